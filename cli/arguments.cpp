@@ -1,0 +1,154 @@
+// The only file that includes CLI11, which is slow to compile.
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <format>
+
+#include "commands.hpp"
+#include "driftline/error.hpp"
+#include "driftline/version.hpp"
+
+namespace driftline::cli {
+namespace {
+
+using Text = const std::string&;
+
+/// A subcommand with the common options, which runs `Command` once it is parsed.
+template <class Command>
+std::pair<CLI::App&, Command&> add_command(CLI::App& parent, Text name, Text description) {
+  const auto state = std::make_shared<std::pair<Command, Common>>();
+  auto& [command, common] = *state;
+  CLI::App& app = *parent.add_subcommand(name, description);
+  const std::string group = "Common";
+  app.add_option("--threads", common.execution.threads, "Default: every core")
+      ->check(CLI::NonNegativeNumber.description(""))
+      ->group(group);
+  app.add_option_function<std::string>(
+         "--backend", [&common](Text backend) { common.execution.backend = backend_named(backend); },
+         "cpu (default) or reference")
+      ->group(group);
+  app.add_option("--instruction-set", common.execution.instruction_set,
+                 "One that `driftline info` lists; default: the best")
+      ->group(group);
+  app.add_flag("-q,--quiet", common.quiet, "No progress bar and no summary")->group(group);
+  app.callback([state] { run(state->first, state->second); });
+  return {app, command};
+}
+
+void add_finder_options(CLI::App& app, TpcFinderArguments& finder) {
+  io::TpcOptions& options = finder.options;
+  const auto add_setting = [&](Text flag, Text name, Text help) {
+    app.add_option_function<std::string>(
+           flag, [&options, name](Text value) { options.assignments.emplace_back(name, value); }, help)
+        ->type_name("X");
+  };
+  const auto add_table = [&](Text flag, std::optional<io::TableSource>& source, Text help) {
+    app.add_option_function<Path>(flag, [&source](const Path& path) { source = path; }, help)->type_name("FILE");
+  };
+  app.add_option("--preset", options.preset, "default, or o2-2024 for O2 of October 2024 exactly");
+  app.add_option("--config", options.config, "Settings in TOML; they win over the preset")->type_name("FILE");
+  app.add_option_function<std::vector<std::string>>(
+         "--set",
+         [&options](const std::vector<std::string>& assignments) {
+           for (Text assignment : assignments) {
+             const std::size_t equals = assignment.find('=');
+             if (equals == std::string::npos)
+               throw InputError(std::format("--set needs NAME=VALUE, not '{}'", assignment));
+             options.assignments.emplace_back(assignment.substr(0, equals), assignment.substr(equals + 1));
+           }
+         },
+         "One setting, by our name or O2's; wins over --config. See `driftline tpc settings`")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false);
+  add_table("--geometry", options.geometry, "alice, or a table with the columns row,pads");
+  add_table("--gain", options.gains, "A table with the columns sector,row,pad,gain");
+  app.add_option_function<std::string>(
+         "--pedestal",
+         [&options](Text pedestal) {
+           if (CLI::Number(pedestal).empty()) {
+             options.assignments.emplace_back("pedestal", pedestal);
+           } else {
+             options.pedestals = Path(pedestal);
+           }
+         },
+         "One value, or a table with the columns sector,row,pad,pedestal")
+      ->type_name("X|FILE");
+  add_setting("--threshold", "threshold", "Suppress digits less than this above the pedestal");
+  add_setting("--charge-scale", "charge_scale", "Brings charges into 10 bits: 0.25 for a 12-bit ADC");
+  app.add_option("--axes", finder.axes, "The axes of a dense .npy array, as in pad,time,row");
+  app.add_flag("--packed", finder.packed, "O2's integer fields instead of floats");
+  app.add_flag("--no-labels", finder.no_labels, "Ignore the digits' Monte Carlo labels");
+}
+
+/// One option per setting, with dashes for its underscores.
+void add_setting_options(CLI::App& app, const std::vector<Setting>& settings) {
+  for (const Setting& setting : settings) {
+    std::string flag = std::format("--{}", setting.description().name);
+    std::ranges::replace(flag, '_', '-');
+    const std::string help(setting.description().help);
+    if (setting.text() == "false") {
+      app.add_flag_callback(flag, [setting] { setting.assign("true"); }, help);
+    } else {
+      app.add_option_function<std::string>(
+             flag, [setting](Text value) { setting.assign(value); }, help)
+          ->type_name("X")
+          ->default_str(setting.text());
+    }
+  }
+}
+
+void add_tpc_commands(CLI::App& tpc) {
+  const std::string formats = ".parquet, .csv or .npy; the last two may be gzipped";
+  auto [cluster_app, cluster] = add_command<TpcCluster>(tpc, "cluster", "Find the clusters in digits");
+  cluster_app.add_option("INPUT", cluster.inputs, "Digits, a time frame per file: " + formats)->required();
+  cluster_app
+      .add_option("-o,--output", cluster.output, "The clusters, in the same formats; - is CSV on standard output")
+      ->required();
+  cluster_app.add_option("--dump", cluster.dump, "Also write peaks, noisy pads and each digit's state here")
+      ->type_name("FOLDER");
+  add_finder_options(cluster_app, cluster.finder);
+
+  auto [bench_app, bench] = add_command<TpcBench>(tpc, "bench", "Time the finder from memory to memory");
+  bench_app.add_option("INPUT", bench.input, "Digits: " + formats)->required();
+  bench_app.add_option("--passes", bench.passes, "At least this many passes")
+      ->check(CLI::PositiveNumber.description(""))
+      ->capture_default_str();
+  bench_app.add_option("--seconds", bench.seconds, "Go on for at least this long")->capture_default_str();
+  bench_app.add_flag("--json", bench.json, "Print JSON");
+  add_finder_options(bench_app, bench.finder);
+
+  auto [simulate_app, simulate] = add_command<TpcSimulate>(tpc, "simulate", "Make digits with a toy simulation");
+  simulate_app.add_option("-o,--output", simulate.output, "The digits: " + formats)->required();
+  simulate_app.add_option("--truth", simulate.truth, "Also write where the tracks crossed the rows")->type_name("FILE");
+  simulate_app.add_option("--geometry", simulate.geometry, "alice, or a table with the columns row,pads")
+      ->type_name("FILE");
+  simulate_app.add_option("--sectors", simulate.settings.sectors, "Default: 0")->delimiter(',');
+  add_setting_options(simulate_app, describe(simulate.settings));
+
+  auto [score_app, score] = add_command<TpcScore>(tpc, "score", "Compare clusters with a simulation's truth");
+  score_app.add_option("TRUTH", score.truth, "From simulate --truth")->required();
+  score_app.add_option("CLUSTERS", score.clusters, "Float or packed")->required();
+  score_app.add_flag("--json", score.json, "Print JSON");
+
+  tpc.add_subcommand("settings", "List the finder's settings")->callback([] {
+    tpc::Settings defaults;
+    print_settings(describe(defaults));
+  });
+}
+
+}  // namespace
+
+int dispatch(int count, char** arguments) {
+  CLI::App app("Reconstruction engines from the LHC's online farms", "driftline");
+  app.set_version_flag("--version", std::string(version()));
+  app.require_subcommand(1);
+  add_tpc_commands(*app.add_subcommand("tpc", "TPC cluster finding, as in ALICE O2")->require_subcommand(1));
+  app.add_subcommand("info", "Version, instruction sets, back ends and formats")->callback(print_info);
+  try {
+    app.parse(count, arguments);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+  return 0;
+}
+
+}  // namespace driftline::cli

@@ -1,0 +1,19 @@
+#include <iostream>
+#include <new>
+
+#include "commands.hpp"
+#include "driftline/error.hpp"
+
+int main(int count, char** arguments) {
+  try {
+    return driftline::cli::dispatch(count, arguments);
+  } catch (const driftline::InputError& error) {
+    std::cerr << "driftline: error: " << error.what() << '\n';
+    return 2;
+  } catch (const std::bad_alloc&) {
+    std::cerr << "driftline: error: out of memory\n";
+  } catch (const std::exception& error) {
+    std::cerr << "driftline: error: " << error.what() << '\n';
+  }
+  return 1;
+}

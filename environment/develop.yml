@@ -1,0 +1,22 @@
+# Added to run.yml for the Python package, the tests and the linters.
+channels: [conda-forge, nodefaults]
+dependencies:
+  - ccache
+  - clang=22
+  - clang-tools=22
+  - gtest=1.17
+  - gmock=1.17
+  - python=3.11
+  - pip
+  - nanobind=2.12
+  - numpy
+  - pyarrow=24
+  - pandas
+  - awkward>=2.8
+  - pytest
+  - ruff=0.16
+  - mypy=2.3
+  # For analysis scripts started with ./run exec.
+  - scipy
+  - numba
+  - uproot

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace arrow {
+class Table;
+}
+
+namespace driftline::io {
+
+using Table = std::shared_ptr<arrow::Table>;
+
+/// The version of the columns and metadata that this build writes.
+inline constexpr int format_version = 1;
+
+/// A column that a reader looks for, in any letter case. The type says how to read it from text.
+struct WantedColumn {
+  enum class Type : std::uint8_t { number, float32, text };
+  std::string_view name;
+  bool required = true;
+  Type type = Type::number;
+};
+
+/// Reads the wanted columns of a .parquet, .csv or structured .npy file; the last two may be gzipped.
+Table read_table(const std::filesystem::path& path, std::span<const WantedColumn> wanted);
+
+/// Writes the whole file or leaves what was there. The path "-" is CSV on standard output.
+void write_table(const Table& table, const std::filesystem::path& path);
+
+/// Throws InputError, before any work is spent, if `path` has no known format or folder, or is one of `inputs`.
+void require_usable_output(const std::filesystem::path& path, std::span<const std::filesystem::path> inputs = {});
+
+/// Records the format version, the program version and `settings`, which Parquet files keep.
+Table with_provenance(const Table& table, const std::string& settings);
+
+/// Stacks tables. If there are several, a first column `file` says which of `names` each row came from.
+Table stack(std::span<const Table> tables, std::span<const std::filesystem::path> names);
+
+}  // namespace driftline::io

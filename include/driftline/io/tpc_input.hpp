@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "driftline/io/dense_array.hpp"
+#include "driftline/io/table.hpp"
+#include "driftline/sim/tpc_simulation.hpp"
+#include "driftline/tpc/calibration.hpp"
+#include "driftline/tpc/digits.hpp"
+
+namespace driftline::io {
+
+/// A file, or a table that is already in memory.
+using TableSource = std::variant<std::filesystem::path, Table>;
+using DigitSource = std::variant<std::filesystem::path, Table, DenseArray>;
+
+struct LoadedDigits {
+  tpc::DigitView view;
+  std::optional<tpc::Geometry> geometry;  ///< What the shape of a dense array implies.
+  std::shared_ptr<const void> owner;
+};
+
+/// A table has the columns row, pad, time and charge, and may have sector and labels. Columns that already have the
+/// finder's types are not copied. In a dense array 0 is no digit, and `axes` names its axes, as in "pad,time,row".
+LoadedDigits load_digits(const DigitSource& source, std::string_view axes = {});
+
+/// Columns row and pads, and optionally region, x, pad_width and pad_height. The path "alice" is ALICE's plane.
+tpc::Geometry load_geometry(const TableSource& source);
+
+/// Columns row, pad and `column`, and optionally sector.
+std::vector<tpc::PadValue> load_pad_values(const TableSource& source, std::string_view column);
+
+std::vector<sim::Crossing> load_truth(const TableSource& source);
+
+/// From float or packed clusters.
+std::vector<sim::RowPosition> load_cluster_positions(const TableSource& source);
+
+}  // namespace driftline::io

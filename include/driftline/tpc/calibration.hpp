@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "driftline/tpc/geometry.hpp"
+
+namespace driftline::tpc {
+
+struct PadValue {
+  Pad pad;
+  float value;
+};
+
+/// What differs from pad to pad. A pad may be listed once in each list, in any order.
+struct Calibration {
+  std::vector<PadValue> gains;      ///< Factors on the charge, clamped to 0..2. Other pads have 1.
+  std::vector<PadValue> pedestals;  ///< In ADC counts. Other pads have Settings::pedestal.
+};
+
+}  // namespace driftline::tpc

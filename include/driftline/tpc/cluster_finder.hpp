@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+
+#include "driftline/execution.hpp"
+#include "driftline/tpc/calibration.hpp"
+#include "driftline/tpc/digits.hpp"
+#include "driftline/tpc/geometry.hpp"
+#include "driftline/tpc/result.hpp"
+#include "driftline/tpc/settings.hpp"
+
+namespace driftline::tpc {
+
+/// Extras of one call.
+struct Request {
+  bool digit_states = false;
+  bool stage_times = false;
+  Progress progress;
+};
+
+/// Turns the digits of one time frame into clusters. Immutable, cheap to copy and safe to share between threads.
+/// Every function throws InputError for bad input.
+class ClusterFinder {
+ public:
+  explicit ClusterFinder(Geometry geometry, const Settings& settings = {}, const Calibration& calibration = {},
+                         const Execution& execution = {});
+
+  [[nodiscard]] Result find(const DigitView& digits, const Request& request = {}) const;
+  [[nodiscard]] PackedResult find_packed(const DigitView& digits, const Request& request = {}) const;
+
+  /// These reuse the memory of `result`, which saves page faults in a loop over frames.
+  void find_into(Result& result, const DigitView& digits, const Request& request = {}) const;
+  void find_into(PackedResult& result, const DigitView& digits, const Request& request = {}) const;
+
+  [[nodiscard]] const Geometry& geometry() const;
+  [[nodiscard]] const Settings& settings() const;
+
+ private:
+  class Implementation;
+  std::shared_ptr<const Implementation> implementation_;
+};
+
+}  // namespace driftline::tpc

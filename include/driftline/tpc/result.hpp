@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "driftline/tpc/cluster.hpp"
+#include "driftline/tpc/digits.hpp"
+#include "driftline/tpc/geometry.hpp"
+
+namespace driftline::tpc {
+
+/// The clusters of one pad row, sorted by time, pad, sigma_time, sigma_pad, q_max, q_tot and flags.
+template <class Record>
+struct ClusterRow {
+  std::uint8_t sector = 0;
+  std::uint16_t row = 0;
+  std::vector<Record> clusters;
+  LabelLists labels;  ///< One list per cluster, if the digits had labels.
+
+  friend bool operator==(const ClusterRow&, const ClusterRow&) = default;
+};
+
+struct Summary {
+  std::size_t digits = 0;
+  std::size_t clusters = 0;
+  std::size_t noisy_pads = 0;
+  std::size_t suppressed_digits = 0;  ///< Removed by the pedestal or the threshold.
+  std::size_t saturated_digits = 0;   ///< Held at the largest charge, just under 1024 ADC counts.
+  std::size_t late_digits = 0;        ///< After the end of the frame that Settings::last_time_bin states.
+  std::size_t wrapped_clusters = 0;   ///< Packed with a time past PackedCluster::time_bins.
+
+  Summary& operator+=(const Summary& other);
+  /// The counts in one line, leaving out those that are zero.
+  [[nodiscard]] std::string text() const;
+  /// What the user would not expect to have happened.
+  [[nodiscard]] std::vector<std::string> warnings() const;
+
+  friend bool operator==(const Summary&, const Summary&) = default;
+};
+
+/// What became of one digit. Charges are in sixteenths of an ADC count.
+struct DigitState {
+  Cell cell;
+  std::uint16_t corrected_charge;
+  std::uint16_t shared_charge;
+  bool candidate;
+  bool peak;
+  bool near;   ///< It is a peak or touches one.
+  bool split;  ///< Several peaks share it.
+
+  friend bool operator==(const DigitState&, const DigitState&) = default;
+};
+
+struct StageTime {
+  std::string stage;
+  double seconds;  ///< Summed over threads.
+};
+
+template <class Record>
+struct BasicResult {
+  /// Every row of each sector that has a digit, by sector and row.
+  std::vector<ClusterRow<Record>> rows;
+  std::vector<Pad> noisy_pads;
+  Summary summary;
+  /// On request: every digit that is neither suppressed nor late, sorted by cell.
+  std::vector<DigitState> digit_states;
+  /// On request, from the cpu back end.
+  std::vector<StageTime> stage_times;
+};
+
+using Result = BasicResult<Cluster>;
+using PackedResult = BasicResult<PackedCluster>;
+
+}  // namespace driftline::tpc

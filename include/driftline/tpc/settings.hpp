@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "driftline/setting.hpp"
+
+namespace driftline::tpc {
+
+/// The values 0 and 1 are those of O2's cfEdgeTwoPads.
+enum class EdgeRule : std::int8_t {
+  o2_2024 = -1,  ///< Peaks on the two outermost pads are flagged, and their centre may not move inwards.
+  one_pad = 0,   ///< Peaks on the outermost pad are flagged, and no centre is corrected.
+  two_pads = 1,  ///< As o2_2024, but a peak on the second pad only if the outermost one holds charge.
+};
+
+/// describe() gives each field's range, unit, meaning and name in O2; so does docs/tpc-settings.md.
+struct Settings {
+  float pedestal = 0;
+  float threshold = 0;
+  float charge_scale = 1;
+
+  int q_max_cutoff = 3;
+  int valley_depth = 10;
+  int valley_relative_depth = 76;
+  int inner_threshold = 0;
+  int q_tot_cutoff = 5;
+  int q_max_cutoff_single_time = 0;
+  int q_max_cutoff_single_pad = 0;
+  int min_split_cells = 1;
+  float time_shift = 0;
+  EdgeRule edge_rule = EdgeRule::two_pads;
+
+  bool disable_noisy_pad_filter = false;
+  int noisy_hits_per_1000_bins = 500;
+  int noisy_run_length = 200;
+  int noisy_saturation = 700;
+  bool noisy_first_fragment_only = true;
+  bool noisy_blind_spots = false;
+  int fragment_length = 1000;
+  int last_time_bin = -1;
+
+  /// "default", or "o2-2024": O2 of October 2024 exactly. Throws InputError for any other name.
+  static Settings preset(std::string_view name);
+};
+
+/// The fields of `settings`, for assign() and to_toml().
+std::vector<Setting> describe(Settings& settings);
+
+/// Throws InputError for a field out of its range.
+void check(Settings settings);
+
+}  // namespace driftline::tpc

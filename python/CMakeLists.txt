@@ -1,0 +1,17 @@
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+                OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+find_package(nanobind CONFIG REQUIRED)
+
+# The build folder's python/ is importable: the extension, and links to the sources beside it.
+set(package ${CMAKE_CURRENT_BINARY_DIR}/driftline)
+nanobind_add_module(_native NB_SUPPRESS_WARNINGS bindings/arrow_stream.cpp bindings/module.cpp bindings/tpc.cpp)
+target_compile_options(nanobind-static PRIVATE -w)
+set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
+target_link_libraries(_native PRIVATE driftline_io)
+add_dependencies(product _native)
+
+file(MAKE_DIRECTORY ${package})
+foreach(source __init__.py _native.pyi _tables.py py.typed tpc.py)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/driftline/${source} ${package}/${source} SYMBOLIC)
+endforeach()

@@ -1,0 +1,116 @@
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/vector.h>
+
+#include "bindings.hpp"
+#include "driftline/error.hpp"
+#include "driftline/io/tpc_job.hpp"
+#include "driftline/io/tpc_output.hpp"
+#include "driftline/sim/tpc_score.hpp"
+
+namespace driftline::python {
+namespace {
+
+using Path = std::filesystem::path;
+using Assignments = std::vector<std::pair<std::string, std::string>>;
+using Array = nb::ndarray<nb::ro, nb::device::cpu>;
+
+template <class Work>
+auto without_gil(Work work) {
+  const nb::gil_scoped_release released;
+  return work();
+}
+
+template <class Source = io::TableSource>
+Source source_of(const nb::handle& source) {
+  if (nb::isinstance<nb::str>(source)) return nb::cast<Path>(source);
+  return import_table(source);
+}
+
+std::optional<io::TableSource> optional_source_of(const nb::handle& source) {
+  return source.is_none() ? std::nullopt : std::optional(source_of(source));
+}
+
+io::DenseArray dense_array_of(const nb::handle& source) {
+  const auto array = nb::cast<Array>(source);
+  io::DenseArray dense{static_cast<const std::byte*>(array.data()), nb::cast<char>(source.attr("dtype").attr("kind")),
+                       static_cast<int>(array.itemsize())};
+  for (std::size_t axis = 0; axis < array.ndim(); ++axis) {
+    dense.shape.push_back(static_cast<std::int64_t>(array.shape(axis)));
+    dense.byte_strides.push_back(array.stride(axis) * dense.item_bytes);
+  }
+  return dense;
+}
+
+io::TpcOptions options_of(std::string preset, std::optional<Path> config, Assignments assignments,
+                          const nb::object& geometry, const nb::object& gains, const nb::object& pedestals,
+                          std::string_view backend, int threads, std::string instruction_set) {
+  return {std::move(preset),
+          std::move(config),
+          std::move(assignments),
+          optional_source_of(geometry),
+          optional_source_of(gains),
+          optional_source_of(pedestals),
+          {backend_named(backend), threads, std::move(instruction_set)}};
+}
+
+nb::tuple cluster(const nb::object& digits, const io::TpcOptions& options, const std::string& axes, bool packed,
+                  bool labels, bool dump) {
+  const io::DigitSource source =
+      nb::ndarray_check(digits) ? dense_array_of(digits) : source_of<io::DigitSource>(digits);
+  const io::ClusterTables tables = without_gil([&] {
+    io::TpcJob job(options);
+    io::LoadedDigits loaded = io::load_digits(source, axes);
+    if (!labels) loaded.view.label_offsets = {};
+    return job.cluster(loaded, packed, {.digit_states = dump});
+  });
+  const nb::dict stages;
+  for (const auto& [name, table] : tables.stages) stages[name.c_str()] = export_table(table);
+  return nb::make_tuple(export_table(tables.clusters), stages, tables.summary);
+}
+
+nb::tuple simulate(const nb::object& geometry, std::vector<int> sectors, const Assignments& assignments, int threads) {
+  sim::TpcSettings settings{.sectors = std::move(sectors)};
+  for (const auto& [name, value] : assignments) assign(describe(settings), name, value);
+  const tpc::Geometry plane = io::load_geometry(source_of(geometry));
+  sim::TpcFrame frame = without_gil([&] { return sim::simulate_tpc(plane, settings, threads); });
+  return nb::make_tuple(export_table(io::digit_table(std::move(frame.digits))),
+                        export_table(io::truth_table(frame.truth)));
+}
+
+auto score(const nb::object& truth, const nb::object& clusters) {
+  const io::TableSource truth_source = source_of(truth);
+  const io::TableSource cluster_source = source_of(clusters);
+  return without_gil([&] {
+    return sim::score_clusters(io::load_truth(truth_source), io::load_cluster_positions(cluster_source)).figures();
+  });
+}
+
+}  // namespace
+
+void bind_tpc(nb::module_& module) {
+  using tpc::Summary;
+  nb::class_<Summary>(module, "TpcSummary", "What a call counted.")
+      .def_ro("digits", &Summary::digits)
+      .def_ro("clusters", &Summary::clusters)
+      .def_ro("noisy_pads", &Summary::noisy_pads)
+      .def_ro("suppressed_digits", &Summary::suppressed_digits)
+      .def_ro("saturated_digits", &Summary::saturated_digits)
+      .def_ro("late_digits", &Summary::late_digits)
+      .def_ro("wrapped_clusters", &Summary::wrapped_clusters)
+      .def("warnings", &Summary::warnings)
+      .def("__repr__", &Summary::text);
+  const nb::class_<io::TpcOptions> options(module, "TpcOptions");
+  module.def("tpc_options", options_of, nb::arg("preset"), nb::arg("config").none(), nb::arg("assignments"),
+             nb::arg("geometry").none(), nb::arg("gains").none(), nb::arg("pedestals").none(), nb::arg("backend"),
+             nb::arg("threads"), nb::arg("instruction_set"));
+  module.def("tpc_cluster", cluster);
+  module.def("tpc_simulate", simulate);
+  module.def("tpc_score", score);
+}
+
+}  // namespace driftline::python

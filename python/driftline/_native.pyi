@@ -1,0 +1,37 @@
+import os
+
+import pyarrow as pa
+
+class InputError(ValueError): ...
+class TpcOptions: ...
+
+class TpcSummary:
+    digits: int
+    clusters: int
+    noisy_pads: int
+    suppressed_digits: int
+    saturated_digits: int
+    late_digits: int
+    wrapped_clusters: int
+    def warnings(self) -> list[str]: ...
+
+def version() -> str: ...
+def instruction_sets() -> list[str]: ...
+def tpc_options(
+    preset: str,
+    config: str | os.PathLike[str] | None,
+    assignments: list[tuple[str, str]],
+    geometry: object,
+    gains: object,
+    pedestals: object,
+    backend: str,
+    threads: int,
+    instruction_set: str,
+) -> TpcOptions: ...
+def tpc_cluster(
+    digits: object, options: TpcOptions, axes: str, packed: bool, labels: bool, dump: bool, /
+) -> tuple[pa.Table, dict[str, pa.Table], TpcSummary]: ...
+def tpc_simulate(
+    geometry: object, sectors: list[int], assignments: list[tuple[str, str]], threads: int, /
+) -> tuple[pa.Table, pa.Table]: ...
+def tpc_score(truth: object, clusters: object, /) -> list[tuple[str, float]]: ...

@@ -1,0 +1,116 @@
+"""TPC cluster finding, as in ALICE O2. The options are those of the command line."""
+
+import numbers
+import os
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from driftline import _native
+from driftline._native import TpcSummary as Summary
+from driftline._tables import TableLike, as_source
+
+__all__ = ["Clusters", "Simulation", "Summary", "cluster", "score", "simulate"]
+
+
+@dataclass(frozen=True, repr=False)
+class Clusters:
+    """The clusters of one frame. `pyarrow.table(clusters)` takes them without a copy."""
+
+    table: pa.Table
+    stages: dict[str, pa.Table]
+    """With `dump=True`: peaks, peaks_kept, noisy_pads and digit_states."""
+    summary: Summary
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self.table.__arrow_c_stream__(requested_schema)
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def __getitem__(self, column: str) -> NDArray[Any]:
+        return np.asarray(self.table[column])
+
+    def __repr__(self) -> str:
+        return f"<{self.summary}>"
+
+
+class Simulation(NamedTuple):
+    digits: pa.Table
+    truth: pa.Table
+
+
+def cluster(
+    digits: TableLike,
+    *,
+    preset: str = "default",
+    config: str | os.PathLike[str] | None = None,
+    set: Mapping[str, float] | None = None,
+    geometry: TableLike = None,
+    gain: TableLike = None,
+    pedestal: float | TableLike = None,
+    axes: str | Sequence[str] = "",
+    packed: bool = False,
+    labels: bool = True,
+    dump: bool = False,
+    backend: str = "cpu",
+    threads: int = 0,
+    instruction_set: str = "",
+    **settings: float,
+) -> Clusters:
+    """Finds the clusters in one time frame, with the GIL released. Bad input raises `driftline.InputError`.
+
+    Args:
+        digits: The columns row, pad, time and charge, and optionally sector and labels; or a dense array.
+        preset: "default", or "o2-2024" for O2 of October 2024 exactly.
+        config: A TOML file of settings, which win over the preset.
+        set: Settings by our names or O2's, which win over `config`. They may also be given as keywords.
+        geometry: "alice", or the columns row and pads. The default is ALICE's, or the shape of a dense array.
+        gain: The columns sector, row, pad and gain.
+        pedestal: One value, or the columns sector, row, pad and pedestal.
+        axes: The axes of a dense array, as in "pad,time,row".
+        packed: Give O2's integer fields instead of floats.
+        labels: Pass on the digits' Monte Carlo labels, if they have any.
+        dump: Also give the intermediate results, as `stages`.
+        backend: "cpu" or "reference".
+        threads: 0 takes every core.
+        instruction_set: One of `driftline.instruction_sets()`. The default is the best.
+    """
+    settings = {**(set or {}), **settings}
+    if isinstance(pedestal, numbers.Real):
+        settings["pedestal"], pedestal = float(pedestal), None
+    tables = (as_source(geometry), as_source(gain), as_source(pedestal))
+    options = _native.tpc_options(preset, config, _assignments(settings), *tables, backend, threads, instruction_set)
+    if isinstance(digits, np.ndarray) and not digits.dtype.names:
+        source = np.require(digits, digits.dtype.newbyteorder("="), "A")
+    else:
+        source = as_source(digits)
+    axes = axes if isinstance(axes, str) else ",".join(axes)
+    clusters = Clusters(*_native.tpc_cluster(source, options, axes, packed, labels, dump))
+    for warning in clusters.summary.warnings():
+        warnings.warn(warning, stacklevel=2)
+    return clusters
+
+
+def simulate(
+    *, geometry: TableLike = "alice", sectors: Iterable[int] = (0,), threads: int = 0, **settings: float
+) -> Simulation:
+    """Makes digits and their truth with a toy simulation.
+
+    The settings are seed, occupancy, time_bins, looper_fraction, noise, threshold, noisy_pads and labels.
+    """
+    return Simulation(*_native.tpc_simulate(as_source(geometry), list(sectors), _assignments(settings), threads))
+
+
+def score(truth: TableLike, clusters: TableLike) -> dict[str, float]:
+    """Compares clusters with the truth: clusters, efficiency, fake_rate, precise, pad_error and time_error."""
+    return dict(_native.tpc_score(as_source(truth), as_source(clusters)))
+
+
+def _assignments(settings: Mapping[str, float]) -> list[tuple[str, str]]:
+    return [(name, str(value)) for name, value in settings.items()]

@@ -1,0 +1,38 @@
+#include "driftline/execution.hpp"
+
+#include <hwy/targets.h>
+
+#include <format>
+
+#include "core/instruction_set.hpp"
+#include "core/text.hpp"
+#include "driftline/error.hpp"
+
+namespace driftline {
+namespace {
+
+std::string name_of(std::int64_t target) { return target == HWY_AVX3 ? "avx512" : lower_case(hwy::TargetName(target)); }
+
+}  // namespace
+
+Backend backend_named(std::string_view name) {
+  if (name == "cpu") return Backend::cpu;
+  if (name == "reference") return Backend::reference;
+  throw InputError(std::format("this build has no back end '{}'; it has cpu and reference", name));
+}
+
+std::vector<std::string> instruction_sets() {
+  std::vector<std::string> names;
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) names.push_back(name_of(target));
+  return names;
+}
+
+std::int64_t highway_target(std::string_view instruction_set) {
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    if (instruction_set.empty() || lower_case(instruction_set) == name_of(target)) return target;
+  }
+  throw InputError(std::format("the instruction set '{}' is not available here; choose from {}", instruction_set,
+                               joined(instruction_sets())));
+}
+
+}  // namespace driftline

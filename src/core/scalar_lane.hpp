@@ -1,0 +1,42 @@
+#pragma once
+
+// A physics rule is a template over a lane type: a plain number here, or a vector of them in lanes-inl.hpp.
+// These are the operations that rules use beside the arithmetic, comparison and logical operators.
+
+#include <cmath>
+
+#ifdef __CUDACC__
+#define DRIFTLINE_RULE __host__ __device__ __forceinline__
+#define DRIFTLINE_UNROLL
+#else
+// A rule has no instruction set of its own: it takes that of the kernel into which it is inlined.
+#define DRIFTLINE_RULE [[gnu::always_inline]] inline
+#define DRIFTLINE_UNROLL _Pragma("GCC unroll 32")
+#endif
+
+namespace driftline {
+
+template <class T>
+DRIFTLINE_RULE T where(bool condition, T yes, T no) {
+  return condition ? yes : no;
+}
+template <class T>
+DRIFTLINE_RULE T minimum(T a, T b) {
+  return b < a ? b : a;
+}
+template <class T>
+DRIFTLINE_RULE T maximum(T a, T b) {
+  return a < b ? b : a;
+}
+
+DRIFTLINE_RULE float to_float(int value) { return static_cast<float>(value); }
+DRIFTLINE_RULE int truncate_to_int(float value) { return static_cast<int>(value); }
+DRIFTLINE_RULE float round_down(float value) { return floorf(value); }
+DRIFTLINE_RULE float square_root(float value) { return sqrtf(value); }
+
+/// For a 14-bit `value` and 0 to 255 `parts`, rounded down.
+DRIFTLINE_RULE int times_255ths(int value, int parts) { return value * parts / 255; }
+/// For a 14-bit `value` and 0 to 8 `parts`, rounded down. No parts is the same as one.
+DRIFTLINE_RULE int divide_among(int value, int parts) { return value / maximum(parts, 1); }
+
+}  // namespace driftline

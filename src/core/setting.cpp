@@ -1,0 +1,71 @@
+#include "driftline/setting.hpp"
+
+#include <cmath>
+#include <format>
+#include <limits>
+
+#include "core/text.hpp"
+#include "driftline/error.hpp"
+
+namespace driftline {
+
+std::string Setting::text() const {
+  if (kind_ == Kind::flag) return get_() != 0 ? "true" : "false";
+  if (kind_ == Kind::integer) return std::format("{:.0f}", get_());
+  return std::format("{}", static_cast<float>(get_()));
+}
+
+std::string Setting::allowed() const {
+  if (kind_ == Kind::flag) return "true or false";
+  return std::format("{} from {:.10g} to {:.10g}", kind_ == Kind::integer ? "an integer" : "a number",
+                     description_.lowest, description_.highest);
+}
+
+void Setting::assign(std::string_view text) const {
+  std::string word = lower_case(trimmed(text));
+  if (word == "true" || word == "false") {
+    // Switches that O2 declares as small integers are written either way.
+    if (description_.highest == 1) word = word == "true" ? "1" : "0";
+  }
+  const double value = parse_number(word).value_or(std::numeric_limits<double>::quiet_NaN());
+  require_allowed(value, text);
+  set_(value);
+}
+
+void Setting::check() const { require_allowed(get_(), text()); }
+
+void Setting::require_allowed(double value, std::string_view spelling) const {
+  const bool in_range = value >= description_.lowest && value <= description_.highest;
+  if (in_range && (kind_ == Kind::real || value == std::floor(value))) return;
+  const std::string alias = description_.alias.empty() ? "" : std::format(" ({})", description_.alias);
+  throw InputError(std::format("setting {}{} must be {}, not '{}'", description_.name, alias, allowed(), spelling));
+}
+
+void assign(std::span<const Setting> settings, std::string_view name, std::string_view text) {
+  const std::string wanted = lower_case(trimmed(name));
+  std::string_view nearest;
+  std::size_t least_distance = std::numeric_limits<std::size_t>::max();
+  for (const Setting& setting : settings) {
+    for (const std::string_view known : {setting.description().name, setting.description().alias}) {
+      if (known.empty()) continue;
+      const std::size_t distance = edit_distance(wanted, lower_case(known));
+      if (distance == 0) {
+        setting.assign(text);
+        return;
+      }
+      if (distance < least_distance) {
+        least_distance = distance;
+        nearest = known;
+      }
+    }
+  }
+  throw InputError(std::format("there is no setting '{}'; the nearest name is {}", name, nearest));
+}
+
+std::string to_toml(std::span<const Setting> settings) {
+  std::string toml;
+  for (const Setting& setting : settings) toml += std::format("{} = {}\n", setting.description().name, setting.text());
+  return toml;
+}
+
+}  // namespace driftline

@@ -1,0 +1,7 @@
+#include "driftline/version.hpp"
+
+namespace driftline {
+
+std::string_view version() { return DRIFTLINE_VERSION; }
+
+}  // namespace driftline

@@ -1,0 +1,47 @@
+#include <arrow/array/array_nested.h>
+#include <arrow/array/array_primitive.h>
+#include <arrow/array/builder_binary.h>
+#include <arrow/csv/writer.h>
+#include <arrow/table.h>
+
+#include "io/arrow_status.hpp"
+#include "io/formats.hpp"
+
+namespace driftline::io {
+namespace {
+
+/// Lists of integers become text, separated by spaces.
+std::shared_ptr<arrow::ChunkedArray> as_text(const arrow::ChunkedArray& column) {
+  arrow::LargeStringBuilder builder;
+  for (const auto& chunk : column.chunks()) {
+    const auto& lists = dynamic_cast<const arrow::LargeListArray&>(*chunk);
+    const auto& values = dynamic_cast<const arrow::Int64Array&>(*lists.values());
+    for (std::int64_t row = 0; row < lists.length(); ++row) {
+      std::string text;
+      for (auto index = lists.value_offset(row); index < lists.value_offset(row + 1); ++index) {
+        text.append(text.empty() ? "" : " ").append(std::to_string(values.Value(index)));
+      }
+      checked(builder.Append(text));
+    }
+  }
+  return std::make_shared<arrow::ChunkedArray>(checked(builder.Finish()));
+}
+
+}  // namespace
+
+void write_csv(const Table& table, const OutputStream& stream) {
+  auto options = arrow::csv::WriteOptions::Defaults();
+  options.quoting_header = options.quoting_style = arrow::csv::QuotingStyle::None;
+  Table flat = table;
+  for (int index = 0; index < table->num_columns(); ++index) {
+    const auto& field = table->field(index);
+    if (field->type()->id() == arrow::Type::LARGE_LIST) {
+      flat = checked(flat->SetColumn(index, field->WithType(arrow::large_utf8()), as_text(*table->column(index))));
+    } else if (!arrow::is_primitive(field->type()->id())) {
+      options.quoting_style = arrow::csv::QuotingStyle::Needed;  // File names may hold anything.
+    }
+  }
+  checked(arrow::csv::WriteCSV(*flat, options, stream.get()));
+}
+
+}  // namespace driftline::io

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <variant>
+
+#include "driftline/io/dense_array.hpp"
+#include "driftline/io/table.hpp"
+#include "io/file.hpp"
+
+// The readers throw InputError without the file's name, which their callers add.
+
+namespace driftline::io {
+
+using Wanted = std::span<const WantedColumn>;
+
+/// A column's name without letter case, quotes or padding.
+std::string plain_name(std::string_view name);
+
+/// As read_table.
+Table read_any_table(const std::filesystem::path& path, Wanted wanted);
+
+Table read_csv(const std::filesystem::path& path, Wanted wanted);
+Table read_parquet(const std::filesystem::path& path, Wanted wanted);
+/// A structured array is a table.
+std::variant<Table, DenseArray> read_npy(const std::filesystem::path& path);
+
+void write_csv(const Table& table, const OutputStream& stream);
+void write_parquet(const Table& table, const OutputStream& stream);
+void write_npy(const Table& table, const OutputStream& stream);
+
+}  // namespace driftline::io

@@ -1,0 +1,88 @@
+#include "driftline/io/table.hpp"
+
+#include <arrow/array/array_dict.h>
+#include <arrow/array/util.h>
+#include <arrow/io/stdio.h>
+#include <arrow/scalar.h>
+#include <arrow/table.h>
+#include <arrow/util/key_value_metadata.h>
+
+#include <format>
+#include <iostream>
+
+#include "core/text.hpp"
+#include "driftline/error.hpp"
+#include "driftline/version.hpp"
+#include "io/arrow_status.hpp"
+#include "io/formats.hpp"
+
+namespace driftline::io {
+
+namespace fs = std::filesystem;
+
+std::string plain_name(std::string_view name) { return lower_case(trimmed(name, " \t\"'")); }
+
+Table read_any_table(const fs::path& path, Wanted wanted) {
+  const Format format = format_of(path);
+  if (format == Format::parquet) return read_parquet(path, wanted);
+  if (format == Format::csv) return read_csv(path, wanted);
+  const auto content = read_npy(path);
+  if (const Table* table = std::get_if<Table>(&content)) return *table;
+  throw InputError("this is a plain array, and a table needs a structured one with named fields");
+}
+
+Table read_table(const fs::path& path, Wanted wanted) {
+  return naming(path.string(), [&] { return read_any_table(path, wanted); });
+}
+
+void write_table(const Table& table, const fs::path& path) {
+  if (path == "-") {
+    write_csv(table, std::make_shared<arrow::io::StdoutStream>());
+    if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
+    return;
+  }
+  try {
+    const Format format = format_of(path);
+    const auto write = format == Format::parquet ? write_parquet : format == Format::csv ? write_csv : write_npy;
+    replace_file(path, [&](const OutputStream& stream) { write(table, stream); });
+  } catch (const InputError& error) {
+    throw InputError(std::format("{}: {}", path.string(), error.what()));
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(std::format("cannot write {}: {}", path.string(), error.what()));
+  }
+}
+
+void require_usable_output(const fs::path& path, std::span<const fs::path> inputs) {
+  if (path == "-") return;
+  naming(path.string(), [&] {
+    format_of(path);
+    if (path.has_parent_path() && !fs::is_directory(path.parent_path())) throw InputError("its folder does not exist");
+    if (fs::is_directory(path)) throw InputError("this is a folder");
+    for (const fs::path& input : inputs) {
+      if (fs::weakly_canonical(fs::absolute(path)) != fs::weakly_canonical(fs::absolute(input))) continue;
+      throw InputError("the output would overwrite another file of this command, or its input");
+    }
+  });
+}
+
+Table with_provenance(const Table& table, const std::string& settings) {
+  return table->ReplaceSchemaMetadata(
+      arrow::key_value_metadata({"driftline.format_version", "driftline.version", "driftline.settings"},
+                                {std::to_string(format_version), std::string(version()), settings}));
+}
+
+Table stack(std::span<const Table> tables, std::span<const fs::path> names) {
+  if (tables.size() == 1) return tables.front();
+  std::vector<Table> named;
+  for (std::size_t index = 0; index < tables.size(); ++index) {
+    const auto zeros = checked(arrow::MakeArrayFromScalar(arrow::Int32Scalar(0), tables[index]->num_rows()));
+    const auto name = checked(arrow::MakeArrayFromScalar(arrow::StringScalar(names[index].string()), 1));
+    const auto column = checked(arrow::DictionaryArray::FromArrays(zeros, name));
+    named.push_back(checked(tables[index]->AddColumn(0, arrow::field("file", column->type()),
+                                                     std::make_shared<arrow::ChunkedArray>(column))));
+  }
+  // Only some of the files may have labels.
+  return checked(arrow::ConcatenateTables(named, {.unify_schemas = true}));
+}
+
+}  // namespace driftline::io

@@ -1,0 +1,149 @@
+#include "tpc/cpu/cpu_finder.hpp"
+
+#include <algorithm>
+
+#include "tpc/cell_order.hpp"
+#include "tpc/digit_checks.hpp"
+
+namespace driftline::tpc::cpu {
+namespace {
+
+template <class T>
+void append(std::vector<T>& to, std::span<const T> from) {
+  to.insert(to.end(), from.begin(), from.end());
+}
+
+/// A cluster's centre lies up to two time bins from its peak, so neighbouring tiles interleave a little.
+template <class Record>
+void mend_seam(std::vector<Record>& clusters, std::size_t seam) {
+  const auto middle = clusters.begin() + static_cast<std::ptrdiff_t>(seam);
+  if (seam == 0 || middle == clusters.end() || !comes_before(*middle, *(middle - 1))) return;
+  auto first = middle - 1;
+  while (first != clusters.begin() && comes_before(*middle, *(first - 1))) --first;
+  std::inplace_merge(first, middle, std::lower_bound(middle, clusters.end(), *(middle - 1), comes_before),
+                     comes_before);
+}
+
+/// Late digits meet no kernel, so they are checked here.
+void require_late(const SectorJob& job, const DigitRange& late) {
+  const DigitView& digits = job.job.digits;
+  for (std::size_t digit = late.first; digit < late.end; ++digit) {
+    if (digits.sector[digit] != job.sector.number || digits.time[digit] < job.fragments.frame().end ||
+        why_invalid(digits, digit, job.job.setup)) {
+      throw IrregularDigits();
+    }
+  }
+}
+
+}  // namespace
+
+struct CpuFinder::SectorOutcome {
+  std::vector<Pad> noisy_pads;
+  std::vector<DigitState> digit_states;
+  Summary summary;
+  StageClock clock;
+};
+
+template <class Record>
+CpuFinder::SectorOutcome CpuFinder::find_in_sector(const SectorJob& job, std::span<ClusterRow<Record>> rows,
+                                                   ProgressMeter& meter) const {
+  const DigitView& digits = job.job.digits;
+  const int frame_end = job.fragments.frame().end;
+  const DigitRange in_frame = digits_in(digits, job.sector.digits, job.fragments.frame());
+  if (in_frame.first != job.sector.digits.first) throw IrregularDigits();
+  require_late(job, {in_frame.end, job.sector.digits.end});
+  SectorOutcome outcome{.summary = {.late_digits = job.sector.digits.end - in_frame.end},
+                        .clock = StageClock(job.job.request.stage_times)};
+  meter.advance(outcome.summary.late_digits);
+
+  const NoisyPads noisy = find_noisy_pads(job, outcome.clock);
+  outcome.noisy_pads = noisy.list(job.sector.number);
+
+  TilePlanner planner(digits, in_frame, job.job.setup.geometry, job.threads,
+                      [&](int time) { return std::min(noisy.next_change_after(time), frame_end); });
+  std::vector<typename Pool<TileClusters<Record>>::Lease> slots;
+  while (slots.size() < job.slots()) slots.push_back(std::get<Pool<TileClusters<Record>>>(tile_pools_).borrow());
+  const auto collect = [&](const TileClusters<Record>& tile) {
+    outcome.clock.restart();
+    outcome.summary += tile.summary;
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      const std::size_t seam = rows[row].clusters.size();
+      append(rows[row].clusters, tile.row(row));
+      if (outcome.summary.wrapped_clusters == 0) mend_seam(rows[row].clusters, seam);
+    }
+    append<DigitState>(outcome.digit_states, tile.digit_states);
+    outcome.clock.book(Stage::output);
+    outcome.clock += tile.clock;
+    meter.advance(tile.tile.digits.size());
+  };
+  workspace_.executor.run({.slots = slots.size(),
+                           .start = [&](std::size_t slot) { return planner.next(slots[slot]->tile); },
+                           .work = [&](std::size_t slot) { cluster_tile(job, noisy, *slots[slot]); },
+                           .finish = [&](std::size_t slot) { collect(*slots[slot]); }});
+  if (outcome.summary.wrapped_clusters > 0) {
+    workspace_.executor.for_each(rows.size(),
+                                 [&](std::size_t row) { std::ranges::sort(rows[row].clusters, comes_before); });
+  }
+  return outcome;
+}
+
+template <class Record>
+void CpuFinder::find_in_sorted(const Job& job, BasicResult<Record>& result, StageClock& clock) const {
+  const std::vector<Sector> sectors = split_into_sectors(job.digits, job.setup.geometry);
+  int latest = 0;
+  for (const Sector& sector : sectors) latest = std::max(latest, job.digits.time[sector.digits.end - 1]);
+  const Fragments fragments(job.setup.settings, latest);
+
+  const std::size_t rows_per_sector = job.setup.geometry.rows();
+  result.rows.resize(sectors.size() * rows_per_sector);
+  for (std::size_t index = 0; index < result.rows.size(); ++index) {
+    ClusterRow<Record>& row = result.rows[index];
+    row = {sectors[index / rows_per_sector].number, static_cast<std::uint16_t>(index % rows_per_sector),
+           std::move(row.clusters)};
+    row.clusters.clear();
+  }
+
+  ProgressMeter meter(job.request.progress, job.digits.size());
+  std::vector<SectorOutcome> outcomes(sectors.size());
+  workspace_.executor.for_each(sectors.size(), [&](std::size_t index) {
+    const Sector& sector = sectors[index];
+    const auto threads =
+        static_cast<int>((workspace_.executor.threads() * sector.digits.size() - 1) / job.digits.size() + 1);
+    outcomes[index] = find_in_sector({workspace_, job, fragments, sector, threads},
+                                     std::span(result.rows).subspan(index * rows_per_sector, rows_per_sector), meter);
+  });
+  for (const SectorOutcome& outcome : outcomes) {
+    append<Pad>(result.noisy_pads, outcome.noisy_pads);
+    append<DigitState>(result.digit_states, outcome.digit_states);
+    result.summary += outcome.summary;
+    clock += outcome.clock;
+  }
+}
+
+template <class Record>
+void CpuFinder::find(const Job& job, BasicResult<Record>& result) const {
+  result = {std::move(result.rows)};
+  StageClock clock(job.request.stage_times);
+  try {
+    find_in_sorted(job, result, clock);
+  } catch (const IrregularDigits&) {
+    require_valid_digits(job.digits, job.setup);
+    const Digits sorted = [&] {
+      const CellOrder order(job.digits);
+      require_distinct_cells(job.digits, order, job.setup);
+      return order.sorted_digits();
+    }();
+    clock.book(Stage::input_order);
+    find_in_sorted({job.setup, sorted.view(), job.request, job.exact_times_from}, result, clock);
+  }
+  if (!job.request.stage_times) return;
+  for (std::size_t stage = 0; stage < stage_names.size(); ++stage) {
+    result.stage_times.push_back({std::string(stage_names[stage]), clock.seconds(stage)});
+  }
+}
+
+template void CpuFinder::find(const Job&, BasicResult<Cluster>&) const;
+template void CpuFinder::find(const Job&, BasicResult<PackedCluster>&) const;
+template void CpuFinder::find(const Job&, BasicResult<TracedCluster>&) const;
+
+}  // namespace driftline::tpc::cpu

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <vector>
+
+#include "core/buffer.hpp"
+#include "core/executor.hpp"
+#include "core/pool.hpp"
+#include "tpc/cpu/kernels.hpp"
+#include "tpc/cpu/row_image.hpp"
+#include "tpc/cpu/tile.hpp"
+#include "tpc/job.hpp"
+
+namespace driftline::tpc::cpu {
+
+/// What a thread needs while it works on one tile.
+struct Scratch {
+  RowBuckets buckets;
+  RowImage image;
+  Buffer<Word> ridges;
+  Buffer<Word> candidates;
+  Buffer<Word> peaks;
+  Buffer<std::uint32_t> keys;
+  Buffer<std::int32_t> fields;
+};
+
+/// What a finder keeps from call to call.
+struct Workspace {
+  Workspace(const Geometry& geometry, const Executor& threads, std::string_view instruction_set);
+
+  const Executor& executor;
+  const Kernels& kernels;
+  std::vector<std::int32_t> row_pads;
+  std::vector<std::int32_t> first_pads;
+  mutable Pool<Scratch> scratch;
+};
+
+/// One sector's part of a call.
+struct SectorJob {
+  const Workspace& workspace;
+  const Job& job;
+  const Fragments& fragments;
+  Sector sector;
+  int threads;  ///< Its share of them.
+
+  /// Enough that no thread waits for a slower one's tile to be finished.
+  [[nodiscard]] std::size_t slots() const { return threads == 1 ? 1 : std::size_t{2} * threads; }
+
+  /// Fills the buckets with the tile's digits and with those in the rest of `lines`. Counts only the former.
+  RouteCounts route(const Tile& tile, const TimeRange& lines, RowBuckets& buckets) const;
+};
+
+}  // namespace driftline::tpc::cpu

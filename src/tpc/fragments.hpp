@@ -1,0 +1,43 @@
+#pragma once
+
+#include <algorithm>
+
+#include "driftline/tpc/settings.hpp"
+#include "tpc/rules/window.hpp"
+
+namespace driftline::tpc {
+
+/// The time bins from `begin` up to, but without, `end`.
+struct TimeRange {
+  int begin;
+  int end;
+
+  [[nodiscard]] int length() const { return end - begin; }
+  [[nodiscard]] bool contains(int time) const { return time >= begin && time < end; }
+  /// With the cells on which the clusters in this range depend.
+  [[nodiscard]] TimeRange with_margins() const { return {begin - time_reach, end + time_reach}; }
+};
+
+/// O2 cuts a frame into overlapping fragments, whose cores tile it. Only the test for noisy pads can tell.
+class Fragments {
+ public:
+  Fragments(const Settings& settings, int latest_digit)
+      : step_(settings.fragment_length - 2 * time_reach),
+        end_(std::max(settings.last_time_bin < 0 ? latest_digit : settings.last_time_bin, settings.fragment_length) +
+             1),
+        last_((end_ - settings.fragment_length - 1) / step_ + 1) {}
+
+  [[nodiscard]] TimeRange frame() const { return {0, end_}; }
+
+  [[nodiscard]] TimeRange core_around(int time) const {
+    const int index = std::clamp((time - time_reach) / step_, 0, last_);
+    return {index == 0 ? 0 : index * step_ + time_reach, index == last_ ? end_ : (index + 1) * step_ + time_reach};
+  }
+
+ private:
+  int step_;
+  int end_;
+  int last_;
+};
+
+}  // namespace driftline::tpc

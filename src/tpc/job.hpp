@@ -1,0 +1,16 @@
+#pragma once
+
+#include "driftline/tpc/cluster_finder.hpp"
+#include "tpc/setup.hpp"
+
+namespace driftline::tpc {
+
+/// One call, as a back end sees it.
+struct Job {
+  const Setup& setup;
+  DigitView digits;
+  const Request& request;
+  int exact_times_from;  ///< See float_time_limit.
+};
+
+}  // namespace driftline::tpc

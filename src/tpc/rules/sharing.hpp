@@ -1,0 +1,67 @@
+#pragma once
+
+#include "tpc/rules/thresholds.hpp"
+#include "tpc/rules/window.hpp"
+
+namespace driftline::tpc {
+
+/// A peak claims a cell of its outer ring only across a lit cell. Cells on noisy pads are never lit.
+/// (O2 also counts every candidate as lit, but no candidate touches a peak, so that never matters.)
+template <class V>
+DRIFTLINE_RULE auto is_lit(const V& charge, const Thresholds& thresholds) {
+  return charge > thresholds.inner;
+}
+
+template <class V>
+struct SharedCell {
+  V charge;      ///< One peak's share.
+  V near_peaks;  ///< Peaks on this cell or touching it.
+  V split;       ///< 1 for a digit that several peaks share, else 0.
+};
+
+/// Peaks that touch a cell divide it equally; only if there are none do those two cells away.
+/// `digit` is 1 where there is one, even without charge, and else 0.
+template <class V>
+DRIFTLINE_RULE SharedCell<V> share(const V& charge, const V& digit, const V& near_peaks, const V& far_peaks) {
+  const V sharers = where(near_peaks > 0, near_peaks, far_peaks);
+  return {divide_among(charge, sharers), near_peaks, where(sharers > 1, digit, V(0))};
+}
+
+/// Whether the cluster at the centre extends to an outer cell.
+template <class V>
+DRIFTLINE_RULE auto reaches(const Window<SharedCell<V>, 2, 2>& cells, int dp, int dt, const Thresholds& thresholds) {
+  return cells(sign(dp), sign(dt)).charge > thresholds.inner;
+}
+
+/// What a peak's cluster is made of. Cells that are not members have charge 0.
+template <class V>
+struct Members {
+  Window<V, 2, 2> charge;
+  V split_in_pad;  ///< The number of split members on other pads than the peak's.
+  V split_in_time;
+};
+
+template <class V>
+DRIFTLINE_RULE Members<V> members_of(const Window<SharedCell<V>, 2, 2>& cells, const Thresholds& thresholds) {
+  Members<V> members;
+  members.split_in_pad = members.split_in_time = V(0);
+  DRIFTLINE_UNROLL
+  for (int dt = -2; dt <= 2; ++dt) {
+    DRIFTLINE_UNROLL
+    for (int dp = -2; dp <= 2; ++dp) {
+      V charge = cells(dp, dt).charge;
+      V split = cells(dp, dt).split;
+      if (is_outer(dp, dt)) {
+        const auto is_member = reaches(cells, dp, dt, thresholds) && cells(dp, dt).near_peaks == 0;
+        charge = where(is_member, charge, V(0));
+        split = where(is_member, split, V(0));
+      }
+      members.charge(dp, dt) = charge;
+      if (dp != 0) members.split_in_pad = members.split_in_pad + split;
+      if (dt != 0) members.split_in_time = members.split_in_time + split;
+    }
+  }
+  return members;
+}
+
+}  // namespace driftline::tpc
