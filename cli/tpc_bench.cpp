@@ -14,16 +14,22 @@ template <class Result>
 void time_passes(const TpcBench& command, const tpc::ClusterFinder& finder, const tpc::DigitView& digits) {
   Result result;
   double fastest = std::numeric_limits<double>::infinity();
+  std::vector<tpc::StageTime> stage_times;
   const Stopwatch total;
   for (int pass = 0; pass < command.passes || total.seconds() < command.seconds; ++pass) {
     const Stopwatch stopwatch;
     finder.find_into(result, digits);
     fastest = std::min(fastest, stopwatch.seconds());
+    if (pass % 4 != 0) continue;
+    // Reading the clock between stages costs time, so they are measured in passes of their own.
+    finder.find_into(result, digits, {.stage_times = true});
+    if (stage_times.empty()) stage_times = result.stage_times;
+    for (std::size_t stage = 0; stage < stage_times.size(); ++stage) {
+      stage_times[stage].seconds = std::min(stage_times[stage].seconds, result.stage_times[stage].seconds);
+    }
   }
-  // Reading the clock between stages costs time, so they are measured in a pass of their own.
-  finder.find_into(result, digits, {.stage_times = true});
   Figures stages;
-  for (const auto& [stage, seconds] : result.stage_times) stages.emplace_back(stage, seconds);
+  for (const auto& [stage, seconds] : stage_times) stages.emplace_back(stage, seconds);
 
   const auto items = static_cast<double>(digits.size());
   const Figures figures{{"seconds", fastest},

@@ -1,0 +1,19 @@
+find_package(GTest CONFIG REQUIRED)
+include(GoogleTest)
+
+add_executable(driftline_tests
+  core/executor_test.cpp core/lanes_test.cpp core/setting_test.cpp
+  sim/tpc_toy_test.cpp
+  tpc/bad_input_test.cpp tpc/cluster_finder_test.cpp tpc/equivalence_test.cpp tpc/noisy_pads_test.cpp)
+target_include_directories(driftline_tests PRIVATE ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(driftline_tests PRIVATE driftline_sim driftline_simd GTest::gmock GTest::gtest_main)
+target_compile_options(driftline_tests PRIVATE -O1)
+gtest_discover_tests(driftline_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+
+find_program(DRIFTLINE_NVCC nvcc)
+if(DRIFTLINE_NVCC)
+  add_test(NAME RulesCompileForTheGpu
+           COMMAND ${DRIFTLINE_NVCC} -std=c++20 -ccbin ${CMAKE_CXX_COMPILER} --Werror all-warnings --ptx
+                   -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/src
+                   ${CMAKE_CURRENT_SOURCE_DIR}/device_rules.cu -o device_rules.ptx)
+endif()

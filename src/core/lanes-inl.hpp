@@ -144,9 +144,14 @@ DRIFTLINE_LANE_OP Shorts times_255ths(const Shorts& value, int parts) {
 DRIFTLINE_LANE_OP Shorts divide_among(const Shorts& value, const Shorts& parts) {
   // 2^16 / parts to the nearest, for 1 to 8 parts. Dividing value + 1/2 absorbs their rounding either way.
   const hn::RebindToUnsigned<Shorts::Tag> tag;
-  const auto reciprocals = hn::Dup128VecFromValues(tag, 65535, 32768, 21845, 16384, 13107, 10923, 9362, 8192);
+  static constexpr std::uint16_t reciprocals[32] = {65535, 65535, 32768, 21845, 16384, 13107, 10923, 9362, 8192};
+#if HWY_TARGET <= HWY_AVX3
+  const auto found = hn::TableLookupLanes(hn::LoadU(tag, reciprocals), hn::IndicesFromVec(tag, parts.raw));
+#else
   const Shorts byte_pair = maximum(parts, 1) * 0x0202 - 0x0102;
-  const Shorts reciprocal = hn::TableLookupBytes(hn::BitCast(Shorts::Tag{}, reciprocals), byte_pair.raw);
+  const auto found = hn::TableLookupBytes(hn::LoadDup128(tag, reciprocals + 1), hn::BitCast(tag, byte_pair.raw));
+#endif
+  const Shorts reciprocal = hn::BitCast(Shorts::Tag{}, found);
   return bits_above(upper_product((value << 2) | 2, reciprocal), 2);
 }
 

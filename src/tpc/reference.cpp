@@ -96,7 +96,7 @@ Image<SharedCell<int>> share_charges(const Image<int>& charges, const Image<int>
         }
       }
     }
-    shared[position] = share(charge, 1, near_peaks, far_peaks);
+    shared[position] = share(charge, true, near_peaks, sharers_of(near_peaks, far_peaks));
   }
   return shared;
 }

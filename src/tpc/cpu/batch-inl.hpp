@@ -6,9 +6,9 @@
 #define DRIFTLINE_TPC_CPU_BATCH_INL
 #endif
 
+#include <algorithm>
 #include <array>
 #include <span>
-#include <utility>
 
 #include "core/lanes-inl.hpp"
 #include "tpc/cpu/layout.hpp"
@@ -30,8 +30,8 @@ class Batch {
 
   HWY_INLINE Batch(std::span<const Word> list, std::size_t first)
       : words_(list.data() + first), left_(list.size() - first) {
-    indices(0).store(indices_.data());
-    indices(1).store(indices_.data() + Ints::count);
+    same_bits<Words>(indices(0)).store(indices_.data());
+    same_bits<Words>(indices(1)).store(indices_.data() + Ints::count);
   }
 
   [[nodiscard]] HWY_INLINE Words words(int half) const { return Words::load(words_ + half * Words::count); }
@@ -50,9 +50,8 @@ class Batch {
     Shorts two_cells[2][4];
     DRIFTLINE_UNROLL
     for (std::size_t k = 0; k < 4; ++k) {
-      constexpr auto later_blocks = std::make_integer_sequence<int, size / 8 - 1>{};
-      const Shorts even = blocks(map, 2 * k, later_blocks);
-      const Shorts odd = blocks(map, 2 * k + 1, later_blocks);
+      const Shorts even = blocks(map, 2 * k);
+      const Shorts odd = blocks(map, 2 * k + 1);
       two_cells[0][k] = lower(Shorts::Tag{}, even, odd);
       two_cells[1][k] = upper(Shorts::Tag{}, even, odd);
     }
@@ -69,16 +68,20 @@ class Batch {
   }
 
  private:
-  /// Block b holds the 16 bytes of cell 8 b + `cell`.
-  template <class T, int... Block>
-  HWY_INLINE Shorts blocks(const T* map, std::size_t cell, std::integer_sequence<int, Block...> /*later*/) const {
-    auto all = hn::ResizeBitCast(Shorts::Tag{}, block(map + indices_[cell]));
-    ((all = hn::InsertBlock<Block + 1>(all, block(map + indices_[cell + std::size_t{8} * (Block + 1)]))), ...);
-    return all;
+  /// The vector whose block b holds the 16 bytes of cell 8 b + `cell`.
+  template <class T>
+  HWY_INLINE Shorts blocks(const T* map, std::size_t cell) const {
+    // Broadcasts and blends, unlike inserts, leave the shuffle units to the transposition.
+    Ints all = broadcast_block(map + indices_[cell]);
+    DRIFTLINE_UNROLL
+    for (std::size_t block = 1; block < size / 8; ++block) {
+      all = where(!Ints::first(4 * block), broadcast_block(map + indices_[8 * block + cell]), all);
+    }
+    return same_bits<Shorts>(all);
   }
   template <class T>
-  static HWY_INLINE auto block(const T* from) {
-    return hn::BitCast(hn::Full128<std::int16_t>{}, hn::LoadU(hn::Full128<T>{}, from));
+  static HWY_INLINE Ints broadcast_block(const T* from) {
+    return hn::BitCast(Ints::Tag{}, hn::LoadDup128(hn::ScalableTag<T>{}, from));
   }
   template <class Unit>
   static HWY_INLINE Shorts lower(Unit unit, const Shorts& a, const Shorts& b) {
@@ -91,7 +94,7 @@ class Batch {
 
   const Word* words_;
   std::size_t left_;
-  std::array<std::int32_t, size> indices_;
+  std::array<std::uint32_t, size> indices_;
 };
 
 HWY_INLINE Shorts charge_in(const Shorts& cell) { return bits_above(cell, mark_bits); }

@@ -24,7 +24,9 @@ HWY_INLINE Members<Shorts> gather_members(const Batch& batch, const ImageView& i
       const Shorts cell = cells[dp + 2];
       const Shorts claims = bits_above(claim_pairs[(dp + 2) / 2], dp % 2 == 0 ? 0 : 8);
       const Shorts near_peaks = bits_above(claims, near_claim_shift) & far_claim_mask;
-      shared(dp, dt) = share(charge_in(cell), bits_above(cell, 1) & 1, near_peaks, claims & far_claim_mask);
+      // An inner cell is always near, and an outer one that is near is no member, so the sharers need no test.
+      const Shorts sharers = is_outer(dp, dt) ? claims & far_claim_mask : near_peaks;
+      shared(dp, dt) = share(charge_in(cell), cell != 0, near_peaks, sharers);
     }
   }
   return members_of(shared, thresholds);

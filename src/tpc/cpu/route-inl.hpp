@@ -35,6 +35,14 @@ struct RouteBatch {
   std::int32_t* rows() { return rows_after_a_vector.data() + Ints::count; }
 };
 
+/// The processor's own prefetcher falls behind on five columns that are read in bursts.
+template <class T>
+HWY_INLINE void prefetch_ahead(const T* digit) {
+  constexpr std::size_t digits_ahead = 256;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie past the column, where no pointer may point.
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(digit) + digits_ahead * sizeof(T)));
+}
+
 /// Neighbouring digits mostly lie in neighbouring rows, and then a shuffle replaces the much slower gather.
 HWY_INLINE Ints look_up_rows(const std::int32_t* table, const Ints& row, int first_row) {
   const Ints step = row - first_row;
@@ -51,22 +59,28 @@ inline const float* sector_map(const PadMap& map, int sector) {
 }
 
 /// Adds `count` digits to the batch, reading whole vectors and one time more. False if a digit is faulty.
-HWY_INLINE bool convert(const RouteTask& task, const DigitPointers& from, std::size_t count, RouteBatch& batch,
+HWY_INLINE bool convert(const RouteTask& task, const DigitPointers from, std::size_t count, RouteBatch& batch,
                         RouteCounts& counts) {
   const Readout readout = task.setup.readout;
   const float* gains = sector_map(task.setup.gains, task.sector);
   const float* pedestals = sector_map(task.setup.pedestals, task.sector);
   const float usual_pedestal = task.setup.pedestals.usual;
   const int last_row = task.setup.geometry.rows() - 1;
+  const std::int32_t* row_pads = task.row_pads;
   const Ints sector = task.sector;
   const Ints first_line_time = task.first_line_time;
   std::size_t size = 0;
   std::size_t saturated = 0;
   for (std::size_t i = 0; i < count; i += Ints::count) {
+    prefetch_ahead(from.row + i);
+    prefetch_ahead(from.pad + i);
+    prefetch_ahead(from.time + i);
+    prefetch_ahead(from.charge + i);
+    prefetch_ahead(from.sector + i);
     const Ints row = load_widened(from.row + i);
     if (any(row > last_row)) return false;
     const Ints pad = load_widened(from.pad + i);
-    const Ints pads = look_up_rows(task.row_pads, row, from.row[i]);
+    const Ints pads = look_up_rows(row_pads, row, from.row[i]);
     const Ints time = Ints::load(from.time + i);
     const Floats raw = Floats::load(from.charge + i);
     if (any(pad >= pads || Ints::load(from.time + i + 1) < time || load_widened(from.sector + i) != sector ||
@@ -112,7 +126,9 @@ HWY_INLINE void deal_out(RouteBatch& batch, RowBuckets& buckets) {
   RowBucket* bucket_of = buckets.data();
   for (const std::int32_t* start = starts.data(); start != end; ++start) {
     const auto run = same_bits<Words>(Ints::load(&batch.words[start[0]]));
-    run.store(bucket_of[rows[start[0]]].extend(start[1] - start[0]));
+    Word* to = bucket_of[rows[start[0]]].extend(start[1] - start[0]);
+    run.store(to);
+    __builtin_prefetch(to + 32);  // There are too many buckets for the processor to follow.
   }
 }
 

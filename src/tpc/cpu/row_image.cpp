@@ -93,8 +93,9 @@ void RowImage::erase(std::span<const Word> digits, std::span<const Word> peaks) 
 
 SharedCell<int> RowImage::shared_cell(Word centre, int dp, int dt) const {
   const std::size_t index = margin_ + index_of(centre) + (dt * stride_ + dp);
-  const int digit = (cells_[index] & digit_mark) != 0 ? 1 : 0;
-  return share(cells_[index] >> mark_bits, digit, claims_[index] >> near_claim_shift, claims_[index] & far_claim_mask);
+  const int near_peaks = claims_[index] >> near_claim_shift;
+  return share(cells_[index] >> mark_bits, cells_[index] != 0, near_peaks,
+               sharers_of(near_peaks, claims_[index] & far_claim_mask));
 }
 
 std::span<Word> RowImage::in_lines(std::span<Word> list, int first_line, int end_line) const {

@@ -1,7 +1,6 @@
 #include "tpc/cpu/tile.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <utility>
 
 #include "tpc/cpu/layout.hpp"
@@ -10,9 +9,9 @@ namespace driftline::tpc::cpu {
 namespace {
 
 // Longer tiles spend less on their margins and shorter ones fit the caches better.
-const int longest_tile = getenv("TL") ? atoi(getenv("TL")) : 240;
+constexpr int longest_tile = 208;
 constexpr int shortest_tile = 8;
-const std::size_t most_digits_per_tile = getenv("TD") ? atoi(getenv("TD")) : 500'000;
+constexpr std::size_t most_digits_per_tile = 400'000;
 
 static_assert((shortest_tile + 2 * time_reach) * (max_pads_per_row + line_gap) < max_image_cells);
 

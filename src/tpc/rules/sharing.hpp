@@ -20,11 +20,15 @@ struct SharedCell {
 };
 
 /// Peaks that touch a cell divide it equally; only if there are none do those two cells away.
-/// `digit` is 1 where there is one, even without charge, and else 0.
 template <class V>
-DRIFTLINE_RULE SharedCell<V> share(const V& charge, const V& digit, const V& near_peaks, const V& far_peaks) {
-  const V sharers = where(near_peaks > 0, near_peaks, far_peaks);
-  return {divide_among(charge, sharers), near_peaks, where(sharers > 1, digit, V(0))};
+DRIFTLINE_RULE V sharers_of(const V& near_peaks, const V& far_peaks) {
+  return where(near_peaks > 0, near_peaks, far_peaks);
+}
+
+/// A digit counts as split even if it has no charge.
+template <class V, class Mask>
+DRIFTLINE_RULE SharedCell<V> share(const V& charge, const Mask& is_digit, const V& near_peaks, const V& sharers) {
+  return {divide_among(charge, sharers), near_peaks, where(is_digit && sharers > 1, V(1), V(0))};
 }
 
 /// Whether the cluster at the centre extends to an outer cell.

@@ -1,0 +1,25 @@
+import gzip
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+SHARED = ROOT.parent / "shared"
+CASES = ROOT / "tests" / "data" / "tpc"
+
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="no folder of shared data beside the checkout")
+
+
+def command(*arguments, code=0):
+    done = subprocess.run(["driftline", *map(str, arguments)], capture_output=True, text=True, check=False)
+    assert done.returncode == code, done.stderr
+    return done
+
+
+def refusal(*arguments):
+    return command(*arguments, code=2).stderr
+
+
+def text_of(path):
+    return gzip.decompress(path.read_bytes()).decode()

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <string>
+#include <vector>
+
+#include "driftline/error.hpp"
+#include "driftline/execution.hpp"
+
+namespace driftline {
+
+inline auto refuses_with(const std::string& words) {
+  return testing::ThrowsMessage<InputError>(testing::HasSubstr(words));
+}
+
+/// The reference first, then every instruction set on one thread and on all.
+inline std::vector<Execution> every_form() {
+  std::vector<Execution> forms{{.backend = Backend::reference, .threads = 1}};
+  for (const std::string& name : instruction_sets()) {
+    for (const int threads : {1, 0}) forms.push_back({.threads = threads, .instruction_set = name});
+  }
+  return forms;
+}
+
+}  // namespace driftline
