@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <variant>
 
 namespace arrow {
 class Table;
@@ -14,6 +15,9 @@ class Table;
 namespace driftline::io {
 
 using Table = std::shared_ptr<arrow::Table>;
+
+/// A file, or a table that is already in memory.
+using TableSource = std::variant<std::filesystem::path, Table>;
 
 /// The version of the columns and metadata that this build writes.
 inline constexpr int format_version = 1;

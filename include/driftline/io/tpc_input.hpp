@@ -16,8 +16,6 @@
 
 namespace driftline::io {
 
-/// A file, or a table that is already in memory.
-using TableSource = std::variant<std::filesystem::path, Table>;
 using DigitSource = std::variant<std::filesystem::path, Table, DenseArray>;
 
 struct LoadedDigits {
