@@ -122,6 +122,7 @@ std::span<const T> Columns::get(std::string_view name) {
 
 template std::span<const std::uint8_t> Columns::get(std::string_view);
 template std::span<const std::uint16_t> Columns::get(std::string_view);
+template std::span<const std::uint32_t> Columns::get(std::string_view);
 template std::span<const std::int32_t> Columns::get(std::string_view);
 template std::span<const float> Columns::get(std::string_view);
 template std::span<const double> Columns::get(std::string_view);
