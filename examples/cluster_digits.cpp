@@ -4,7 +4,7 @@
 
 #include "driftline/tpc/cluster_finder.hpp"
 
-int main() {
+int main() try {
   namespace tpc = driftline::tpc;
   const tpc::ClusterFinder finder(tpc::Geometry::alice(), {.q_max_cutoff = 4});
 
@@ -19,4 +19,7 @@ int main() {
                                cluster.q_tot);
     }
   }
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
 }

@@ -25,6 +25,7 @@ std::array<Axis, 4> axes_of(const DenseArray& array, std::string_view names) {
                             {"row", tpc::max_rows},
                             {"pad", tpc::max_pads_per_row}}};
   std::vector<std::string> sizes;
+  sizes.reserve(array.shape.size());
   for (const std::int64_t size : array.shape) sizes.push_back(std::to_string(size));
   const auto unusable = [&] {
     return InputError(

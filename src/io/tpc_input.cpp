@@ -58,8 +58,11 @@ LoadedDigits load_digits(const DigitSource& source, std::string_view axes) {
   if (const auto* table = std::get_if<Table>(&source)) return digits_in(Columns(*table, "digit"));
   const auto& path = std::get<fs::path>(source);
   return naming(path.string(), [&] {
-    if (format_of(path) == Format::npy)
-      return std::visit([&](const auto& content) { return load_digits(content, axes); }, read_npy(path));
+    if (format_of(path) == Format::npy) {
+      const auto content = read_npy(path);
+      const auto* array = std::get_if<DenseArray>(&content);
+      return array ? digits_of(*array, axes) : digits_in(Columns(std::get<Table>(content), "digit"));
+    }
     constexpr std::array<WantedColumn, 6> wanted{{{"sector", optional},
                                                   {"row"},
                                                   {"pad"},

@@ -26,6 +26,30 @@ struct Contribution {
   int track;
 };
 
+/// Adds noise, suppresses zeros and rounds to the ADC's steps.
+tpc::Digits digitise(std::span<const float> adc, std::vector<Contribution> contributions, const tpc::Pad& address, std::size_t pads, const TpcSettings& settings, Random& random) {
+  tpc::Digits digits;
+  std::ranges::sort(contributions, {}, [](const Contribution& c) { return std::tuple(c.cell, -c.charge, c.track); });
+  auto contribution = contributions.begin();
+  tpc::LabelLists& labels = digits.labels;
+  labels.offsets = {0};
+  for (std::size_t cell = 0; cell < adc.size(); ++cell) {
+    const float charge = adc[cell] + settings.noise * random.normal();
+    if (charge < settings.threshold) continue;
+    digits.add(
+        {address.sector, address.row, static_cast<std::uint16_t>(cell % pads), static_cast<int>(cell / pads)},
+        std::round(std::min(charge, largest_adc) * adc_steps) / adc_steps);
+    if (!settings.labels) continue;
+    for (; contribution != contributions.end() && contribution->cell <= cell; ++contribution) {
+      const auto own = std::span(labels.values).subspan(labels.offsets.back());
+      if (contribution->cell == cell && std::ranges::count(own, contribution->track) == 0)
+        labels.values.push_back(contribution->track);
+    }
+    labels.offsets.push_back(std::ssize(labels.values));
+  }
+  return digits;
+}
+
 /// One row's digits, by time and pad, and its crossings.
 TpcFrame simulate_row(const tpc::PadRow& row, const tpc::Pad& address, std::span<const Helix> tracks, int noisy_pads,
                       const TpcSettings& settings, Random random) {
@@ -54,24 +78,7 @@ TpcFrame simulate_row(const tpc::PadRow& row, const tpc::Pad& address, std::span
       adc[cell] += baseline + 2 * random.normal();
   }
 
-  std::ranges::sort(contributions, {}, [](const Contribution& c) { return std::tuple(c.cell, -c.charge, c.track); });
-  auto contribution = contributions.begin();
-  tpc::LabelLists& labels = frame.digits.labels;
-  labels.offsets = {0};
-  for (std::size_t cell = 0; cell < adc.size(); ++cell) {
-    const float charge = adc[cell] + settings.noise * random.normal();
-    if (charge < settings.threshold) continue;
-    frame.digits.add(
-        {address.sector, address.row, static_cast<std::uint16_t>(cell % pads), static_cast<int>(cell / pads)},
-        std::round(std::min(charge, largest_adc) * adc_steps) / adc_steps);
-    if (!settings.labels) continue;
-    for (; contribution != contributions.end() && contribution->cell <= cell; ++contribution) {
-      const auto own = std::span(labels.values).subspan(labels.offsets.back());
-      if (contribution->cell == cell && std::ranges::count(own, contribution->track) == 0)
-        labels.values.push_back(contribution->track);
-    }
-    labels.offsets.push_back(std::ssize(labels.values));
-  }
+  frame.digits = digitise(adc, std::move(contributions), address, pads, settings, random);
   return frame;
 }
 
@@ -96,7 +103,8 @@ double calibrate_rate(std::span<const tpc::PadRow> rows, TpcSettings trial, cons
   const double from_noise = coverage(0);
   const double wanted = -std::log1p(-trial.occupancy) - from_noise;
   if (wanted <= 0) return 0;
-  double rate = 0.1 * wanted * rows[rows.size() / 2].pads;
+  const tpc::PadRow& middle = rows[rows.size() / 2];
+  double rate = 0.1 * wanted * middle.pads;
   for (int round = 0; round < 2; ++round) rate *= wanted / std::max(coverage(rate) - from_noise, wanted / 10);
   return rate;
 }

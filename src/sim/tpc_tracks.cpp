@@ -25,7 +25,8 @@ Helix make_primary(std::span<const tpc::PadRow> rows, Random& random) {
   const double y = random.uniform(-1.3, 1.3) * half_length(target);
   const double pt = 0.1 + 0.22 * (random.exponential() + random.exponential());
   const double species = random.uniform();
-  const double mass = species < 0.82 ? 0.1396 : species < 0.94 ? 0.4937 : 0.9383;
+  const double kaon_or_proton = species < 0.94 ? 0.4937 : 0.9383;
+  const double mass = species < 0.82 ? 0.1396 : kaon_or_proton;
   Helix helix{.radius = radius_per_gev * pt,
               .sense = random.chance(0.5) ? 1.0 : -1.0,
               .total_angle = 0.7 * full_turn,

@@ -4,6 +4,7 @@
 #include <format>
 #include <limits>
 #include <optional>
+#include <utility>
 
 #include "core/executor.hpp"
 #include "driftline/error.hpp"
@@ -23,7 +24,7 @@ constexpr bool is_packed = std::is_same_v<Record, PackedCluster>;
 std::size_t wrap_times(std::vector<TracedCluster>& clusters) {
   std::size_t wrapped = 0;
   for (TracedCluster& traced : clusters) {
-    if (traced.cluster.time_packed > PackedCluster::time_mask) ++wrapped;
+    if (std::cmp_greater(traced.cluster.time_packed, PackedCluster::time_mask)) ++wrapped;
     traced.cluster.time_packed &= PackedCluster::time_mask;
   }
   if (wrapped > 0) std::ranges::sort(clusters, comes_before);
@@ -61,7 +62,9 @@ class ClusterFinder::Implementation {
     } else {
       cpu_.find(job, result);
     }
-    std::ranges::sort(result.digit_states, {}, &DigitState::cell);
+    std::ranges::sort(result.digit_states, {}, [](const DigitState& state) {
+      return std::tuple(state.cell.sector, state.cell.time, state.cell.row, state.cell.pad);
+    });
     result.summary.digits = digits.size();
     result.summary.noisy_pads = result.noisy_pads.size();
     for (const auto& row : result.rows) result.summary.clusters += row.clusters.size();

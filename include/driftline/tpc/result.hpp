@@ -64,7 +64,7 @@ struct BasicResult {
   std::vector<ClusterRow<Record>> rows;
   std::vector<Pad> noisy_pads;
   Summary summary;
-  /// On request: every digit that is neither suppressed nor late, sorted by cell.
+  /// On request: every digit that is neither suppressed nor late, by sector, time, row and pad.
   std::vector<DigitState> digit_states;
   /// On request, from the cpu back end.
   std::vector<StageTime> stage_times;

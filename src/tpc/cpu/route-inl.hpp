@@ -136,13 +136,14 @@ HWY_INLINE void deal_out(RouteBatch& batch, RowBuckets& buckets) {
 class RouteTail {
  public:
   RouteTail(const RouteTask& task, std::size_t first) {
+    const float filler = task.setup.readout.suppresses ? -FLT_MAX : 0;
     for (std::size_t i = 0; i < sector_.size(); ++i) {
       const std::size_t digit = std::min(first + i, task.end - 1);
       sector_[i] = task.digits.sector[digit];
       row_[i] = task.digits.row[digit];
       pad_[i] = task.digits.pad[digit];
       time_[i] = task.digits.time[digit];
-      charge_[i] = first + i < task.end ? task.digits.charge[digit] : task.setup.readout.suppresses ? -FLT_MAX : 0;
+      charge_[i] = first + i < task.end ? task.digits.charge[digit] : filler;
     }
   }
   [[nodiscard]] DigitPointers pointers() const {
