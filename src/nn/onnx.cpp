@@ -1,0 +1,202 @@
+#include <algorithm>
+#include <cmath>
+#include <format>
+#include <utility>
+
+#include "driftline/error.hpp"
+#include "driftline/nn/network.hpp"
+#include "nn/onnx_messages.hpp"
+
+namespace driftline::nn {
+namespace {
+
+// Nodes may share weights, so without a limit a small file could ask for any amount of memory.
+constexpr std::size_t max_layers = 64;
+
+/// A name from a damaged file may hold any bytes.
+std::string printable(std::string_view name) {
+  std::string text(name.substr(0, 80));
+  std::ranges::replace_if(text, [](char letter) { return letter < ' ' || letter > '~'; }, '?');
+  return "'" + text + "'";
+}
+
+void require_usable(const onnx::Tensor& tensor) {
+  if (tensor.external) throw InputError("external data is not supported; save the model as one file");
+  if (tensor.type != onnx::float32) throw InputError(std::format("the data type is {}, not float32", tensor.type));
+  if (tensor.shape.size() > 2) throw InputError("there are more than two dimensions");
+  std::size_t size = 1;
+  for (const std::int64_t extent : tensor.shape) {
+    if (extent < 1 || std::cmp_greater(extent, Network::max_width)) {
+      throw InputError(std::format("a dimension must be 1 to {}, not {}", Network::max_width, extent));
+    }
+    size *= extent;
+  }
+  if (tensor.values.size() != size) {
+    throw InputError(std::format("the shape needs {} values, but there are {}", size, tensor.values.size()));
+  }
+}
+
+void require_form(const onnx::Node& node, std::size_t least_inputs, std::size_t most_inputs,
+                  std::initializer_list<std::string_view> attributes = {}) {
+  if (node.inputs.size() < least_inputs || node.inputs.size() > most_inputs || node.outputs.size() != 1) {
+    throw InputError(std::format("it cannot have {} inputs and {} outputs", node.inputs.size(), node.outputs.size()));
+  }
+  for (const onnx::Attribute& attribute : node.attributes) {
+    if (std::ranges::count(attributes, attribute.name) == 0) {
+      throw InputError(std::format("the attribute {} is not supported", printable(attribute.name)));
+    }
+  }
+}
+
+onnx::Attribute attribute_of(const onnx::Node& node, const onnx::Attribute& fallback) {
+  const auto found = std::ranges::find(node.attributes, fallback.name, &onnx::Attribute::name);
+  return found == node.attributes.end() ? fallback : *found;
+}
+
+/// Folds nodes, which ONNX stores in the order of their use, into layers.
+class Chain {
+ public:
+  Chain(std::string_view input, std::span<const onnx::Tensor> initializers) : end_(input) {
+    for (const onnx::Tensor& tensor : initializers) constants_[tensor.name] = &tensor;
+  }
+
+  void append(const onnx::Node& node) {
+    if (!node.domain.empty() && node.domain != "ai.onnx") {
+      throw InputError(std::format("the domain {} is not supported", printable(node.domain)));
+    }
+    if (node.operation == "Gemm") {
+      append_gemm(node);
+    } else if (node.operation == "MatMul") {
+      require_form(node, 2, 2);
+      advance(node, 0);
+      multiply(constant(node.inputs[1]), false, 1);
+    } else if (node.operation == "Add") {
+      require_form(node, 2, 2);
+      const std::size_t chained = node.inputs[0] == end_ ? 0 : 1;
+      advance(node, chained);
+      add(constant(node.inputs[1 - chained]), 1);
+    } else if (node.operation == "Relu") {
+      require_form(node, 1, 1);
+      advance(node, 0);
+      last_layer().rectified = true;
+    } else if (node.operation == "Identity") {
+      append_identity(node);
+    } else {
+      throw InputError("only Gemm, MatMul, Add, Relu and Identity are supported");
+    }
+  }
+
+  [[nodiscard]] std::vector<DenseLayer> layers_up_to(std::string_view output) && {
+    if (layers_.empty()) throw InputError("the graph has no Gemm or MatMul node");
+    if (output != end_)
+      throw InputError(std::format("the chain of nodes does not end in the output {}", printable(output)));
+    return std::move(layers_);
+  }
+
+ private:
+  void append_gemm(const onnx::Node& node) {
+    require_form(node, 2, 3, {"alpha", "beta", "transA", "transB"});
+    if (attribute_of(node, {"transA"}).integer != 0) throw InputError("transA is not supported");
+    advance(node, 0);
+    multiply(constant(node.inputs[1]), attribute_of(node, {"transB"}).integer != 0,
+             attribute_of(node, {"alpha", 1}).real);
+    if (node.inputs.size() == 3) add(constant(node.inputs[2]), attribute_of(node, {"beta", 1}).real);
+  }
+
+  /// PyTorch stores equal initializers once, and gives them their other names in this way.
+  void append_identity(const onnx::Node& node) {
+    require_form(node, 1, 1);
+    if (const auto found = constants_.find(node.inputs[0]); found != constants_.end()) {
+      constants_[node.outputs[0]] = found->second;
+    } else {
+      advance(node, 0);
+    }
+  }
+
+  void advance(const onnx::Node& node, std::size_t input) {
+    if (node.inputs[input] != end_) {
+      throw InputError(std::format("it takes {} instead of {}, so the nodes are not one chain",
+                                   printable(node.inputs[input]), printable(end_)));
+    }
+    end_ = node.outputs[0];
+  }
+
+  [[nodiscard]] const onnx::Tensor& constant(std::string_view name) const {
+    const auto found = constants_.find(name);
+    if (found == constants_.end()) throw InputError(std::format("{} is not an initializer", printable(name)));
+    naming(printable(name), [&] { require_usable(*found->second); });
+    return *found->second;
+  }
+
+  DenseLayer& last_layer() {
+    if (layers_.empty()) throw InputError("it must come after a Gemm or MatMul");
+    return layers_.back();
+  }
+
+  void multiply(const onnx::Tensor& matrix, bool by_output, float scale) {
+    if (matrix.shape.size() != 2) throw InputError(std::format("{} is not a matrix", printable(matrix.name)));
+    if (layers_.size() == max_layers) throw InputError(std::format("there are more than {} layers", max_layers));
+    const auto inputs = static_cast<std::size_t>(matrix.shape[by_output ? 1 : 0]);
+    const std::size_t outputs = matrix.values.size() / inputs;
+    if (!layers_.empty() && inputs != layers_.back().outputs) {
+      throw InputError(
+          std::format("it takes {} values, but the layer before gives {}", inputs, layers_.back().outputs));
+    }
+    std::vector<float> weights(matrix.values.size());
+    for (std::size_t i = 0; i < weights.size(); ++i) {
+      weights[i] = scale * matrix.values[by_output ? i : i % inputs * outputs + i / inputs];
+      if (!std::isfinite(weights[i])) throw InputError("a weight is not finite");
+    }
+    layers_.push_back({inputs, outputs, std::move(weights), std::vector<float>(outputs), false});
+  }
+
+  void add(const onnx::Tensor& bias, float scale) {
+    DenseLayer& layer = last_layer();
+    if (layer.rectified) throw InputError("a bias cannot follow a Relu");
+    const std::size_t size = bias.values.size();
+    if ((size != 1 && size != layer.outputs) || (bias.shape.size() == 2 && bias.shape[0] != 1)) {
+      throw InputError(std::format("{} is not a row of {} biases", printable(bias.name), layer.outputs));
+    }
+    for (std::size_t i = 0; i < layer.outputs; ++i) {
+      layer.biases[i] += scale * bias.values[i % size];
+      if (!std::isfinite(layer.biases[i])) throw InputError("a bias is not finite");
+    }
+  }
+
+  std::string_view end_;
+  std::map<std::string_view, const onnx::Tensor*> constants_;
+  std::vector<DenseLayer> layers_;
+};
+
+void require_fit(const onnx::Port& port, std::size_t width) {
+  if (port.type != onnx::float32) throw InputError(std::format("{} is not a float32 tensor", printable(port.name)));
+  if (port.width && std::cmp_not_equal(*port.width, width)) {
+    throw InputError(std::format("{} has {} values, but its layer has {}", printable(port.name), *port.width, width));
+  }
+}
+
+}  // namespace
+
+Network Network::from_onnx(std::span<const std::byte> file) {
+  onnx::Model model = onnx::read_model(ProtobufReader(file));
+  if (!model.has_operator_set) throw InputError("the file is cut short or is not ONNX: it names no operator set");
+  // Older exporters list the initializers as inputs too.
+  std::erase_if(model.inputs, [&](const onnx::Port& port) {
+    return std::ranges::count(model.initializers, port.name, &onnx::Tensor::name) > 0;
+  });
+  if (model.inputs.size() != 1 || model.outputs.size() != 1) {
+    throw InputError(std::format("the graph must have one input and one output, not {} and {}", model.inputs.size(),
+                                 model.outputs.size()));
+  }
+  Chain chain(model.inputs[0].name, model.initializers);
+  for (std::size_t index = 0; index < model.nodes.size(); ++index) {
+    const onnx::Node& node = model.nodes[index];
+    naming(std::format("node {}, {}", index, printable(node.operation)), [&] { chain.append(node); });
+  }
+  Network network{std::move(chain).layers_up_to(model.outputs[0].name), std::move(model.metadata)};
+  require_fit(model.inputs[0], network.inputs());
+  require_fit(model.outputs[0], network.outputs());
+  return network;
+}
+
+}  // namespace driftline::nn
