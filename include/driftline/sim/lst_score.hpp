@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "driftline/sim/lst_truth.hpp"
+
+namespace driftline::sim {
+
+struct Match {
+  std::int32_t particle;
+  int true_hits;
+
+  friend bool operator==(const Match&, const Match&) = default;
+};
+
+/// The particles that made more than 75% of the distinct hits, those of the seed (which may be null) included.
+/// The one with the most hits comes first, then the lowest index. A hit that the truth lacks belongs to no particle.
+std::vector<Match> matches_of(const LstTruth& truth, std::span<const std::int32_t> outer_hits, const lst::Seed* seed);
+
+struct ScoredCandidate {
+  std::string type;                ///< pT5, pT3, T5, T4 or pLS.
+  std::int32_t seed;               ///< In the event's seeds, or -1.
+  std::vector<std::int32_t> hits;  ///< In the event's outer hits.
+  double pt;
+  double eta;
+  double phi;
+};
+
+/// Efficiencies, fake rates and duplicate rates by LST's definitions, summed over events.
+/// A candidate that breaks the rules of its type matches nothing and is a fake whatever its pT.
+class LstScore {
+ public:
+  struct Figure {
+    std::string name;
+    double value;  ///< A mean over `count` particles, candidates or events; NaN if there are none.
+    std::size_t count;
+  };
+
+  LstScore();
+
+  void add(const LabelledEvent& event, std::span<const ScoredCandidate> candidates);
+
+  /// Always the same names in the same order.
+  [[nodiscard]] std::vector<Figure> figures() const;
+
+ private:
+  std::vector<Figure> sums_;
+};
+
+}  // namespace driftline::sim
