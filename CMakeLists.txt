@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.28)
 project(Driftline VERSION 0.1.0 LANGUAGES CXX)
 
 option(DRIFTLINE_ARROW "File formats and the command line; needs Arrow, Parquet, toml++, CLI11 and indicators" ON)
+option(DRIFTLINE_ROOT "ROOT files in the command line; needs ROOT and DRIFTLINE_ARROW" OFF)
 option(DRIFTLINE_PYTHON "The Python package; needs nanobind and DRIFTLINE_ARROW" OFF)
 option(DRIFTLINE_TESTS "The C++ tests and examples; need GoogleTest" OFF)
 

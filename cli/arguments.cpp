@@ -34,18 +34,9 @@ std::pair<CLI::App&, Command&> add_command(CLI::App& parent, Text name, Text des
   return {app, command};
 }
 
-void add_finder_options(CLI::App& app, TpcFinderArguments& finder) {
-  io::TpcOptions& options = finder.options;
-  const auto add_setting = [&](Text flag, Text name, Text help) {
-    app.add_option_function<std::string>(
-           flag, [&options, name](Text value) { options.assignments.emplace_back(name, value); }, help)
-        ->type_name("X");
-  };
-  const auto add_table = [&](Text flag, std::optional<io::TableSource>& source, Text help) {
-    app.add_option_function<Path>(flag, [&source](const Path& path) { source = path; }, help)->type_name("FILE");
-  };
-  app.add_option("--preset", options.preset, "default, or o2-2024 for O2 of October 2024 exactly");
-  app.add_option("--config", options.config, "Settings in TOML; they win over the preset")->type_name("FILE");
+template <class Options>
+void add_config_options(CLI::App& app, Options& options, Text engine) {
+  app.add_option("--config", options.config, "Settings in TOML")->type_name("FILE");
   app.add_option_function<std::vector<std::string>>(
          "--set",
          [&options](const std::vector<std::string>& assignments) {
@@ -56,9 +47,50 @@ void add_finder_options(CLI::App& app, TpcFinderArguments& finder) {
              options.assignments.emplace_back(assignment.substr(0, equals), assignment.substr(equals + 1));
            }
          },
-         "One setting, by our name or O2's; wins over --config. See `driftline tpc settings`")
+         std::format("One setting; wins over --config. See `driftline {} settings`", engine))
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false);
+}
+
+/// A flag of its own for a setting that is often changed.
+void add_assignment(CLI::App& app, std::vector<std::pair<std::string, std::string>>& assignments, Text flag, Text name,
+                    Text help) {
+  app.add_option_function<std::string>(
+         flag, [&assignments, name](Text value) { assignments.emplace_back(name, value); }, help)
+      ->type_name("X");
+}
+
+void add_bench_options(CLI::App& app, BenchArguments& bench, Text input) {
+  app.add_option("INPUT", bench.input, input)->required();
+  app.add_option("--passes", bench.passes, "At least this many passes")
+      ->check(CLI::PositiveNumber.description(""))
+      ->capture_default_str();
+  app.add_option("--seconds", bench.seconds, "Go on for at least this long")->capture_default_str();
+  app.add_flag("--json", bench.json, "Print JSON");
+}
+
+void add_finder_options(CLI::App& app, io::LstOptions& options) {
+  app.add_option_function<Path>(
+         "--geometry", [&options](const Path& path) { options.geometry = path; },
+         "builtin (default), a folder of tkLayout's or LST's files, or a module table")
+      ->type_name("PATH");
+  add_config_options(app, options, "lst");
+  add_assignment(app, options.assignments, "--min-pt", "min_pt", "The threshold in GeV; default: 0.8");
+  add_assignment(app, options.assignments, "--cleaning", "cleaning", "default, or cms-2025");
+  app.add_flag_callback(
+      "--triplet-seeds", [&options] { options.assignments.emplace_back("triplet_seeds", "true"); },
+      "Also emit bare seeds of three hits");
+  app.add_option("--networks", options.networks, "shipped (default), none, or a folder from `lst train`")
+      ->type_name("PATH");
+}
+
+void add_finder_options(CLI::App& app, TpcFinderArguments& finder) {
+  io::TpcOptions& options = finder.options;
+  const auto add_table = [&](Text flag, std::optional<io::TableSource>& source, Text help) {
+    app.add_option_function<Path>(flag, [&source](const Path& path) { source = path; }, help)->type_name("FILE");
+  };
+  app.add_option("--preset", options.preset, "default, or o2-2024 for O2 of October 2024 exactly");
+  add_config_options(app, options, "tpc");
   add_table("--geometry", options.geometry, "alice, or a table with the columns row,pads");
   add_table("--gain", options.gains, "A table with the columns sector,row,pad,gain");
   app.add_option_function<std::string>(
@@ -72,8 +104,10 @@ void add_finder_options(CLI::App& app, TpcFinderArguments& finder) {
          },
          "One value, or a table with the columns sector,row,pad,pedestal")
       ->type_name("X|FILE");
-  add_setting("--threshold", "threshold", "Suppress digits less than this above the pedestal");
-  add_setting("--charge-scale", "charge_scale", "Brings charges into 10 bits: 0.25 for a 12-bit ADC");
+  add_assignment(app, options.assignments, "--threshold", "threshold",
+                 "Suppress digits less than this above the pedestal");
+  add_assignment(app, options.assignments, "--charge-scale", "charge_scale",
+                 "Brings charges into 10 bits: 0.25 for a 12-bit ADC");
   app.add_option("--axes", finder.axes, "The axes of a dense .npy array, as in pad,time,row");
   app.add_flag("--packed", finder.packed, "O2's integer fields instead of floats");
   app.add_flag("--no-labels", finder.no_labels, "Ignore the digits' Monte Carlo labels");
@@ -108,12 +142,7 @@ void add_tpc_commands(CLI::App& tpc) {
   add_finder_options(cluster_app, cluster.finder);
 
   auto [bench_app, bench] = add_command<TpcBench>(tpc, "bench", "Time the finder from memory to memory");
-  bench_app.add_option("INPUT", bench.input, "Digits: " + formats)->required();
-  bench_app.add_option("--passes", bench.passes, "At least this many passes")
-      ->check(CLI::PositiveNumber.description(""))
-      ->capture_default_str();
-  bench_app.add_option("--seconds", bench.seconds, "Go on for at least this long")->capture_default_str();
-  bench_app.add_flag("--json", bench.json, "Print JSON");
+  add_bench_options(bench_app, bench.bench, "Digits: " + formats);
   add_finder_options(bench_app, bench.finder);
 
   auto [simulate_app, simulate] = add_command<TpcSimulate>(tpc, "simulate", "Make digits with a toy simulation");
@@ -135,6 +164,50 @@ void add_tpc_commands(CLI::App& tpc) {
   });
 }
 
+void add_lst_commands(CLI::App& lst) {
+  const std::string events = "A trackingNtuple, as .root or .parquet";
+  auto [track_app, track] = add_command<LstTrack>(lst, "track", "Find the track candidates in events");
+  track_app.add_option("EVENTS", track.inputs, events)->required();
+  track_app
+      .add_option("-o,--output", track.output, "The candidates: .parquet, .csv or .root; - is CSV on standard output")
+      ->required();
+  track_app.add_option("--dump", track.dump, "Also write every intermediate object here")->type_name("FOLDER");
+  add_finder_options(track_app, track.options);
+
+  auto [bench_app, bench] = add_command<LstBench>(lst, "bench", "Time the finder from memory to memory");
+  add_bench_options(bench_app, bench.bench, events);
+  add_finder_options(bench_app, bench.options);
+
+  auto [geometry_app, geometry] =
+      add_command<LstGeometry>(lst, "geometry", "Describe a tracker, and write it as tables");
+  geometry_app.add_option("-o,--output", geometry.output, "The module table");
+  geometry_app.add_option("--connections", geometry.connections, "The pairs of connected modules");
+  add_finder_options(geometry_app, geometry.options);
+
+  auto [simulate_app, simulate] = add_command<LstSimulate>(lst, "simulate", "Make events with a toy simulation");
+  simulate_app.add_option_function<std::string>(
+      "WORKLOAD,--workload",
+      [&settings = simulate.settings](Text name) { settings.workload = sim::workload_named(name); },
+      "muons (default), displaced, jets or pileup");
+  simulate_app.add_option("-o,--output", simulate.output, events)->required();
+  simulate_app.add_option("--geometry", simulate.geometry, "As for lst track")->type_name("PATH");
+  add_setting_options(simulate_app, describe(simulate.settings));
+
+  auto [score_app, score] = add_command<LstScore>(lst, "score", "Compare candidates with the events' truth");
+  score_app.add_option("EVENTS", score.events, events)->required();
+  score_app.add_option("CANDIDATES", score.candidates, "From lst track")->required();
+  score_app.add_flag("--json", score.json, "Print JSON");
+
+  CLI::App* train = lst.add_subcommand("train", "Train the networks on events with truth")->prefix_command();
+  train->set_help_flag();
+  train->callback([train] { train_lst_networks(train->remaining()); });
+
+  lst.add_subcommand("settings", "List the finder's settings")->callback([] {
+    lst::Settings defaults;
+    print_settings(describe(defaults));
+  });
+}
+
 }  // namespace
 
 int dispatch(int count, char** arguments) {
@@ -142,6 +215,7 @@ int dispatch(int count, char** arguments) {
   app.set_version_flag("--version", std::string(version()));
   app.require_subcommand(1);
   add_tpc_commands(*app.add_subcommand("tpc", "TPC cluster finding, as in ALICE O2")->require_subcommand(1));
+  add_lst_commands(*app.add_subcommand("lst", "Line segment tracking, as in CMS")->require_subcommand(1));
   app.add_subcommand("info", "Version, instruction sets, back ends and formats")->callback(print_info);
   try {
     app.parse(count, arguments);

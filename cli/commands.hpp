@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "driftline/io/lst_job.hpp"
 #include "driftline/io/tpc_job.hpp"
+#include "driftline/sim/lst_simulation.hpp"
 #include "driftline/sim/tpc_simulation.hpp"
 
 namespace driftline::cli {
@@ -28,12 +30,16 @@ struct TpcCluster {
   std::optional<Path> dump;
 };
 
-struct TpcBench {
-  TpcFinderArguments finder;
+struct BenchArguments {
   Path input;
   int passes = 5;
   double seconds = 1;
   bool json = false;
+};
+
+struct TpcBench {
+  TpcFinderArguments finder;
+  BenchArguments bench;
 };
 
 struct TpcSimulate {
@@ -49,6 +55,36 @@ struct TpcScore {
   bool json = false;
 };
 
+struct LstTrack {
+  io::LstOptions options;
+  std::vector<Path> inputs;
+  Path output;
+  std::optional<Path> dump;
+};
+
+struct LstBench {
+  io::LstOptions options;
+  BenchArguments bench{.passes = 3};
+};
+
+struct LstGeometry {
+  io::LstOptions options;
+  std::optional<Path> output;
+  std::optional<Path> connections;
+};
+
+struct LstSimulate {
+  sim::LstSettings settings;
+  Path geometry = "builtin";
+  Path output;
+};
+
+struct LstScore {
+  Path events;
+  Path candidates;
+  bool json = false;
+};
+
 /// The options that every command takes.
 struct Common {
   Execution execution;
@@ -59,6 +95,13 @@ void run(const TpcCluster& command, const Common& common);
 void run(const TpcBench& command, const Common& common);
 void run(const TpcSimulate& command, const Common& common);
 void run(const TpcScore& command, const Common& common);
+void run(const LstTrack& command, const Common& common);
+void run(const LstBench& command, const Common& common);
+void run(const LstGeometry& command, const Common& common);
+void run(const LstSimulate& command, const Common& common);
+void run(const LstScore& command, const Common& common);
+/// Hands the process over to the Python package, which has PyTorch.
+[[noreturn]] void train_lst_networks(const std::vector<std::string>& arguments);
 void print_info();
 /// A Markdown table of names, defaults, ranges and meanings.
 void print_settings(const std::vector<Setting>& settings);

@@ -9,7 +9,11 @@ namespace driftline::cli {
 void print_info() {
   std::cout << "version: " << version() << "\ninstruction sets:";
   for (const std::string& name : instruction_sets()) std::cout << ' ' << name;
-  std::cout << "\nback ends: cpu reference\nformats: .parquet .csv .csv.gz .npy .npy.gz\n";
+  std::cout << "\nback ends: cpu reference\nformats: .parquet .csv .csv.gz .npy .npy.gz";
+#ifdef DRIFTLINE_ROOT
+  std::cout << " .root";
+#endif
+  std::cout << '\n';
 }
 
 void print_settings(const std::vector<Setting>& settings) {

@@ -3,9 +3,13 @@
 
 #include "commands.hpp"
 #include "driftline/error.hpp"
+#include "driftline/io/root.hpp"
 
 int main(int count, char** arguments) {
   try {
+#ifdef DRIFTLINE_ROOT
+    driftline::io::enable_root_files();
+#endif
     return driftline::cli::dispatch(count, arguments);
   } catch (const driftline::InputError& error) {
     std::cerr << "driftline: error: " << error.what() << '\n';

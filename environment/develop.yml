@@ -1,4 +1,4 @@
-# Added to run.yml for the Python package, the tests and the linters.
+# Added to run.yml for ROOT files, the Python package, training, the tests and the linters.
 channels: [conda-forge, nodefaults]
 dependencies:
   - ccache
@@ -6,6 +6,7 @@ dependencies:
   - clang-tools=22
   - gtest=1.17
   - gmock=1.17
+  - root_base
   - python=3.11
   - pip
   - nanobind=2.12
@@ -13,6 +14,10 @@ dependencies:
   - pyarrow=24
   - pandas
   - awkward>=2.8
+  - pytorch-cpu=2.10
+  - onnx=1.21
+  - onnxscript
+  - onnxruntime-cpp=1.24.*=*cpu
   - pytest
   - ruff=0.16
   - mypy=2.3

@@ -5,13 +5,13 @@ find_package(nanobind CONFIG REQUIRED)
 
 # The build folder's python/ is importable: the extension, and links to the sources beside it.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/driftline)
-nanobind_add_module(_native NB_SUPPRESS_WARNINGS bindings/arrow_stream.cpp bindings/module.cpp bindings/tpc.cpp)
+nanobind_add_module(_native NB_SUPPRESS_WARNINGS bindings/arrow_stream.cpp bindings/lst.cpp bindings/module.cpp bindings/tpc.cpp)
 target_compile_options(nanobind-static PRIVATE -w)
 set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
 target_link_libraries(_native PRIVATE driftline_io)
 add_dependencies(product _native)
 
 file(MAKE_DIRECTORY ${package})
-foreach(source __init__.py _native.pyi _tables.py py.typed tpc.py)
+foreach(source __init__.py _native.pyi _tables.py lst.py py.typed tpc.py training)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/driftline/${source} ${package}/${source} SYMBOLIC)
 endforeach()

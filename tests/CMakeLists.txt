@@ -3,10 +3,14 @@ include(GoogleTest)
 
 add_executable(driftline_tests
   core/executor_test.cpp core/lanes_test.cpp core/setting_test.cpp
-  sim/tpc_toy_test.cpp
+  io/lst_geometry_test.cpp
+  lst/geometry_test.cpp
+  nn/onnx_test.cpp
+  sim/lst_toy_test.cpp sim/tpc_toy_test.cpp
   tpc/bad_input_test.cpp tpc/cluster_finder_test.cpp tpc/equivalence_test.cpp tpc/noisy_pads_test.cpp)
 target_include_directories(driftline_tests PRIVATE ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(driftline_tests PRIVATE driftline_sim driftline_simd GTest::gmock GTest::gtest_main)
+target_link_libraries(driftline_tests PRIVATE driftline_io driftline_simd GTest::gmock GTest::gtest_main)
+target_compile_definitions(driftline_tests PRIVATE DRIFTLINE_SHARED_FOLDER="${PROJECT_SOURCE_DIR}/../shared")
 target_compile_options(driftline_tests PRIVATE -O1)
 gtest_discover_tests(driftline_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 

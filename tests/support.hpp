@@ -1,6 +1,7 @@
 #pragma once
 
 #include <gmock/gmock.h>
+#include <malloc.h>
 
 #include <string>
 #include <vector>
@@ -12,6 +13,21 @@ namespace driftline {
 
 inline auto refuses_with(const std::string& words) {
   return testing::ThrowsMessage<InputError>(testing::HasSubstr(words));
+}
+
+#ifdef __SANITIZE_ADDRESS__
+inline constexpr bool can_count_memory = false;
+#else
+inline constexpr bool can_count_memory = true;
+#endif
+
+inline std::size_t allocated_bytes() {
+#if __GLIBC_PREREQ(2, 33)
+  const auto heap = mallinfo2();
+#else
+  const auto heap = mallinfo();
+#endif
+  return static_cast<std::size_t>(heap.uordblks) + heap.hblkhd;
 }
 
 /// The reference first, then every instruction set on one thread and on all.

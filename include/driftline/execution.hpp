@@ -26,6 +26,11 @@ Backend backend_named(std::string_view name);
 /// The instruction sets that both this build and this processor have, best first.
 std::vector<std::string> instruction_sets();
 
+struct StageTime {
+  std::string stage;
+  double seconds;
+};
+
 /// Told the finished share of a job, 0 to 1, by one thread at a time. Throwing from it cancels the job.
 using Progress = std::function<void(double)>;
 

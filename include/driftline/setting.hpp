@@ -19,6 +19,7 @@ class Setting {
     double highest = 1;
     std::string_view unit;
     std::string_view help;
+    std::span<const std::string_view> choices;  ///< For an enumeration with names: those of 0, 1, ...
   };
 
   /// Refers to `field`, which must outlive this object.

@@ -32,4 +32,10 @@ nb::object export_table(const io::Table& table) {
   return nb::module_::import_("driftline._tables").attr("from_stream")(capsule);
 }
 
+nb::dict export_tables(const std::map<std::string, io::Table>& tables) {
+  nb::dict exported;
+  for (const auto& [name, table] : tables) exported[name.c_str()] = export_table(table);
+  return exported;
+}
+
 }  // namespace driftline::python

@@ -1,6 +1,15 @@
 #pragma once
 
 #include <nanobind/nanobind.h>
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/vector.h>
+
+#include <map>
 
 #include "driftline/io/table.hpp"
 
@@ -11,7 +20,24 @@ namespace nb = nanobind;
 /// Tables cross in both directions by Arrow's C stream interface, without a copy.
 io::Table import_table(const nb::handle& provider);
 nb::object export_table(const io::Table& table);
+nb::dict export_tables(const std::map<std::string, io::Table>& tables);
+
+using Path = std::filesystem::path;
+using Assignments = std::vector<std::pair<std::string, std::string>>;
+
+template <class Work>
+auto without_gil(Work work) {
+  const nb::gil_scoped_release released;
+  return work();
+}
+
+template <class Source = io::TableSource>
+Source source_of(const nb::handle& source) {
+  if (nb::isinstance<nb::str>(source)) return nb::cast<Path>(source);
+  return import_table(source);
+}
 
 void bind_tpc(nb::module_& module);
+void bind_lst(nb::module_& module);
 
 }  // namespace driftline::python

@@ -1,7 +1,3 @@
-#include <nanobind/stl/string.h>
-#include <nanobind/stl/string_view.h>
-#include <nanobind/stl/vector.h>
-
 #include "bindings.hpp"
 #include "driftline/error.hpp"
 #include "driftline/execution.hpp"
@@ -12,4 +8,5 @@ NB_MODULE(_native, module) {
   module.def("version", driftline::version);
   module.def("instruction_sets", driftline::instruction_sets, "The instruction sets that can run here, best first.");
   driftline::python::bind_tpc(module);
+  driftline::python::bind_lst(module);
 }

@@ -1,10 +1,4 @@
 #include <nanobind/ndarray.h>
-#include <nanobind/stl/filesystem.h>
-#include <nanobind/stl/optional.h>
-#include <nanobind/stl/pair.h>
-#include <nanobind/stl/string.h>
-#include <nanobind/stl/string_view.h>
-#include <nanobind/stl/vector.h>
 
 #include "bindings.hpp"
 #include "driftline/error.hpp"
@@ -15,21 +9,7 @@
 namespace driftline::python {
 namespace {
 
-using Path = std::filesystem::path;
-using Assignments = std::vector<std::pair<std::string, std::string>>;
 using Array = nb::ndarray<nb::ro, nb::device::cpu>;
-
-template <class Work>
-auto without_gil(Work work) {
-  const nb::gil_scoped_release released;
-  return work();
-}
-
-template <class Source = io::TableSource>
-Source source_of(const nb::handle& source) {
-  if (nb::isinstance<nb::str>(source)) return nb::cast<Path>(source);
-  return import_table(source);
-}
 
 std::optional<io::TableSource> optional_source_of(const nb::handle& source) {
   return source.is_none() ? std::nullopt : std::optional(source_of(source));
@@ -68,9 +48,7 @@ nb::tuple cluster(const nb::object& digits, const io::TpcOptions& options, const
     if (!labels) loaded.view.label_offsets = {};
     return job.cluster(loaded, packed, {.digit_states = dump});
   });
-  const nb::dict stages;
-  for (const auto& [name, table] : tables.stages) stages[name.c_str()] = export_table(table);
-  return nb::make_tuple(export_table(tables.clusters), stages, tables.summary);
+  return nb::make_tuple(export_table(tables.clusters), export_tables(tables.stages), tables.summary);
 }
 
 nb::tuple simulate(const nb::object& geometry, std::vector<int> sectors, const Assignments& assignments, int threads) {

@@ -1,15 +1,47 @@
-"""Users' columns to Arrow tables, which is all that the extension takes or gives."""
+"""Between what users have and the Arrow tables and strings that the extension takes and gives."""
 
 import os
-from typing import Any, TypeAlias
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, TypeAlias, TypeVar
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from driftline._native import InputError
 
 TableLike: TypeAlias = Any
 """A path, a dict of arrays, a structured NumPy array, or an Arrow, pandas or Awkward table."""
+
+
+Summary = TypeVar("Summary")
+
+
+@dataclass(frozen=True, repr=False)
+class Found(Generic[Summary]):
+    """What a finder returns. `pyarrow.table(found)` takes it without a copy, and `found["name"]` gives a column."""
+
+    table: pa.Table
+    stages: dict[str, pa.Table]
+    """The intermediate results, with `dump=True`."""
+    summary: Summary
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self.table.__arrow_c_stream__(requested_schema)
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def __getitem__(self, column: str) -> NDArray[Any]:
+        return np.asarray(self.table[column])
+
+    def __repr__(self) -> str:
+        return f"<{self.summary}>"
+
+
+def assignments(settings: Mapping[str, object]) -> list[tuple[str, str]]:
+    return [(name, str(value)) for name, value in settings.items()]
 
 
 def as_source(table: TableLike) -> str | pa.Table | None:

@@ -4,40 +4,20 @@ import numbers
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
 from driftline import _native
 from driftline._native import TpcSummary as Summary
-from driftline._tables import TableLike, as_source
+from driftline._tables import Found, TableLike, as_source, assignments
 
 __all__ = ["Clusters", "Simulation", "Summary", "cluster", "score", "simulate"]
 
 
-@dataclass(frozen=True, repr=False)
-class Clusters:
-    """The clusters of one frame. `pyarrow.table(clusters)` takes them without a copy."""
-
-    table: pa.Table
-    stages: dict[str, pa.Table]
-    """With `dump=True`: peaks, peaks_kept, noisy_pads and digit_states."""
-    summary: Summary
-
-    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return self.table.__arrow_c_stream__(requested_schema)
-
-    def __len__(self) -> int:
-        return len(self.table)
-
-    def __getitem__(self, column: str) -> NDArray[Any]:
-        return np.asarray(self.table[column])
-
-    def __repr__(self) -> str:
-        return f"<{self.summary}>"
+class Clusters(Found[Summary]):
+    """The clusters of one frame. Its stages are peaks, peaks_kept, noisy_pads and digit_states."""
 
 
 class Simulation(NamedTuple):
@@ -85,7 +65,7 @@ def cluster(
     if isinstance(pedestal, numbers.Real):
         settings["pedestal"], pedestal = float(pedestal), None
     tables = (as_source(geometry), as_source(gain), as_source(pedestal))
-    options = _native.tpc_options(preset, config, _assignments(settings), *tables, backend, threads, instruction_set)
+    options = _native.tpc_options(preset, config, assignments(settings), *tables, backend, threads, instruction_set)
     if isinstance(digits, np.ndarray) and not digits.dtype.names:
         source = np.require(digits, digits.dtype.newbyteorder("="), "A")
     else:
@@ -104,13 +84,9 @@ def simulate(
 
     The settings are seed, occupancy, time_bins, looper_fraction, noise, threshold, noisy_pads and labels.
     """
-    return Simulation(*_native.tpc_simulate(as_source(geometry), list(sectors), _assignments(settings), threads))
+    return Simulation(*_native.tpc_simulate(as_source(geometry), list(sectors), assignments(settings), threads))
 
 
 def score(truth: TableLike, clusters: TableLike) -> dict[str, float]:
     """Compares clusters with the truth: clusters, efficiency, fake_rate, precise, pad_error and time_error."""
     return dict(_native.tpc_score(as_source(truth), as_source(clusters)))
-
-
-def _assignments(settings: Mapping[str, float]) -> list[tuple[str, str]]:
-    return [(name, str(value)) for name, value in settings.items()]

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <vector>
 
 namespace driftline {
 
@@ -18,6 +20,23 @@ class Executor {
   [[nodiscard]] int threads() const { return threads_; }
 
   void for_each(std::size_t count, const std::function<void(std::size_t)>& work) const;
+
+  /// Replaces `results` by what `work(first, end, results)` appends for stretches of `grain` items, in their order.
+  template <class T, class Work>
+  void collect(std::size_t count, std::size_t grain, std::vector<T>& results, Work work) const {
+    results.clear();
+    const auto work_on = [&](std::size_t part, std::vector<T>& to) {
+      work(part * grain, std::min(count, (part + 1) * grain), to);
+    };
+    const std::size_t part_count = (count + grain - 1) / grain;
+    if (threads_ == 1 || part_count == 1) {
+      for (std::size_t part = 0; part < part_count; ++part) work_on(part, results);
+      return;
+    }
+    std::vector<std::vector<T>> parts(part_count);
+    for_each(part_count, [&](std::size_t part) { work_on(part, parts[part]); });
+    for (const std::vector<T>& part : parts) results.insert(results.end(), part.begin(), part.end());
+  }
 
   /// Parallel work between a serial start and a serial end, both in the same order. Each step is told which of
   /// `slots` the item occupies, so memory is bounded by the slots rather than by the items.

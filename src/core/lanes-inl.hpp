@@ -60,6 +60,7 @@ struct Lanes {
 
   friend DRIFTLINE_LANE_OP Lanes operator+(In a, In b) { return hn::Add(a.raw, b.raw); }
   friend DRIFTLINE_LANE_OP Lanes operator-(In a, In b) { return hn::Sub(a.raw, b.raw); }
+  friend DRIFTLINE_LANE_OP Lanes operator-(In a) { return hn::Neg(a.raw); }
   friend DRIFTLINE_LANE_OP Lanes operator*(In a, In b) { return hn::Mul(a.raw, b.raw); }
   friend DRIFTLINE_LANE_OP Lanes operator/(In a, In b) { return hn::Div(a.raw, b.raw); }
   friend DRIFTLINE_LANE_OP Lanes operator&(In a, In b) { return hn::And(a.raw, b.raw); }
@@ -127,6 +128,7 @@ DRIFTLINE_LANE_OP Shorts narrow(const Ints& lower, const Ints& upper) {
 DRIFTLINE_LANE_OP Floats to_float(const Ints& value) { return hn::ConvertTo(Floats::Tag{}, value.raw); }
 DRIFTLINE_LANE_OP Ints truncate_to_int(const Floats& value) { return hn::ConvertInRangeTo(Ints::Tag{}, value.raw); }
 DRIFTLINE_LANE_OP Floats round_down(const Floats& value) { return hn::Floor(value.raw); }
+DRIFTLINE_LANE_OP Floats magnitude(const Floats& value) { return hn::Abs(value.raw); }
 DRIFTLINE_LANE_OP Floats square_root(const Floats& value) { return hn::Sqrt(value.raw); }
 
 /// The upper 16 bits of the product, both taken as unsigned.

@@ -32,6 +32,7 @@ DRIFTLINE_RULE T maximum(T a, T b) {
 DRIFTLINE_RULE float to_float(int value) { return static_cast<float>(value); }
 DRIFTLINE_RULE int truncate_to_int(float value) { return static_cast<int>(value); }
 DRIFTLINE_RULE float round_down(float value) { return floorf(value); }
+DRIFTLINE_RULE float magnitude(float value) { return fabsf(value); }
 DRIFTLINE_RULE float square_root(float value) { return sqrtf(value); }
 
 /// For a 14-bit `value` and 0 to 255 `parts`, rounded down.

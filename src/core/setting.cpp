@@ -1,8 +1,10 @@
 #include "driftline/setting.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <format>
 #include <limits>
+#include <vector>
 
 #include "core/text.hpp"
 #include "driftline/error.hpp"
@@ -10,12 +12,17 @@
 namespace driftline {
 
 std::string Setting::text() const {
+  if (get_() >= 0 && get_() < static_cast<double>(description_.choices.size())) {
+    return std::format("\"{}\"", description_.choices[static_cast<std::size_t>(get_())]);
+  }
   if (kind_ == Kind::flag) return get_() != 0 ? "true" : "false";
   if (kind_ == Kind::integer) return std::format("{:.0f}", get_());
   return std::format("{}", static_cast<float>(get_()));
 }
 
 std::string Setting::allowed() const {
+  const std::vector<std::string> choices(description_.choices.begin(), description_.choices.end());
+  if (!choices.empty()) return joined(choices, " or ");
   if (kind_ == Kind::flag) return "true or false";
   return std::format("{} from {:.10g} to {:.10g}", kind_ == Kind::integer ? "an integer" : "a number",
                      description_.lowest, description_.highest);
@@ -26,6 +33,9 @@ void Setting::assign(std::string_view text) const {
   if (word == "true" || word == "false") {
     // Switches that O2 declares as small integers are written either way.
     if (description_.highest == 1) word = word == "true" ? "1" : "0";
+  }
+  if (const auto choice = std::ranges::find(description_.choices, word); choice != description_.choices.end()) {
+    word = std::to_string(choice - description_.choices.begin());
   }
   const double value = parse_number(word).value_or(std::numeric_limits<double>::quiet_NaN());
   require_allowed(value, text);

@@ -127,6 +127,16 @@ template std::span<const std::int32_t> Columns::get(std::string_view);
 template std::span<const float> Columns::get(std::string_view);
 template std::span<const double> Columns::get(std::string_view);
 
+std::vector<std::string> Columns::get_text(std::string_view name) const {
+  std::vector<std::string> texts;
+  for (const auto& chunk : require(name).chunks()) {
+    const arrow::LargeStringArray strings(
+        checked<InputError>(arrow::compute::Cast(*chunk, arrow::large_utf8()))->data());
+    for (const auto text : strings) texts.emplace_back(trimmed(text.value_or("")));
+  }
+  return texts;
+}
+
 const tpc::LabelLists& Columns::get_labels(std::string_view name) {
   tpc::LabelLists lists{.offsets = {0}};
   for (const auto& chunk : require(name).chunks()) append_labels(*chunk, lists, item_);

@@ -34,6 +34,8 @@ class Columns {
     return has(name) ? get<T>(name) : keep(std::vector<T>(size()));
   }
 
+  [[nodiscard]] std::vector<std::string> get_text(std::string_view name) const;
+
   /// From lists of integers, single integers, or text with spaces between them.
   const tpc::LabelLists& get_labels(std::string_view name);
 

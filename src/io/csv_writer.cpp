@@ -37,7 +37,7 @@ void write_csv(const Table& table, const OutputStream& stream) {
     const auto& field = table->field(index);
     if (field->type()->id() == arrow::Type::LARGE_LIST) {
       flat = checked(flat->SetColumn(index, field->WithType(arrow::large_utf8()), as_text(*table->column(index))));
-    } else if (!arrow::is_primitive(field->type()->id())) {
+    } else if (field->type()->id() == arrow::Type::DICTIONARY) {
       options.quoting_style = arrow::csv::QuotingStyle::Needed;  // File names may hold anything.
     }
   }

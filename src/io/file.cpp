@@ -5,11 +5,13 @@
 #include <arrow/util/compression.h>
 
 #include <format>
+#include <optional>
 #include <random>
 
 #include "core/text.hpp"
 #include "driftline/error.hpp"
 #include "io/arrow_status.hpp"
+#include "io/formats.hpp"
 
 namespace driftline::io {
 namespace {
@@ -24,14 +26,28 @@ arrow::util::Codec* gzip() {
   return codec.get();
 }
 
-}  // namespace
-
-Format format_of(const fs::path& path) {
+std::optional<Format> known_format_of(const fs::path& path) {
   const std::string extension = lower_case((is_gzipped(path) ? path.stem() : path).extension().string());
   if (extension == ".parquet" && !is_gzipped(path)) return Format::parquet;
   if (extension == ".csv") return Format::csv;
   if (extension == ".npy") return Format::npy;
-  throw InputError("the extension must be .parquet, .csv, .csv.gz, .npy or .npy.gz");
+  if (extension == ".root" && !is_gzipped(path)) return Format::root;
+  return std::nullopt;
+}
+
+}  // namespace
+
+Format event_format_of(const fs::path& path) {
+  const std::optional<Format> format = known_format_of(path);
+  if (format == Format::parquet || format == Format::root) return format_of(path);
+  throw InputError("events need the extension .parquet or .root");
+}
+
+Format format_of(const fs::path& path) {
+  const std::optional<Format> format = known_format_of(path);
+  if (!format) throw InputError("the extension must be .parquet, .csv, .csv.gz, .npy, .npy.gz or .root");
+  if (format == Format::root) root_format();
+  return *format;
 }
 
 std::shared_ptr<arrow::io::RandomAccessFile> open_file(const fs::path& path) {
@@ -44,20 +60,29 @@ std::shared_ptr<arrow::io::InputStream> open_stream(const fs::path& path) {
   return checked(arrow::io::CompressedInputStream::Make(gzip(), open_file(path)));
 }
 
+PendingFile::PendingFile(fs::path target) : target_(std::move(target)), temporary_(target_) {
+  temporary_.replace_filename(std::format(".driftline-{:08x}.part", std::random_device{}()));
+}
+
+PendingFile::~PendingFile() {
+  std::error_code ignored;
+  fs::remove(temporary_, ignored);
+}
+
+OutputStream PendingFile::open() const {
+  OutputStream stream = checked(arrow::io::FileOutputStream::Open(temporary_.string()));
+  if (!is_gzipped(target_)) return stream;
+  return checked(arrow::io::CompressedOutputStream::Make(gzip(), stream));
+}
+
+void PendingFile::commit() { fs::rename(temporary_, target_); }
+
 void replace_file(const fs::path& path, const std::function<void(const OutputStream&)>& write) {
-  const fs::path temporary =
-      fs::path(path).replace_filename(std::format(".driftline-{:08x}.part", std::random_device{}()));
-  try {
-    OutputStream stream = checked(arrow::io::FileOutputStream::Open(temporary.string()));
-    if (is_gzipped(path)) stream = checked(arrow::io::CompressedOutputStream::Make(gzip(), stream));
-    write(stream);
-    checked(stream->Close());
-    fs::rename(temporary, path);
-  } catch (...) {
-    std::error_code ignored;
-    fs::remove(temporary, ignored);
-    throw;
-  }
+  PendingFile file(path);
+  const OutputStream stream = file.open();
+  write(stream);
+  checked(stream->Close());
+  file.commit();
 }
 
 }  // namespace driftline::io

@@ -4,15 +4,23 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <format>
 #include <functional>
 #include <memory>
 
+#include <stdexcept>
+
+#include "driftline/error.hpp"
+
 namespace driftline::io {
 
-enum class Format : std::uint8_t { parquet, csv, npy };
+enum class Format : std::uint8_t { parquet, csv, npy, root };
 
-/// By the extension, in any letter case. Throws InputError for an unknown one.
+/// By the extension, in any letter case. Throws InputError for an unknown one, or one that this build lacks.
 Format format_of(const std::filesystem::path& path);
+
+/// The same for events, which are Parquet or ROOT.
+Format event_format_of(const std::filesystem::path& path);
 
 std::shared_ptr<arrow::io::RandomAccessFile> open_file(const std::filesystem::path& path);
 /// Decompresses a file whose name ends in .gz.
@@ -20,7 +28,37 @@ std::shared_ptr<arrow::io::InputStream> open_stream(const std::filesystem::path&
 
 using OutputStream = std::shared_ptr<arrow::io::OutputStream>;
 
-/// Lets `write` fill a temporary file, gzipped if the name asks for that, which then takes the place of `path`.
+/// A temporary file that either takes the place of `target` or is removed.
+class PendingFile {
+ public:
+  explicit PendingFile(std::filesystem::path target);
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+  ~PendingFile();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return temporary_; }
+  /// Gzips if the target's name asks for that.
+  [[nodiscard]] OutputStream open() const;
+  void commit();
+
+ private:
+  std::filesystem::path target_;
+  std::filesystem::path temporary_;
+};
+
+/// Lets `write` fill a PendingFile, which then takes the place of `path`.
 void replace_file(const std::filesystem::path& path, const std::function<void(const OutputStream&)>& write);
+
+/// Calls `action`, and names `path` in any error that it throws.
+template <class Action>
+void writing(const std::filesystem::path& path, Action action) {
+  try {
+    naming(path.string(), action);
+  } catch (const InputError&) {
+    throw;
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(std::format("cannot write {}: {}", path.string(), error.what()));
+  }
+}
 
 }  // namespace driftline::io

@@ -6,6 +6,7 @@
 #include "driftline/io/dense_array.hpp"
 #include "driftline/io/table.hpp"
 #include "io/file.hpp"
+#include "io/table_stream.hpp"
 
 // The readers throw InputError without the file's name, which their callers add.
 
@@ -27,5 +28,21 @@ std::variant<Table, DenseArray> read_npy(const std::filesystem::path& path);
 void write_csv(const Table& table, const OutputStream& stream);
 void write_parquet(const Table& table, const OutputStream& stream);
 void write_npy(const Table& table, const OutputStream& stream);
+
+std::unique_ptr<ColumnSource> open_parquet(const std::filesystem::path& path);
+/// For rows that hold long lists, such as events.
+std::unique_ptr<RowSink> create_parquet(const OutputStream& stream, const arrow::Schema& schema);
+
+/// All that needs ROOT. A tree's name may start with a folder.
+struct RootFormat {
+  Table (*read)(const std::filesystem::path& path, Wanted wanted);
+  std::unique_ptr<ColumnSource> (*open)(const std::filesystem::path& path, const std::string& tree);
+  std::unique_ptr<RowSink> (*create)(const std::filesystem::path& path, const std::string& tree,
+                                     const arrow::Schema& schema);
+};
+
+void set_root_format(const RootFormat& format);
+/// Throws InputError unless one has been set.
+const RootFormat& root_format();
 
 }  // namespace driftline::io

@@ -7,8 +7,8 @@
 #include <arrow/table.h>
 #include <arrow/util/key_value_metadata.h>
 
-#include <format>
 #include <iostream>
+#include <optional>
 
 #include "core/text.hpp"
 #include "driftline/error.hpp"
@@ -17,8 +17,42 @@
 #include "io/formats.hpp"
 
 namespace driftline::io {
+namespace {
 
 namespace fs = std::filesystem;
+
+std::optional<RootFormat> enabled_root_format;
+
+void write_root(const Table& table, const fs::path& path) {
+  const auto& metadata = table->schema()->metadata();
+  const std::string tree = metadata ? metadata->Get("driftline.table").ValueOr("table") : "table";
+  PendingFile file(path);
+  const auto sink = root_format().create(file.path(), tree, *table->schema());
+  sink->append(*table);
+  sink->close();
+  file.commit();
+}
+
+void write_any_table(const Table& table, const fs::path& path) {
+  const auto write_with = [&](auto write) {
+    replace_file(path, [&](const OutputStream& stream) { write(table, stream); });
+  };
+  switch (format_of(path)) {
+    case Format::parquet: write_with(write_parquet); break;
+    case Format::csv: write_with(write_csv); break;
+    case Format::npy: write_with(write_npy); break;
+    case Format::root: write_root(table, path); break;
+  }
+}
+
+}  // namespace
+
+void set_root_format(const RootFormat& format) { enabled_root_format = format; }
+
+const RootFormat& root_format() {
+  if (enabled_root_format) return *enabled_root_format;
+  throw InputError("this build has no ROOT support; the CMake option DRIFTLINE_ROOT adds it to the command line");
+}
 
 std::string plain_name(std::string_view name) { return lower_case(trimmed(name, " \t\"'")); }
 
@@ -26,6 +60,7 @@ Table read_any_table(const fs::path& path, Wanted wanted) {
   const Format format = format_of(path);
   if (format == Format::parquet) return read_parquet(path, wanted);
   if (format == Format::csv) return read_csv(path, wanted);
+  if (format == Format::root) return root_format().read(path, wanted);
   const auto content = read_npy(path);
   if (const Table* table = std::get_if<Table>(&content)) return *table;
   throw InputError("this is a plain array, and a table needs a structured one with named fields");
@@ -41,15 +76,7 @@ void write_table(const Table& table, const fs::path& path) {
     if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
     return;
   }
-  try {
-    const Format format = format_of(path);
-    const auto write = format == Format::parquet ? write_parquet : format == Format::csv ? write_csv : write_npy;
-    replace_file(path, [&](const OutputStream& stream) { write(table, stream); });
-  } catch (const InputError& error) {
-    throw InputError(std::format("{}: {}", path.string(), error.what()));
-  } catch (const std::runtime_error& error) {
-    throw std::runtime_error(std::format("cannot write {}: {}", path.string(), error.what()));
-  }
+  writing(path, [&] { write_any_table(table, path); });
 }
 
 void require_usable_output(const fs::path& path, std::span<const fs::path> inputs) {
@@ -66,9 +93,11 @@ void require_usable_output(const fs::path& path, std::span<const fs::path> input
 }
 
 Table with_provenance(const Table& table, const std::string& settings) {
-  return table->ReplaceSchemaMetadata(
+  const auto provenance =
       arrow::key_value_metadata({"driftline.format_version", "driftline.version", "driftline.settings"},
-                                {std::to_string(format_version), std::string(version()), settings}));
+                                {std::to_string(format_version), std::string(version()), settings});
+  const auto& earlier = table->schema()->metadata();
+  return table->ReplaceSchemaMetadata(earlier ? earlier->Merge(*provenance) : provenance);
 }
 
 Table stack(std::span<const Table> tables, std::span<const fs::path> names) {

@@ -2,6 +2,7 @@
 
 #include <arrow/array/array_nested.h>
 #include <arrow/array/array_primitive.h>
+#include <arrow/array/builder_binary.h>
 #include <arrow/buffer.h>
 #include <arrow/table.h>
 
@@ -11,6 +12,7 @@
 #include <vector>
 
 #include "driftline/io/table.hpp"
+#include "io/arrow_status.hpp"
 
 namespace driftline::io {
 
@@ -30,6 +32,13 @@ class TableBuilder {
     if (!columns_.empty()) values.reserve(columns_.front()->length());
     for (const auto& item : items) values.push_back(std::invoke(field, item));
     return add(std::move(name), std::move(values));
+  }
+
+  template <class Items, class Field>
+  TableBuilder& add_text(std::string name, const Items& items, Field field) {
+    arrow::StringBuilder texts;
+    for (const auto& item : items) checked(texts.Append(field(item)));
+    return add_array(std::move(name), checked(texts.Finish()));
   }
 
   TableBuilder& add_lists(std::string name, std::vector<std::int64_t> offsets, std::vector<std::int64_t> values) {

@@ -5,9 +5,8 @@
 
 #include "driftline/error.hpp"
 #include "driftline/tpc/cluster.hpp"
-#include "io/columns.hpp"
 #include "io/dense_digits.hpp"
-#include "io/formats.hpp"
+#include "io/load.hpp"
 
 namespace driftline::io {
 namespace {
@@ -15,15 +14,6 @@ namespace {
 namespace fs = std::filesystem;
 using Type = WantedColumn::Type;
 constexpr bool optional = false;
-
-/// Hands the source's columns to `convert`, and names the file in any error.
-template <class Convert>
-auto load(const TableSource& source, std::initializer_list<WantedColumn> wanted, std::string_view item,
-          Convert convert) {
-  if (const Table* table = std::get_if<Table>(&source)) return convert(Columns(*table, item));
-  const auto& path = std::get<fs::path>(source);
-  return naming(path.string(), [&] { return convert(Columns(read_any_table(path, wanted), item)); });
-}
 
 LoadedDigits digits_in(Columns given) {
   const auto columns = std::make_shared<Columns>(std::move(given));

@@ -113,10 +113,9 @@ std::vector<lst::Seed> find_seeds(std::span<const PixelHit> hits, double field, 
       for (std::size_t wrong = 0; wrong < length; ++wrong) {
         const std::optional<Visit>& neighbour = neighbours[end - length + wrong];
         if (!neighbour) continue;
-        std::array<Visit, 4> mixed{};
-        std::ranges::copy(window, mixed.begin());
+        std::vector mixed(window.begin(), window.end());
         mixed[wrong] = *neighbour;
-        add_seeds(hits, std::span(mixed).first(length), field, random, seeds);
+        add_seeds(hits, mixed, field, random, seeds);
       }
     }
   }

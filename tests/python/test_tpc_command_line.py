@@ -117,7 +117,8 @@ def test_simulate_cluster_score_and_bench(tmp_path):
     options = ["--time-bins", 300, "--occupancy", 0.02, "--sectors", "2,5", "--noisy-pads", 2, "--labels"]
     command("tpc", "simulate", *options, "-o", digits, "--truth", truth)
     assert (
-        " noisy pads" in command(
+        " noisy pads"
+        in command(
             "tpc", "cluster", digits, "--packed", "--no-labels", "--set", "noisy_run_length=25", "-o", clusters
         ).stderr
     )

@@ -1,7 +1,5 @@
 #include "driftline/tpc/cluster_finder.hpp"
 
-#include <malloc.h>
-
 #include <algorithm>
 #include <thread>
 
@@ -118,16 +116,14 @@ TEST(TpcFinder, ProgressReachesOneAndCanCancel) {
 }
 
 TEST(TpcFinder, ScratchStaysUnder32MegabytesAThreadInTheDensestFrame) {
-#ifdef __SANITIZE_ADDRESS__
-  GTEST_SKIP() << "the sanitizer replaces the allocator that this test asks";
-#endif
-  const auto allocated = [] { return mallinfo2().uordblks + mallinfo2().hblkhd; };
+  if (!can_count_memory) GTEST_SKIP() << "the sanitizer replaces the allocator that this test asks";
+
   const Digits digits = lattice(Geometry::alice(), 3000);
   for (const int threads : {1, 2}) {
-    const std::size_t before = allocated();
+    const std::size_t before = allocated_bytes();
     const ClusterFinder finder(Geometry::alice(), {.disable_noisy_pad_filter = true}, {}, {.threads = threads});
     EXPECT_EQ(finder.find(digits.view()).summary.clusters, digits.size());
-    EXPECT_THAT(allocated() - before, testing::AllOf(testing::Gt(1'000'000), testing::Lt(threads * 32'000'000)));
+    EXPECT_THAT(allocated_bytes() - before, testing::AllOf(testing::Gt(1'000'000), testing::Lt(threads * 32'000'000)));
   }
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "driftline/execution.hpp"
 #include "driftline/tpc/cluster.hpp"
 #include "driftline/tpc/digits.hpp"
 #include "driftline/tpc/geometry.hpp"
@@ -53,11 +54,6 @@ struct DigitState {
   friend bool operator==(const DigitState&, const DigitState&) = default;
 };
 
-struct StageTime {
-  std::string stage;
-  double seconds;  ///< Summed over threads.
-};
-
 template <class Record>
 struct BasicResult {
   /// Every row of each sector that has a digit, by sector and row.
@@ -66,7 +62,7 @@ struct BasicResult {
   Summary summary;
   /// On request: every digit that is neither suppressed nor late, by sector, time, row and pad.
   std::vector<DigitState> digit_states;
-  /// On request, from the cpu back end.
+  /// On request, from the cpu back end, summed over threads.
   std::vector<StageTime> stage_times;
 };
 

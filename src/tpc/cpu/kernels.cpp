@@ -1,8 +1,6 @@
 #include "tpc/cpu/kernels.hpp"
 
-#include <stdexcept>
-
-#include "core/instruction_set.hpp"
+#include "core/dispatch.hpp"
 
 // Highway compiles the rest of this file once per instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -21,13 +19,7 @@ constexpr Kernels kernels{route, watch_pads, find_ridges, find_candidates, suppr
 #if HWY_ONCE
 namespace driftline::tpc::cpu {
 
-const Kernels& kernels_for(std::string_view instruction_set) {
-  const std::int64_t wanted = highway_target(instruction_set);
-#define DRIFTLINE_RETURN_IF_WANTED(TARGET, NAMESPACE) \
-  if (wanted == (TARGET)) return NAMESPACE::kernels;
-  HWY_VISIT_TARGETS(DRIFTLINE_RETURN_IF_WANTED)
-  throw std::logic_error("the kernels were not compiled for an instruction set that the library offers");
-}
+const Kernels& kernels_for(std::string_view instruction_set) { DRIFTLINE_RETURN_KERNELS_FOR(instruction_set); }
 
 }  // namespace driftline::tpc::cpu
 #endif

@@ -1,0 +1,101 @@
+#include <algorithm>
+#include <format>
+#include <iostream>
+#include <limits>
+
+#include "commands.hpp"
+#include "console.hpp"
+#include "driftline/error.hpp"
+#include "driftline/io/lst_events.hpp"
+
+namespace driftline::cli {
+namespace {
+
+using StageTimes = std::vector<StageTime>;
+
+struct Timing {
+  double seconds = std::numeric_limits<double>::infinity();
+  StageTimes stages;
+};
+
+/// The least over the passes, of the whole and of each stage. `pass(true)` returns the stages' times: reading the
+/// clock between them costs time, so they are measured in passes of their own.
+Timing time_passes(const BenchArguments& bench, const std::function<StageTimes(bool)>& pass) {
+  Timing timing;
+  const Stopwatch total;
+  for (int number = 0; number < bench.passes || total.seconds() < bench.seconds; ++number) {
+    const Stopwatch stopwatch;
+    naming(bench.input.string(), [&] { pass(false); });
+    timing.seconds = std::min(timing.seconds, stopwatch.seconds());
+    if (number % 4 != 0) continue;
+    const StageTimes stages = pass(true);
+    if (timing.stages.empty()) timing.stages = stages;
+    for (std::size_t stage = 0; stage < stages.size(); ++stage) {
+      timing.stages[stage].seconds = std::min(timing.stages[stage].seconds, stages[stage].seconds);
+    }
+  }
+  return timing;
+}
+
+struct Unit {
+  std::string_view name;
+  double per_second;
+};
+
+void report(const BenchArguments& bench, const Timing& timing, std::size_t items, const Unit& unit) {
+  const double scale = unit.per_second / static_cast<double>(items);
+  const Figures figures{
+      {"seconds", timing.seconds}, {"items", static_cast<double>(items)}, {unit.name, scale * timing.seconds}};
+  Figures stages;
+  for (const auto& [stage, seconds] : timing.stages) stages.emplace_back(stage, bench.json ? seconds : scale * seconds);
+  if (bench.json) {
+    std::cout << std::format("{{{}, \"stages\": {{{}}}}}\n", json_members(figures), json_members(stages));
+    return;
+  }
+  print_figures(figures);
+  if (!stages.empty()) std::cout << '\n' << unit.name << " by stage, summed over threads\n";
+  print_figures(stages);
+}
+
+}  // namespace
+
+void run(const TpcBench& command, const Common& common) {
+  io::TpcOptions options = command.finder.options;
+  options.execution = common.execution;
+  io::TpcJob job(options);
+  const io::LoadedDigits digits = command.finder.load(command.bench.input);
+  const tpc::ClusterFinder& finder = job.finder_for(digits);
+  const auto time_with = [&](auto result) {
+    return time_passes(command.bench, [&](bool by_stage) {
+      finder.find_into(result, digits.view, {.stage_times = by_stage});
+      return result.stage_times;
+    });
+  };
+  const Timing timing = command.finder.packed ? time_with(tpc::PackedResult{}) : time_with(tpc::Result{});
+  report(command.bench, timing, digits.view.size(), {"ns_per_digit", 1e9});
+}
+
+void run(const LstBench& command, const Common& common) {
+  io::LstOptions options = command.options;
+  options.execution = common.execution;
+  const lst::TrackFinder finder = io::make_track_finder(options);
+  std::vector<lst::Event> events;
+  io::EventReader reader(command.bench.input, false);
+  while (auto labelled = reader.next()) events.push_back(std::move(labelled->event));
+  std::vector<lst::EventView> views(events.size());
+  std::ranges::transform(events, views.begin(), &lst::Event::view);
+
+  const Timing timing = time_passes(command.bench, [&](bool by_stage) {
+    StageTimes sums;
+    for (const lst::Result& result : finder.find_each(views, {.stage_times = by_stage})) {
+      sums.resize(result.stage_times.size());
+      for (std::size_t stage = 0; stage < sums.size(); ++stage) {
+        sums[stage] = {result.stage_times[stage].stage, sums[stage].seconds + result.stage_times[stage].seconds};
+      }
+    }
+    return sums;
+  });
+  report(command.bench, timing, events.size(), {"ms_per_event", 1e3});
+}
+
+}  // namespace driftline::cli

@@ -1,0 +1,42 @@
+#include <format>
+#include <iostream>
+
+#include "commands.hpp"
+#include "console.hpp"
+#include "driftline/io/lst_events.hpp"
+#include "driftline/io/lst_geometry.hpp"
+
+namespace driftline::cli {
+
+void run(const LstSimulate& command, const Common& common) {
+  Console console(common.quiet);
+  io::require_usable_output(command.output, std::vector{command.geometry});
+  sim::LstSettings settings = command.settings;
+  const sim::LstSimulation simulation(io::load_tracker(command.geometry), settings);
+  io::EventWriter writer(command.output, to_toml(describe(settings)));
+  const Progress progress = console.stage("simulating", 0, 1);
+  std::size_t hits = 0;
+  for (int number = 0; number < settings.events; ++number) {
+    const sim::LabelledEvent event = simulation.event(number);
+    writer.add(event);
+    hits += event.event.sensor.size();
+    if (progress) progress((number + 1.0) / settings.events);
+  }
+  writer.finish();
+  console.summarise(std::format("{} outer hits in {} events of a toy simulation", hits, settings.events));
+}
+
+void run(const LstScore& command, const Common& /*common*/) {
+  std::string json;
+  for (const auto& [name, value, count] : io::score_candidates(command.events, command.candidates)) {
+    if (command.json) {
+      json += std::format("{}\"{}\": {{{}}}", json.empty() ? "" : ", ", name,
+                          json_members({{"value", value}, {"n", static_cast<double>(count)}}));
+    } else if (count > 0) {
+      std::cout << std::format("{:<38}{:>10.4f}  of {}\n", name, value, count);
+    }
+  }
+  if (command.json) std::cout << '{' << json << "}\n";
+}
+
+}  // namespace driftline::cli

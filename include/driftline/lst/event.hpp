@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "driftline/lst/geometry.hpp"
+
+namespace driftline::lst {
+
+inline constexpr std::size_t max_hits = 50'000'000;
+inline constexpr std::size_t max_seeds = 10'000'000;
+
+struct SeedHit {
+  std::int32_t index;
+  bool is_outer;  ///< It indexes the outer hits instead of the pixel hits.
+
+  friend bool operator==(const SeedHit&, const SeedHit&) = default;
+};
+
+/// A track from the inner tracker. Momenta are in GeV.
+struct Seed {
+  std::uint32_t iteration;  ///< Only 4 (quadruplets) and 22 (high-pT triplets) are used, as in CMS.
+  int charge;
+  Vector3<float> momentum;  ///< At the closest approach to the beam line, as are dxy and dz.
+  float dxy;
+  float dz;
+  float pt_error;
+  float eta_error;
+  Vector3<float> last_position;
+  Vector3<float> last_momentum;
+  int hit_count;                ///< At most 4: a longer seed gives its first four.
+  std::array<SeedHit, 4> hits;  ///< From the inside out.
+};
+
+/// Borrowed columns. Hits and seeds may come in any order.
+struct EventView {
+  std::span<const std::uint32_t> sensor;  ///< Each outer hit's Sensor::id.
+  std::span<const float> x;
+  std::span<const float> y;
+  std::span<const float> z;
+  std::span<const Seed> seeds;
+};
+
+struct EventId {
+  std::uint32_t run = 0;
+  std::uint32_t lumi = 0;
+  std::uint64_t event = 0;
+};
+
+/// Columns that own their memory.
+struct Event {
+  EventId id;
+  std::vector<std::uint32_t> sensor;
+  std::vector<float> x;
+  std::vector<float> y;
+  std::vector<float> z;
+  std::vector<Seed> seeds;
+
+  [[nodiscard]] EventView view() const { return {sensor, x, y, z, seeds}; }
+};
+
+}  // namespace driftline::lst

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "driftline/lst/candidate.hpp"
+
+// The intermediate objects. Each collection has a canonical order that follows from the hits' positions, not from
+// their order in the input. Curvatures are in 1/cm and positive anticlockwise; cot is dz over transverse path.
+
+namespace driftline::lst {
+
+/// One hit in each sensor of a module. The anchor is in the sensor with the shorter cells, or else the inner one.
+struct MiniDoublet {
+  std::int32_t module;               ///< In Geometry::modules().
+  std::array<std::int32_t, 2> hits;  ///< Anchor and partner, in the event's hits.
+};
+
+/// The line between a segment's anchors, and what its mini-doublets say of the arc over it.
+template <class F>
+struct Chord {
+  F x;  ///< A unit vector.
+  F y;
+  F length;
+  F cot;
+  F curvature;
+  F direction_variance;
+  F cot_variance;
+  F curvature_variance;
+};
+
+struct Segment {
+  std::int32_t inner;
+  std::int32_t outer;
+  Chord<float> chord;
+};
+
+/// A helix at its closest approach to the beam line.
+template <class F>
+struct Fit {
+  F curvature;
+  F cos_phi;
+  F sin_phi;
+  F cot;
+  F d0;  ///< Positive if the track passes the beam line with the beam line on its right, as CMS's dxy.
+  F z0;
+  F curvature_variance;
+  F phi_variance;
+  F cot_variance;
+  F d0_variance;
+  F z0_variance;
+  F chi2_across;  ///< Of the anchors' positions across the strips,
+  F chi2_along;   ///< and along them,
+  F chi2_slope;   ///< of the mini-doublets' directions,
+  F chi2_seed_position;
+  F chi2_seed_momentum;
+};
+
+/// A pLS, T3, T5, pT3 or pT5: a seed, mini-doublets, or both.
+struct Chain {
+  std::array<std::int32_t, 2> constituents;  ///< As in Candidate. A T3's are segments.
+  std::int32_t seed = -1;                    ///< Among the pLS.
+  int length = 0;
+  std::array<std::int32_t, max_candidate_layers> mini_doublets{};
+  Fit<float> fit{};
+  float score = 0;         ///< Higher is better.
+  bool tight = false;      ///< Good enough to stand alone. For a pLS: it has four hits.
+  bool duplicate = false;  ///< A better one of its type has most of its hits.
+};
+
+struct Objects {
+  std::vector<MiniDoublet> mini_doublets;
+  std::vector<Segment> segments;
+  std::vector<Chain> triplets;
+  std::vector<Chain> quintuplets;
+  std::vector<Chain> seeds;
+  std::vector<Chain> seeded_quintuplets;
+  std::vector<Chain> seeded_triplets;
+  std::vector<std::int32_t> input_seeds;  ///< For each pLS, its index in the event's seeds.
+
+  [[nodiscard]] const std::vector<Chain>& of_type(CandidateType type) const {
+    if (type == CandidateType::seeded_quintuplet) return seeded_quintuplets;
+    if (type == CandidateType::seeded_triplet) return seeded_triplets;
+    return type == CandidateType::quintuplet ? quintuplets : seeds;
+  }
+};
+
+struct Direction {
+  float eta;
+  float phi;
+};
+
+}  // namespace driftline::lst

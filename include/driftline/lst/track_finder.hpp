@@ -1,0 +1,75 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "driftline/execution.hpp"
+#include "driftline/lst/candidate.hpp"
+#include "driftline/lst/event.hpp"
+#include "driftline/lst/networks.hpp"
+#include "driftline/lst/objects.hpp"
+#include "driftline/lst/settings.hpp"
+
+namespace driftline::lst {
+
+/// Extras of one call.
+struct Request {
+  bool objects = false;
+  bool features = false;  ///< Implies `objects`.
+  bool stage_times = false;
+};
+
+struct Summary {
+  std::size_t events = 0;
+  std::size_t hits = 0;
+  std::array<std::size_t, candidate_types.size()> candidates{};  ///< In the order of candidate_types.
+
+  Summary& operator+=(const Summary& other);
+  [[nodiscard]] std::string text() const;
+};
+
+/// What the networks see of one chain.
+struct Features {
+  std::array<float, classifier_inputs> classifier;
+  std::array<float, embedding_inputs> embedding;
+  Direction direction;  ///< The one that cms-2025 cleaning compares.
+};
+
+struct Result {
+  std::vector<Candidate> candidates;  ///< By type as in candidate_types, and then by index.
+  Summary summary;
+  Objects objects;
+  /// For the triplets, quintuplets, seeds, seeded quintuplets and seeded triplets of `objects`.
+  std::array<std::vector<Features>, 5> features;
+  std::vector<StageTime> stage_times;
+};
+
+/// Turns an event's outer-tracker hits and pixel seeds into track candidates. Immutable, cheap to copy and safe to
+/// share between threads. Every function throws InputError for bad input.
+class TrackFinder {
+ public:
+  explicit TrackFinder(Geometry geometry, const Settings& settings = {}, const Networks& networks = Networks::shipped(),
+                       const Execution& execution = {});
+
+  /// Spreads one event over the threads.
+  [[nodiscard]] Result find(const EventView& event, const Request& request = {}) const;
+  /// Gives each thread events of its own, which is more efficient. Errors number the events from `first_number`.
+  [[nodiscard]] std::vector<Result> find_each(std::span<const EventView> events, const Request& request = {},
+                                              std::size_t first_number = 0) const;
+
+  /// The pairs of module ids between which segments are sought, inner first.
+  [[nodiscard]] std::vector<std::array<std::uint32_t, 2>> connections() const;
+  [[nodiscard]] const Geometry& geometry() const;
+  [[nodiscard]] const Settings& settings() const;
+  [[nodiscard]] int threads() const;
+
+ private:
+  class Implementation;
+  std::shared_ptr<const Implementation> implementation_;
+};
+
+}  // namespace driftline::lst

@@ -1,0 +1,74 @@
+#include "bindings.hpp"
+#include "driftline/io/lst_events.hpp"
+#include "driftline/io/lst_geometry.hpp"
+#include "driftline/io/lst_job.hpp"
+#include "driftline/sim/lst_simulation.hpp"
+
+namespace driftline::python {
+namespace {
+
+using lst::TrackFinder;
+
+void construct(TrackFinder* place, std::optional<Path> config, Assignments assignments, const nb::object& geometry,
+               Path networks, std::string_view backend, int threads, std::string instruction_set) {
+  const io::LstOptions options{std::move(config),
+                               std::move(assignments),
+                               source_of(geometry),
+                               std::move(networks),
+                               {backend_named(backend), threads, std::move(instruction_set)}};
+  new (place) TrackFinder(without_gil([&] { return io::make_track_finder(options); }));
+}
+
+nb::tuple track(const TrackFinder& finder, const nb::object& events, bool dump) {
+  const io::TableSource source = source_of(events);
+  const io::TrackTables tables = without_gil([&] { return io::track_events(finder, source, dump); });
+  return nb::make_tuple(export_table(tables.candidates), export_tables(tables.stages), tables.summary);
+}
+
+nb::dict training_tables(const TrackFinder& finder, const nb::object& events, std::size_t most_per_event) {
+  const io::TableSource source = source_of(events);
+  return export_tables(without_gil([&] { return io::training_tables(finder, source, most_per_event); }));
+}
+
+nb::object simulate(std::string_view workload, const nb::object& geometry, const Assignments& assignments) {
+  sim::LstSettings settings{.workload = sim::workload_named(workload)};
+  for (const auto& [name, value] : assignments) assign(describe(settings), name, value);
+  const io::TableSource tracker = source_of(geometry);
+  return export_table(without_gil([&] {
+    const sim::LstSimulation simulation(io::load_tracker(tracker), settings);
+    std::vector<sim::LabelledEvent> events(settings.events);
+    for (std::size_t number = 0; number < events.size(); ++number) events[number] = simulation.event(number);
+    return io::event_table(events);
+  }));
+}
+
+std::vector<std::pair<std::string, double>> score(const nb::object& events, const nb::object& candidates) {
+  const io::TableSource event_source = source_of(events);
+  const io::TableSource candidate_source = source_of(candidates);
+  std::vector<std::pair<std::string, double>> values;
+  for (const auto& figure : without_gil([&] { return io::score_candidates(event_source, candidate_source); })) {
+    values.emplace_back(figure.name, figure.value);
+  }
+  return values;
+}
+
+}  // namespace
+
+void bind_lst(nb::module_& module) {
+  nb::class_<lst::Summary>(module, "LstSummary", "What a call counted. The candidates are pT5, pT3, T5 and pLS.")
+      .def_ro("events", &lst::Summary::events)
+      .def_ro("hits", &lst::Summary::hits)
+      .def_ro("candidates", &lst::Summary::candidates)
+      .def("__repr__", &lst::Summary::text);
+  nb::class_<TrackFinder>(module, "LstFinder")
+      .def("__init__", construct, nb::arg("config").none(), nb::arg("assignments"), nb::arg("geometry"),
+           nb::arg("networks"), nb::arg("backend"), nb::arg("threads"), nb::arg("instruction_set"))
+      .def("track", track)
+      .def("training_tables", training_tables)
+      .def("modules", [](const TrackFinder& finder) { return export_table(io::module_table(finder.geometry())); })
+      .def("connections", [](const TrackFinder& finder) { return export_table(io::connection_table(finder)); });
+  module.def("lst_simulate", simulate);
+  module.def("lst_score", score);
+}
+
+}  // namespace driftline::python

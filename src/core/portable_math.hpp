@@ -1,0 +1,63 @@
+#pragma once
+
+// The C library's functions differ between versions and devices in their last bit. These use only operations that
+// IEEE 754 rounds exactly, so a decision that rests on them is the same everywhere. They are good to about 2e-7.
+
+#include <bit>
+#include <cstdint>
+
+#include "core/scalar_lane.hpp"
+
+namespace driftline {
+
+inline constexpr float pi = 3.14159265F;
+
+template <class F>
+DRIFTLINE_RULE F squared(const F& value) {
+  return value * value;
+}
+
+/// As atan2.
+template <class F>
+DRIFTLINE_RULE F angle_of(const F& x, const F& y) {
+  const auto steep = magnitude(y) > magnitude(x);
+  const F small = where(steep, magnitude(x), magnitude(y));
+  const F large = where(steep, magnitude(y), magnitude(x)) + 1e-30F;
+  const auto past_eighth = small > large * 0.41421356F;
+  const F t = where(past_eighth, small - large, small) / where(past_eighth, small + large, large);
+  const F t2 = t * t;
+  F series(-1.0F / 15);
+  DRIFTLINE_UNROLL
+  for (int power = 13; power > 0; power -= 2)
+    series = series * t2 + (power % 4 == 1 ? 1.0F : -1.0F) / static_cast<float>(power);
+  F angle = t * series + where(past_eighth, F(pi / 4), F(0.0F));
+  angle = where(steep, pi / 2 - angle, angle);
+  angle = where(x < 0.0F, pi - angle, angle);
+  return where(y < 0.0F, -angle, angle);
+}
+
+/// For two angles within half a turn of 0.
+inline float angle_between(float a, float b) {
+  const float difference = magnitude(a - b);
+  return minimum(difference, 2 * pi - difference);
+}
+
+/// log2 to within 0.09 and without a step, straight from the bits of a positive number.
+inline float rough_log2(float value) { return static_cast<float>(std::bit_cast<std::int32_t>(value)) * 0x1p-23F - 127; }
+
+inline float logarithm(float value) {
+  constexpr std::int32_t root_half_bits = 0x3f3504f3;
+  const std::int32_t exponent = (std::bit_cast<std::int32_t>(magnitude(value)) - root_half_bits) >> 23;
+  const auto mantissa = std::bit_cast<float>(std::bit_cast<std::int32_t>(magnitude(value)) - exponent * (1 << 23));
+  const float t = (mantissa - 1) / (mantissa + 1);
+  const float t2 = t * t;
+  return static_cast<float>(exponent) * 0.69314718F + 2 * t * (1 + t2 * (1.0F / 3 + t2 * (1.0F / 5 + t2 / 7)));
+}
+
+/// The pseudorapidity of a direction with dz/ds = `cot`.
+inline float eta_of(float cot) {
+  const float eta = logarithm(magnitude(cot) + square_root(1 + cot * cot));
+  return cot < 0 ? -eta : eta;
+}
+
+}  // namespace driftline

@@ -1,0 +1,95 @@
+// Records of floats to and from records of vectors, one record per lane.
+#if defined(DRIFTLINE_CORE_TRANSPOSE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef DRIFTLINE_CORE_TRANSPOSE_INL
+#undef DRIFTLINE_CORE_TRANSPOSE_INL
+#else
+#define DRIFTLINE_CORE_TRANSPOSE_INL
+#endif
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+
+#include "core/lanes-inl.hpp"
+#include "core/scalar_lane.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace driftline::HWY_NAMESPACE {
+
+template <template <class> class Record>
+inline constexpr std::size_t field_count = sizeof(Record<float>) / sizeof(float);
+
+template <template <class> class Record>
+using LanePointers = std::array<const Record<float>*, Floats::count>;
+
+/// Block b holds four fields of record 4 b + `record`.
+template <class Pointers>
+HWY_INLINE Floats four_fields(const Pointers& records, std::size_t record, std::size_t first_field) {
+  Floats all = hn::LoadDup128(Floats::Tag{}, reinterpret_cast<const float*>(records[record]) + first_field);
+  DRIFTLINE_UNROLL
+  for (std::size_t block = 1; block < Floats::count / 4; ++block) {
+    const Floats next =
+        hn::LoadDup128(Floats::Tag{}, reinterpret_cast<const float*>(records[4 * block + record]) + first_field);
+    all = where(!Floats::first(4 * block), next, all);
+  }
+  return all;
+}
+
+/// Four fields at a time by loads and shuffles, which is several times quicker than gather instructions.
+template <template <class> class Record>
+HWY_INLINE Record<Floats> gather(const LanePointers<Record>& records) {
+  constexpr Floats::Tag tag;
+  std::array<Floats, field_count<Record>> fields;
+  DRIFTLINE_UNROLL
+  for (std::size_t group = 0; group < fields.size(); group += 4) {
+    const std::size_t first = std::min(group, fields.size() - 4);
+    const Floats from[4] = {four_fields(records, 0, first), four_fields(records, 1, first),
+                            four_fields(records, 2, first), four_fields(records, 3, first)};
+    const auto even_low = hn::InterleaveLower(tag, from[0].raw, from[2].raw);
+    const auto odd_low = hn::InterleaveLower(tag, from[1].raw, from[3].raw);
+    const auto even_high = hn::InterleaveUpper(tag, from[0].raw, from[2].raw);
+    const auto odd_high = hn::InterleaveUpper(tag, from[1].raw, from[3].raw);
+    fields[first] = hn::InterleaveLower(tag, even_low, odd_low);
+    fields[first + 1] = hn::InterleaveUpper(tag, even_low, odd_low);
+    fields[first + 2] = hn::InterleaveLower(tag, even_high, odd_high);
+    fields[first + 3] = hn::InterleaveUpper(tag, even_high, odd_high);
+  }
+  return __builtin_bit_cast(Record<Floats>, fields);
+}
+
+template <template <class> class Record>
+HWY_INLINE Record<Floats> broadcast(const Record<float>& record) {
+  const auto values = std::bit_cast<std::array<float, field_count<Record>>>(record);
+  std::array<Floats, field_count<Record>> fields;
+  DRIFTLINE_UNROLL
+  for (std::size_t field = 0; field < fields.size(); ++field) fields[field] = values[field];
+  return __builtin_bit_cast(Record<Floats>, fields);
+}
+
+/// A record of vectors in memory, from which single lanes can be taken.
+template <template <class> class Record>
+class Unpacked {
+ public:
+  HWY_INLINE explicit Unpacked(const Record<Floats>& vectors) { std::memcpy(fields_.data(), &vectors, sizeof vectors); }
+
+  HWY_INLINE Record<float> operator[](std::size_t lane) const {
+    std::array<float, field_count<Record>> values;
+    DRIFTLINE_UNROLL
+    for (std::size_t field = 0; field < values.size(); ++field) values[field] = fields_[field * Floats::count + lane];
+    return std::bit_cast<Record<float>>(values);
+  }
+
+ private:
+  std::array<float, field_count<Record> * Floats::count> fields_;
+};
+
+template <class T>
+HWY_INLINE std::uint64_t bits_of(const LaneMask<T>& mask) {
+  return hn::BitsFromMask(hn::ScalableTag<T>{}, mask.raw);
+}
+
+}  // namespace driftline::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+
+#include "driftline/io/table.hpp"
+#include "driftline/lst/track_finder.hpp"
+#include "driftline/sim/lst_truth.hpp"
+
+namespace driftline::io {
+
+/// Consecutive events with their results.
+struct TrackedEvents {
+  std::size_t first_number;
+  std::span<const sim::LabelledEvent> events;
+  std::span<const lst::Result> results;
+};
+
+using NamedTables = std::map<std::string, Table>;
+
+Table candidate_table(const TrackedEvents& tracked);
+NamedTables object_tables(const TrackedEvents& tracked, const lst::TrackFinder& finder);
+NamedTables feature_tables(const TrackedEvents& tracked, std::size_t most_per_event);
+
+}  // namespace driftline::io

@@ -1,0 +1,16 @@
+#include "lst/direction_index.hpp"
+
+#include <bit>
+#include <numeric>
+
+namespace driftline::lst {
+
+DirectionIndex::DirectionIndex(std::span<const Point> points, bool exhaustive)
+    : size_(exhaustive ? 1 : 1 << (std::bit_width(points.size()) / 2)), starts_(size_ * size_ + 1), points_(points.size()) {
+  const auto cell_of = [&](const Point& point) { return row_of(point.direction.eta) * size_ + (column_of(point.direction.phi) & (size_ - 1)); };
+  for (const Point& point : points) ++starts_[cell_of(point)];
+  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  for (const Point& point : points) points_[--starts_[cell_of(point)]] = point;
+}
+
+}  // namespace driftline::lst

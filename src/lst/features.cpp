@@ -1,0 +1,68 @@
+// Networks belong to these exact inputs: any change here means training them again.
+#include "lst/features.hpp"
+
+namespace driftline::lst {
+namespace {
+
+constexpr float curvature_unit = 0.01F;
+
+float softened(float value) { return rough_log2(1 + value); }
+float radius_of(const Vector3<float>& position) { return square_root(squared(position.x) + squared(position.y)); }
+
+}  // namespace
+
+Direction outer_direction(const Job& job, const Chain& chain) {
+  const int layer = job.setup.geometry.modules()[job.work.objects.mini_doublets[chain.mini_doublets[0]].module].layer;
+  const Vector3<float>& anchor = job.work.sites[chain.mini_doublets[layer == 1 || layer == 7 ? 1 : 0]].position;
+  return {eta_of(anchor.z / radius_of(anchor)), angle_of(anchor.x, anchor.y)};
+}
+
+std::array<float, classifier_inputs> classifier_features(const Job& job, const Chain& chain) {
+  const Workspace& work = job.work;
+  const Fit<float>& fit = chain.fit;
+  const std::int32_t first = chain.mini_doublets[0];
+  const std::int32_t last = chain.mini_doublets[chain.length - 1];
+  const Chain* seed = chain.seed < 0 ? nullptr : &work.objects.seeds[chain.seed];
+  return {softened(fit.chi2_across),
+          softened(fit.chi2_along),
+          softened(fit.chi2_slope),
+          softened(fit.chi2_seed_position),
+          softened(fit.chi2_seed_momentum),
+          softened(magnitude(fit.cot)),
+          magnitude(fit.curvature) / curvature_unit,
+          softened(squared(fit.d0) / fit.d0_variance),
+          softened(10 * magnitude(fit.d0)),
+          softened(magnitude(fit.z0) / 5),
+          rough_log2(fit.curvature_variance),
+          rough_log2(fit.z0_variance),
+          radius_of(work.sites[first].position) / 50,
+          magnitude(work.sites[first].position.z) / 100,
+          radius_of(work.sites[last].position) / 50,
+          magnitude(work.sites[last].position.z) / 100,
+          work.crowding[first],
+          work.crowding[chain.mini_doublets[chain.length / 2]] + work.crowding[last],
+          to_float(chain.length),
+          seed && seed->tight ? 1.0F : 0.0F,
+          seed ? softened(100 * magnitude(seed->fit.d0)) : 0.0F,
+          seed ? rough_log2(seed->fit.curvature_variance) : 0.0F};
+}
+
+std::array<float, embedding_inputs> embedding_features(const Fit<float>& fit) {
+  return {eta_of(fit.cot), fit.cos_phi, fit.sin_phi, fit.curvature / curvature_unit, fit.z0 / 10, fit.d0 / (1 + magnitude(fit.d0)),
+          rough_log2(fit.curvature_variance), rough_log2(fit.phi_variance), rough_log2(fit.cot_variance), rough_log2(fit.z0_variance)};
+}
+
+std::vector<Features> features_of(const Job& job, std::span<const Chain> chains) {
+  std::vector<Features> all;
+  all.reserve(chains.size());
+  for (const Chain& chain : chains) {
+    if (chain.length == 0) {
+      all.push_back({{}, embedding_features(chain.fit), job.work.seed_facts[chain.seed].direction});
+    } else {
+      all.push_back({classifier_features(job, chain), embedding_features(chain.fit), outer_direction(job, chain)});
+    }
+  }
+  return all;
+}
+
+}  // namespace driftline::lst

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace driftline::lst {
+
+/// The distinct hits of one object, as small numbers.
+struct HitList {
+  std::array<std::int32_t, 14> numbers{};
+  int size = 0;
+
+  void add(std::int32_t hit) { numbers[size++] = hit; }
+  [[nodiscard]] std::span<const std::int32_t> hits() const { return std::span(numbers).first(size); }
+  [[nodiscard]] int shared_with(const HitList& other) const {
+    int shared = 0;
+    for (const std::int32_t hit : hits()) shared += static_cast<int>(std::ranges::count(other.hits(), hit));
+    return shared;
+  }
+};
+
+/// Finds, among the objects added so far, those that share hits with another.
+class HitIndex {
+ public:
+  /// An exhaustive index compares with every object, as a check of the lists.
+  HitIndex(std::size_t hit_count, bool exhaustive) : last_entry_(hit_count, -1), exhaustive_(exhaustive) {}
+
+  void add(std::int32_t object, const HitList& list) {
+    const auto member = static_cast<std::int32_t>(members_.size());
+    members_.push_back({object, list});
+    shared_.push_back(0);
+    for (const std::int32_t hit : list.hits()) {
+      entries_.push_back({member, last_entry_[hit]});
+      last_entry_[hit] = static_cast<std::int32_t>(entries_.size()) - 1;
+    }
+  }
+
+  /// Whether `test(object, shared hits)` holds for any object that shares a hit.
+  template <class Test>
+  bool any_sharing(const HitList& list, Test test) {
+    if (exhaustive_) {
+      return std::ranges::any_of(members_, [&](const Member& member) {
+        const int shared = list.shared_with(member.list);
+        return shared > 0 && test(member.object, shared);
+      });
+    }
+    touched_.clear();
+    for (const std::int32_t hit : list.hits()) {
+      for (std::int32_t entry = last_entry_[hit]; entry >= 0; entry = entries_[entry].previous) {
+        if (shared_[entries_[entry].member]++ == 0) touched_.push_back(entries_[entry].member);
+      }
+    }
+    const bool found = std::ranges::any_of(touched_, [&](std::int32_t member) { return test(members_[member].object, shared_[member]); });
+    for (const std::int32_t member : touched_) shared_[member] = 0;
+    return found;
+  }
+
+ private:
+  struct Member {
+    std::int32_t object;
+    HitList list;
+  };
+  struct Entry {
+    std::int32_t member;
+    std::int32_t previous;
+  };
+
+  std::vector<std::int32_t> last_entry_;
+  std::vector<Entry> entries_;
+  std::vector<Member> members_;
+  std::vector<int> shared_;
+  std::vector<std::int32_t> touched_;
+  bool exhaustive_;
+};
+
+}  // namespace driftline::lst

@@ -1,0 +1,48 @@
+#pragma once
+
+// Cheap tests that decide which combinations are worth a fit.
+
+#include "driftline/lst/objects.hpp"
+#include "lst/rules/site.hpp"
+
+namespace driftline::lst {
+
+template <class F>
+DRIFTLINE_RULE auto agree(const F& difference, const F& variance, float sigmas) {
+  return squared(difference) < squared(sigmas) * variance;
+}
+
+/// Two segments that share a mini-doublet must have one dip, and the circle through the three anchors must be
+/// above the threshold and the one that their mini-doublets see.
+template <class F>
+DRIFTLINE_RULE auto continues(const Chord<F>& inner, const Chord<F>& outer, const Windows& windows) {
+  // The anchor that both chords share enters their difference twice over, which adds up to half to its variance.
+  constexpr float shared_anchor = 1.5F;
+  const float sigmas = windows.triplet_sigmas;
+  const F per_span = 2.0F / (inner.length + outer.length);
+  const F sine = inner.x * outer.y - inner.y * outer.x;
+  const F curvature = sine * (1.0F + 0.125F * squared(sine)) * per_span;
+  const F steepness = 1.0F + magnitude(inner.cot * outer.cot);
+  const F kink = kink_variance(curvature, F(2 * windows.layer_material), windows);
+  const F variance = (shared_anchor * (inner.direction_variance + outer.direction_variance) + kink) * squared(per_span);
+  const F excess = magnitude(curvature) - windows.max_curvature;
+  return agree(inner.cot - outer.cot, shared_anchor * (inner.cot_variance + outer.cot_variance) + kink * steepness, sigmas) &&
+         agree(curvature - inner.curvature, variance + inner.curvature_variance, sigmas) &&
+         agree(curvature - outer.curvature, variance + outer.curvature_variance, sigmas) &&
+         (excess < 0.0F || agree(excess, variance, sigmas));
+}
+
+/// For two triplets that share a mini-doublet.
+DRIFTLINE_RULE bool continues(const Fit<float>& inner, const Fit<float>& outer, const Windows& windows) {
+  return agree(inner.curvature - outer.curvature, inner.curvature_variance + outer.curvature_variance, windows.quintuplet_sigmas) &&
+         agree(inner.cot - outer.cot, inner.cot_variance + outer.cot_variance, windows.quintuplet_sigmas);
+}
+
+/// In all but the azimuth, which callers look up in an index.
+DRIFTLINE_RULE bool same_helix(const Fit<float>& a, const Fit<float>& b, float sigmas) {
+  return agree(a.z0 - b.z0, a.z0_variance + b.z0_variance, sigmas) &&
+         agree(a.curvature - b.curvature, a.curvature_variance + b.curvature_variance, sigmas) &&
+         agree(a.cot - b.cot, a.cot_variance + b.cot_variance, sigmas) && agree(a.d0 - b.d0, a.d0_variance + b.d0_variance, sigmas);
+}
+
+}  // namespace driftline::lst

@@ -1,0 +1,58 @@
+#include "driftline/lst/settings.hpp"
+
+#include <array>
+
+namespace driftline::lst {
+
+std::vector<Setting> describe(Settings& s) {
+  static constexpr std::array<std::string_view, 2> cleanings{"default", "cms-2025"};
+  return {
+      {s.field, {"field", "", 0.1, 20, "T", "The solenoid's field along +z"}},
+      {s.min_pt, {"min_pt", "", 0.3, 100, "GeV", "The lowest transverse momentum sought"}},
+      {s.luminous_length, {"luminous_length", "", 0, 100, "cm", "Tracks point to within this of z = 0"}},
+      {s.max_impact, {"max_impact", "", 0, 20, "cm", "The impact parameter allowed at min_pt; stiffer tracks may have more"}},
+
+      {s.layer_material, {"layer_material", "", 0, 1, "X0", "One module, at normal incidence"}},
+      {s.gap_material, {"gap_material", "", 0, 0.1, "X0/cm", "Services between the layers"}},
+      {s.pixel_material, {"pixel_material", "", 0, 1, "X0", "Between a seed and the outer tracker, at eta = 0"}},
+      {s.alignment, {"alignment", "", 0.001, 1, "cm", "How well a module's position is known"}},
+      {s.resolution_scale, {"resolution_scale", "", 0.5, 10, "", "Hit errors, in units of cell size / sqrt(12)"}},
+      {s.seed_error_scale, {"seed_error_scale", "", 0.5, 10, "", "A factor on the errors that seeds state"}},
+
+      {s.mini_doublet_sigmas, {"mini_doublet_sigmas", "", 0, 20, "sigma", "Beyond the largest bend between two sensors"}},
+      {s.pointing_sigmas, {"pointing_sigmas", "", 0, 20, "sigma", "Beyond the luminous region, for a segment"}},
+      {s.segment_sigmas, {"segment_sigmas", "", 0, 20, "sigma", "Between the arcs that two mini-doublets imply"}},
+      {s.triplet_sigmas, {"triplet_sigmas", "", 0, 20, "sigma", "Between two segments, before the fit"}},
+      {s.quintuplet_sigmas, {"quintuplet_sigmas", "", 0, 20, "sigma", "Between two triplets, before the fit"}},
+      {s.seed_sigmas, {"seed_sigmas", "", 0, 20, "sigma", "Between a seed and a T3 or T5, before the fit"}},
+      {s.max_chi2, {"max_chi2", "", 0, 1000, "", "Per degree of freedom, for every fit"}},
+
+      {s.triplet_score_margin, {"triplet_score_margin", "", -100, 100, "logit", "Loosens the T3 working points"}},
+      {s.quintuplet_score_margin, {"quintuplet_score_margin", "", -100, 100, "logit", "Loosens the T5 working points"}},
+      {s.seeded_score_margin, {"seeded_score_margin", "", -100, 100, "logit", "Loosens the pT3 and pT5 working points"}},
+
+      {s.duplicate_seed_hits, {"duplicate_seed_hits", "", 1, 5, "hits", "Two pLS that share this many are duplicates"}},
+      {s.duplicate_quintuplet_hits, {"duplicate_quintuplet_hits", "", 1, 11, "hits", "The same for T5s"}},
+      {s.duplicate_seeded_quintuplet_hits, {"duplicate_seeded_quintuplet_hits", "", 1, 15, "hits", "The same for pT5s; one seed counts 4"}},
+      {s.duplicate_seeded_triplet_hits, {"duplicate_seeded_triplet_hits", "", 1, 11, "hits", "The same for pT3s"}},
+      {s.clean_seeds, {"clean_seeds", "", 0, 1, "", "Remove duplicates among the seeds"}},
+      {s.triplet_seeds, {"triplet_seeds", "", 0, 1, "", "Also emit bare seeds of three hits"}},
+
+      {s.cleaning, {"cleaning", "", 0, 1, "", "The final stage", cleanings}},
+      {s.max_shared_fraction, {"max_shared_fraction", "", 0, 1, "", "default: the share of its outer hits that better candidates may hold"}},
+      {s.max_shared_pixel_hits, {"max_shared_pixel_hits", "", 0, 4, "hits", "default: the same for a bare seed's hits"}},
+      {s.same_track_sigmas, {"same_track_sigmas", "", 0, 20, "sigma", "default: helices this close in every parameter are one"}},
+
+      {s.cms_window, {"cms_window", "", 0, 1, "", "cms-2025: the reach in eta and phi of the second T5 pass"}},
+      {s.cms_wide_cone, {"cms_wide_cone", "", 0, 1, "dR^2", "cms-2025: goes with cms_near_embedding, and with a seed's working point"}},
+      {s.cms_narrow_cone, {"cms_narrow_cone", "", 0, 1, "dR^2", "cms-2025: goes with cms_far_embedding; also T5 against pT3"}},
+      {s.cms_seed_cone, {"cms_seed_cone", "", 0, 1, "dR^2", "cms-2025: pT3 against pT5, and seed against seed"}},
+      {s.cms_emitted_seed_cone, {"cms_emitted_seed_cone", "", 0, 1, "dR^2", "cms-2025: a seed against an emitted pT5 or pT3"}},
+      {s.cms_near_embedding, {"cms_near_embedding", "", 0, 100, "d^2", "cms-2025: between T5 embeddings, in the wide cone"}},
+      {s.cms_far_embedding, {"cms_far_embedding", "", 0, 100, "d^2", "cms-2025: the same in the narrow cone, or with shared hits"}},
+      {s.cms_shared_hits, {"cms_shared_hits", "", 1, 11, "hits", "cms-2025: in the second T5 pass"}},
+      {s.cms_working_point_scale, {"cms_working_point_scale", "", 0, 100, "", "cms-2025: a factor on the seed embedding's working points"}},
+  };
+}
+
+}  // namespace driftline::lst

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <utility>
+
+#include "core/scalar_lane.hpp"
+#include "driftline/nn/network.hpp"
+
+namespace driftline::nn {
+
+/// `Count` outputs at once, whose independent sums hide the latency of an addition.
+template <std::size_t Count, class F>
+[[gnu::always_inline]] inline void apply_rows(const DenseLayer& layer, std::size_t first, const F* inputs, F* outputs) {
+  const float* weights = layer.weights.data() + first * layer.inputs;
+  F sums[Count];
+  DRIFTLINE_UNROLL
+  for (std::size_t row = 0; row < Count; ++row) sums[row] = F(layer.biases[first + row]);
+  for (std::size_t input = 0; input < layer.inputs; ++input) {
+    DRIFTLINE_UNROLL
+    for (std::size_t row = 0; row < Count; ++row)
+      sums[row] = sums[row] + inputs[input] * weights[row * layer.inputs + input];
+  }
+  DRIFTLINE_UNROLL
+  for (std::size_t row = 0; row < Count; ++row) {
+    outputs[first + row] = layer.rectified ? where(sums[row] > 0.0F, sums[row], F(0.0F)) : sums[row];
+  }
+}
+
+/// Takes the inputs in `values`. Returns whichever of the two buffers holds the outputs.
+template <class F>
+[[gnu::always_inline]] inline const F* apply(const Network& network, F* values, F* spare) {
+  constexpr std::size_t block = 8;
+  for (const DenseLayer& layer : network.layers) {
+    std::size_t row = 0;
+    for (; row + block <= layer.outputs; row += block) apply_rows<block>(layer, row, values, spare);
+    for (; row < layer.outputs; ++row) apply_rows<1>(layer, row, values, spare);
+    std::swap(values, spare);
+  }
+  return values;
+}
+
+}  // namespace driftline::nn
