@@ -1,0 +1,21 @@
+#include "driftline/tpc/raw_settings.hpp"
+
+namespace driftline::tpc::raw {
+
+std::vector<Setting> describe(Settings& settings) {
+  return {
+      {settings.first_orbit,
+       {"first_orbit", "tfStartOrbit", -1, UINT32_MAX, "orbits",
+        "The orbit that starts at time bin 0; -1 takes that of the first page of each sector's first endpoint"}},
+      {settings.triggered,
+       {"triggered", "tpcTriggeredMode", 0, 1, "", "The pages hold one triggered event, which ends by time bin 600"}},
+      {settings.skip_bad_pages,
+       {"skip_bad_pages", "", 0, 1, "", "Leave out and report damaged pages, instead of stopping at the first"}},
+  };
+}
+
+void check(Settings settings) {
+  for (const Setting& setting : describe(settings)) setting.check();
+}
+
+}  // namespace driftline::tpc::raw
