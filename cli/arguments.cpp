@@ -195,7 +195,10 @@ void add_lst_commands(CLI::App& lst) {
 
   auto [score_app, score] = add_command<LstScore>(lst, "score", "Compare candidates with the events' truth");
   score_app.add_option("EVENTS", score.events, events)->required();
-  score_app.add_option("CANDIDATES", score.candidates, "From lst track")->required();
+  score_app.add_option("CANDIDATES", score.candidates, "From lst track; needed unless --explain is given");
+  score_app.add_flag("--explain", score.explain,
+                     "Track the events with the options below, and count where particles are lost and fakes are born");
+  add_finder_options(score_app, score.options);
   score_app.add_flag("--json", score.json, "Print JSON");
 
   CLI::App* train = lst.add_subcommand("train", "Train the networks on events with truth")->prefix_command();

@@ -81,8 +81,10 @@ struct LstSimulate {
 
 struct LstScore {
   Path events;
-  Path candidates;
+  std::optional<Path> candidates;
   bool json = false;
+  bool explain = false;
+  io::LstOptions options;
 };
 
 /// The options that every command takes.

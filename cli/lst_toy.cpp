@@ -1,8 +1,10 @@
+#include <algorithm>
 #include <format>
 #include <iostream>
 
 #include "commands.hpp"
 #include "console.hpp"
+#include "driftline/error.hpp"
 #include "driftline/io/lst_events.hpp"
 #include "driftline/io/lst_geometry.hpp"
 
@@ -26,9 +28,20 @@ void run(const LstSimulate& command, const Common& common) {
   console.summarise(std::format("{} outer hits in {} events of a toy simulation", hits, settings.events));
 }
 
-void run(const LstScore& command, const Common& /*common*/) {
+void run(const LstScore& command, const Common& common) {
+  if (!command.candidates && !command.explain) throw InputError("give the candidates, or --explain");
+  std::vector<sim::LstScore::Figure> figures;
+  if (command.candidates) figures = io::score_candidates(command.events, *command.candidates);
+  if (command.explain) {
+    Console console(common.quiet);
+    io::LstOptions options = command.options;
+    options.execution = common.execution;
+    const auto explanation =
+        io::explain_events(io::make_track_finder(options), command.events, console.stage("tracking", 0, 1));
+    std::ranges::copy(explanation.figures(), std::back_inserter(figures));
+  }
   std::string json;
-  for (const auto& [name, value, count] : io::score_candidates(command.events, command.candidates)) {
+  for (const auto& [name, value, count] : figures) {
     if (command.json) {
       json += std::format("{}\"{}\": {{{}}}", json.empty() ? "" : ", ", name,
                           json_members({{"value", value}, {"n", static_cast<double>(count)}}));

@@ -35,15 +35,16 @@ add_custom_command(OUTPUT embedded_models.cpp DEPENDS ${models}/embed.cmake ${ls
   COMMAND ${CMAKE_COMMAND} -DFOLDER=${models}/lst -DOUTPUT=embedded_models.cpp -P ${models}/embed.cmake)
 driftline_library(lst ${CMAKE_CURRENT_BINARY_DIR}/embedded_models.cpp
   lst/builtin_geometry.cpp lst/cms_cleaning.cpp lst/cms_rules.cpp lst/connections.cpp lst/default_cleaning.cpp
-  lst/direction_index.cpp lst/duplicates.cpp lst/features.cpp lst/geometry.cpp lst/hits.cpp lst/mini_doublets.cpp
+  lst/direction_index.cpp lst/duplicates.cpp lst/features.cpp lst/geometry.cpp lst/growth.cpp
+  lst/hit_search.cpp lst/hits.cpp lst/layers.cpp lst/mini_doublets.cpp
   lst/models.cpp lst/quintuplets.cpp lst/record.cpp lst/reference.cpp lst/seeded.cpp lst/seeds.cpp lst/segments.cpp
-  lst/settings.cpp lst/setup.cpp lst/sieve.cpp lst/track_finder.cpp lst/triplets.cpp lst/cpu/kernels.cpp)
+  lst/settings.cpp lst/setup.cpp lst/sieve.cpp lst/summary.cpp lst/track_finder.cpp lst/tracks.cpp lst/triplets.cpp lst/cpu/kernels.cpp)
 target_link_libraries(driftline_lst PUBLIC driftline_nn PRIVATE driftline_simd)
 # Nothing reads errno, and keeping it would put a test and a call beside every square root.
 target_compile_options(driftline_lst PRIVATE -fno-math-errno)
 
 driftline_library(sim
-  sim/lst_generator.cpp sim/lst_inner_tracker.cpp sim/lst_match.cpp sim/lst_physics.cpp sim/lst_readout.cpp
+  sim/lst_explanation.cpp sim/lst_generator.cpp sim/lst_inner_tracker.cpp sim/lst_match.cpp sim/lst_physics.cpp sim/lst_readout.cpp
   sim/lst_score.cpp sim/lst_seed_fit.cpp sim/lst_seeding.cpp sim/lst_sensors.cpp sim/lst_simulation.cpp
   sim/lst_transport.cpp sim/random.cpp sim/tpc_score.cpp sim/tpc_signal.cpp sim/tpc_simulation.cpp sim/tpc_tracks.cpp)
 target_link_libraries(driftline_sim PUBLIC driftline_lst driftline_tpc)
@@ -55,7 +56,7 @@ if(DRIFTLINE_ARROW)
   driftline_library(io
     io/cms_binaries.cpp io/cms_tklayout.cpp io/cms_tracker.cpp io/columns.cpp io/config.cpp io/csv_reader.cpp
     io/csv_writer.cpp io/dense_digits.cpp io/entry_cursor.cpp io/file.cpp io/lst_entry.cpp io/lst_event_reader.cpp
-    io/lst_event_writer.cpp io/lst_geometry.cpp io/lst_job.cpp io/lst_scoring.cpp io/lst_tables.cpp io/npy.cpp
+    io/lst_event_writer.cpp io/lst_feature_tables.cpp io/lst_geometry.cpp io/lst_job.cpp io/lst_scoring.cpp io/lst_tables.cpp io/npy.cpp
     io/parquet.cpp io/table.cpp io/tpc_input.cpp io/tpc_job.cpp io/tpc_output.cpp)
   target_link_libraries(driftline_io PUBLIC driftline_sim Arrow::arrow_shared
                                      PRIVATE Parquet::parquet_shared tomlplusplus::tomlplusplus)

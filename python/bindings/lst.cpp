@@ -42,20 +42,34 @@ nb::object simulate(std::string_view workload, const nb::object& geometry, const
   }));
 }
 
-std::vector<std::pair<std::string, double>> score(const nb::object& events, const nb::object& candidates) {
+nb::dict values_of(const std::vector<sim::LstScore::Figure>& figures) {
+  nb::dict values;
+  for (const auto& figure : figures) values[figure.name.c_str()] = figure.value;
+  return values;
+}
+
+nb::dict score(const nb::object& events, const nb::object& candidates) {
   const io::TableSource event_source = source_of(events);
   const io::TableSource candidate_source = source_of(candidates);
-  std::vector<std::pair<std::string, double>> values;
-  for (const auto& figure : without_gil([&] { return io::score_candidates(event_source, candidate_source); })) {
-    values.emplace_back(figure.name, figure.value);
-  }
-  return values;
+  return values_of(without_gil([&] { return io::score_candidates(event_source, candidate_source); }));
+}
+
+nb::dict explain(const TrackFinder& finder, const nb::object& events) {
+  const io::TableSource source = source_of(events);
+  return values_of(without_gil([&] { return io::explain_events(finder, source).figures(); }));
 }
 
 }  // namespace
 
 void bind_lst(nb::module_& module) {
-  nb::class_<lst::Summary>(module, "LstSummary", "What a call counted. The candidates are pT5, pT3, T5 and pLS.")
+  nb::class_<lst::Pruned>(module, "LstPruned", "How many objects the limits on branching removed in dense cores.")
+      .def_ro("mini_doublets", &lst::Pruned::mini_doublets)
+      .def_ro("segments", &lst::Pruned::segments)
+      .def_ro("triplets", &lst::Pruned::triplets)
+      .def_ro("quintuplets", &lst::Pruned::quintuplets)
+      .def_ro("seeded_chains", &lst::Pruned::seeded_chains);
+  nb::class_<lst::Summary>(module, "LstSummary", "What a call counted. The candidates are pT5, pT3, T5, T4 and pLS.")
+      .def_ro("pruned", &lst::Summary::pruned)
       .def_ro("events", &lst::Summary::events)
       .def_ro("hits", &lst::Summary::hits)
       .def_ro("candidates", &lst::Summary::candidates)
@@ -64,6 +78,7 @@ void bind_lst(nb::module_& module) {
       .def("__init__", construct, nb::arg("config").none(), nb::arg("assignments"), nb::arg("geometry"),
            nb::arg("networks"), nb::arg("backend"), nb::arg("threads"), nb::arg("instruction_set"))
       .def("track", track)
+      .def("explain", explain)
       .def("training_tables", training_tables)
       .def("modules", [](const TrackFinder& finder) { return export_table(io::module_table(finder.geometry())); })
       .def("connections", [](const TrackFinder& finder) { return export_table(io::connection_table(finder)); });

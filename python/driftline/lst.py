@@ -14,7 +14,7 @@ __all__ = ["Candidates", "Summary", "TrackFinder", "score", "simulate", "track"]
 
 
 class Candidates(Found[Summary]):
-    """The track candidates of some events. Its stages are the objects from mini_doublets to seeded_triplets."""
+    """The track candidates of some events. Its stages are the objects from mini_doublets to tracks."""
 
 
 class TrackFinder:
@@ -52,6 +52,10 @@ class TrackFinder:
         """Finds the candidates in a trackingNtuple's columns, one row per event, with the GIL released."""
         return Candidates(*self._finder.track(_events(events, _INPUT_BRANCHES), dump))
 
+    def explain(self, events: TableLike) -> dict[str, float]:
+        """Tracks events with truth, and gives the shares of particles lost, and of fakes born, at each stage."""
+        return self._finder.explain(_events(events, _TRUTH_BRANCHES))
+
     def training_tables(self, events: TableLike, most_per_event: int = 20_000) -> dict[str, pa.Table]:
         """For each kind of chain, what the networks see of it, and its truth."""
         return self._finder.training_tables(_events(events, _TRUTH_BRANCHES), most_per_event)
@@ -73,14 +77,15 @@ def track(events: TableLike, *, dump: bool = False, **options: Any) -> Candidate
 def simulate(workload: str = "muons", *, geometry: TableLike = "builtin", **settings: float) -> pa.Table:
     """Makes events with truth in a toy simulation: "muons", "displaced", "jets" or "pileup".
 
-    The settings are seed, events, pileup, field, material, inefficiency and background.
+    The settings are seed, events, pileup, field, material, inefficiency, background, misalignment and
+    dead_modules.
     """
     return _native.lst_simulate(workload, as_source(geometry), assignments(settings))
 
 
 def score(events: TableLike, candidates: TableLike) -> dict[str, float]:
     """Efficiencies, fake rates and duplicate rates by LST's definitions."""
-    return dict(_native.lst_score(_events(events, _TRUTH_BRANCHES), as_source(candidates)))
+    return _native.lst_score(_events(events, _TRUTH_BRANCHES), as_source(candidates))
 
 
 _INPUT_BRANCHES = "/^(run|lumi|event|ph2_(detId|x|y|z)|see_.*)$/"

@@ -84,6 +84,12 @@ class Unpacked {
   std::array<float, field_count<Record> * Floats::count> fields_;
 };
 
+HWY_INLINE std::array<float, Floats::count> values_of(const Floats& lanes) {
+  std::array<float, Floats::count> values;
+  lanes.store(values.data());
+  return values;
+}
+
 template <class T>
 HWY_INLINE std::uint64_t bits_of(const LaneMask<T>& mask) {
   return hn::BitsFromMask(hn::ScalableTag<T>{}, mask.raw);

@@ -34,11 +34,11 @@ lst::Networks load_networks(const fs::path& folder) {
 /// Reads a few events for each thread, tracks them and hands them to `tables_of`, whose tables it joins by name.
 template <class TablesOf>
 NamedTables track_in_batches(const lst::TrackFinder& finder, const TableSource& source, const lst::Request& request,
-                             const Progress& progress, TablesOf tables_of) {
+                             bool with_truth, const Progress& progress, TablesOf tables_of) {
   const std::size_t hits_per_batch = std::size_t{400'000} * finder.threads();
   constexpr std::size_t most_events_per_batch = 1000;
   const auto* path = std::get_if<fs::path>(&source);
-  EventReader reader(source, request.features);
+  EventReader reader(source, with_truth);
   std::map<std::string, std::vector<Table>> parts;
   std::size_t done = 0;
   // Once even for no events, which gives the tables their columns.
@@ -77,7 +77,7 @@ TrackTables track_events(const lst::TrackFinder& finder, const TableSource& even
                          const Progress& progress) {
   TrackTables tables;
   tables.stages =
-      track_in_batches(finder, events, {.objects = with_stages}, progress, [&](const TrackedEvents& tracked) {
+      track_in_batches(finder, events, {.objects = with_stages}, false, progress, [&](const TrackedEvents& tracked) {
         for (const lst::Result& result : tracked.results) tables.summary += result.summary;
         NamedTables named = with_stages ? object_tables(tracked, finder) : NamedTables{};
         named["candidates"] = candidate_table(tracked);
@@ -92,8 +92,19 @@ TrackTables track_events(const lst::TrackFinder& finder, const TableSource& even
 }
 
 NamedTables training_tables(const lst::TrackFinder& finder, const TableSource& events, std::size_t most_per_event) {
-  return track_in_batches(finder, events, {.features = true}, {},
+  return track_in_batches(finder, events, {.features = true}, true, {},
                           [&](const TrackedEvents& tracked) { return feature_tables(tracked, most_per_event); });
+}
+
+sim::LstExplanation explain_events(const lst::TrackFinder& finder, const TableSource& events,
+                                   const Progress& progress) {
+  sim::LstExplanation explanation;
+  track_in_batches(finder, events, {.objects = true}, true, progress, [&](const TrackedEvents& tracked) {
+    for (std::size_t i = 0; i < tracked.events.size(); ++i)
+      explanation.add(finder.geometry(), tracked.events[i], tracked.results[i]);
+    return NamedTables{};
+  });
+  return explanation;
 }
 
 Table connection_table(const lst::TrackFinder& finder) {

@@ -1,6 +1,7 @@
 #include "lst/cms_rules.hpp"
 #include "lst/duplicates.hpp"
 #include "lst/features.hpp"
+#include "lst/record.hpp"
 
 namespace driftline::lst {
 namespace {
@@ -18,27 +19,40 @@ void embed(const Job& job, const nn::Network& network, std::span<const Chain> ch
   }
   job.setup.evaluate(network, inputs, outputs);
   for (std::size_t sample = 0; sample < survivors.size(); ++sample) {
-    for (std::size_t axis = 0; axis < embedding_size; ++axis) objects[survivors[sample]].embedding[axis] = outputs.feature(axis)[sample];
+    for (std::size_t axis = 0; axis < embedding_size; ++axis)
+      objects[survivors[sample]].embedding[axis] = outputs.feature(axis)[sample];
   }
 }
 
 }  // namespace
 
-Selection clean_as_cms_2025(const Job& job) {
+std::vector<Candidate> clean_as_cms_2025(const Job& job) {
   const Workspace& work = job.work;
   const Models& models = job.setup.models;
   CmsObjects objects{.seed_hit_count = work.seed_hit_count};
   for (const Chain& chain : work.objects.seeds) {
-    objects.seeds.push_back({work.seed_facts[chain.seed].direction, seed_hits_of(work, chain.seed), chain.score, chain.tight, chain.duplicate});
+    objects.seeds.push_back(
+        {seed_direction(job, chain), seed_hits_of(work, chain.seed), chain.score, chain.tight, chain.duplicate});
   }
   for (const Chain& chain : work.objects.quintuplets) {
-    objects.quintuplets.push_back({outer_direction(job, chain), outer_hits_of(work, chain), chain.score, chain.tight, chain.duplicate});
+    objects.quintuplets.push_back(
+        {outer_direction(job, chain), outer_hits_of(work, chain), chain.score, chain.tight, chain.duplicate});
   }
-  for (const Chain& chain : work.objects.seeded_quintuplets) objects.seeded_quintuplets.push_back({chain.seed, chain.constituents[1], chain.duplicate});
-  for (const Chain& chain : work.objects.seeded_triplets) objects.seeded_triplets.push_back({chain.seed, outer_direction(job, chain), chain.duplicate});
+  for (const Chain& chain : work.objects.seeded_quintuplets)
+    objects.seeded_quintuplets.push_back({chain.seed, chain.constituents[1], chain.duplicate});
+  for (const Chain& chain : work.objects.seeded_triplets)
+    objects.seeded_triplets.push_back({chain.seed, outer_direction(job, chain), chain.duplicate});
   embed(job, models.seed_embedding, work.objects.seeds, objects.seeds);
   embed(job, models.quintuplet_embedding, work.objects.quintuplets, objects.quintuplets);
-  return apply_cms_rules(objects, job.setup.settings, models.seed_distances, job.setup.form.exhaustive);
+  const Selection selection =
+      apply_cms_rules(objects, job.setup.settings, models.seed_distances, job.setup.form.exhaustive);
+  constexpr std::array kinds{ChainKind::seeded_quintuplet, ChainKind::seeded_triplet, ChainKind::quintuplet,
+                             ChainKind::seed};
+  std::vector<Candidate> candidates;
+  for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
+    for (const std::int32_t index : selection[kind]) candidates.push_back(record_of(job, kinds[kind], index));
+  }
+  return candidates;
 }
 
 }  // namespace driftline::lst

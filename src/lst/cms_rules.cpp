@@ -29,7 +29,8 @@ Indices indices_where(std::size_t count, Test test) {
 template <class DirectionOf>
 class Cones {
  public:
-  Cones(const Indices& members, DirectionOf direction_of, bool exhaustive) : direction_of_(direction_of), index_(points(members), exhaustive) {}
+  Cones(const Indices& members, DirectionOf direction_of, bool exhaustive)
+      : direction_of_(direction_of), index_(points(members), exhaustive) {}
 
   /// Whether `test(member, dR^2)` holds for any member with dR^2 under `cone`.
   template <class Test>
@@ -59,7 +60,8 @@ class Cones {
 
 class CmsRules {
  public:
-  CmsRules(const CmsObjects& objects, const Settings& settings, bool exhaustive) : objects_(objects), settings_(settings), exhaustive_(exhaustive), in_seeded_(objects.quintuplets.size()) {
+  CmsRules(const CmsObjects& objects, const Settings& settings, bool exhaustive)
+      : objects_(objects), settings_(settings), exhaustive_(exhaustive), in_seeded_(objects.quintuplets.size()) {
     for (const auto& seeded : objects.seeded_quintuplets) in_seeded_[seeded.quintuplet] = true;
   }
 
@@ -75,10 +77,13 @@ class CmsRules {
 
   [[nodiscard]] Indices quintuplets() const {
     const auto& all = objects_.quintuplets;
-    const auto survivors = quintuplet_cones(indices_where(all.size(), [&](std::int32_t index) { return !all[index].flagged; }));
-    const auto seeded = quintuplet_cones(indices_where(all.size(), [&](std::int32_t index) { return in_seeded_[index]; }));
-    const Cones triplets(indices_where(objects_.seeded_triplets.size(), [](std::int32_t) { return true; }),
-                         [&](std::int32_t index) { return objects_.seeded_triplets[index].direction; }, exhaustive_);
+    const auto survivors =
+        quintuplet_cones(indices_where(all.size(), [&](std::int32_t index) { return !all[index].flagged; }));
+    const auto seeded =
+        quintuplet_cones(indices_where(all.size(), [&](std::int32_t index) { return in_seeded_[index]; }));
+    const Cones triplets(
+        indices_where(objects_.seeded_triplets.size(), [](std::int32_t) { return true; }),
+        [&](std::int32_t index) { return objects_.seeded_triplets[index].direction; }, exhaustive_);
     return indices_where(all.size(), [&](std::int32_t index) {
       const auto& own = all[index];
       if (own.flagged || in_seeded_[index] || !own.tight) return false;
@@ -88,14 +93,17 @@ class CmsRules {
       };
       const auto repeats_it = [&](std::int32_t other, float) { return are_duplicates(own, all[other], 0); };
       return !survivors.index().any_near(own.direction, {settings_.cms_window, settings_.cms_window}, beats_it) &&
-             !seeded.any_within(own.direction, std::max(settings_.cms_wide_cone, settings_.cms_narrow_cone), repeats_it) &&
+             !seeded.any_within(own.direction, std::max(settings_.cms_wide_cone, settings_.cms_narrow_cone),
+                                repeats_it) &&
              !triplets.any_within(own.direction, settings_.cms_narrow_cone);
     });
   }
 
-  [[nodiscard]] Indices seeds(const Indices& emitted_seeds, const Indices& emitted_quintuplets, const WorkingPoints& distances) const {
+  [[nodiscard]] Indices seeds(const Indices& emitted_seeds, const Indices& emitted_quintuplets,
+                              const WorkingPoints& distances) const {
     const auto& all = objects_.seeds;
-    const Indices quads = indices_where(all.size(), [&](std::int32_t index) { return all[index].quad && !all[index].flagged; });
+    const Indices quads =
+        indices_where(all.size(), [&](std::int32_t index) { return all[index].quad && !all[index].flagged; });
     const auto quad_cones = seed_cones(quads);
     const auto emitted_cones = seed_cones(emitted_seeds);
     const auto standalone = quintuplet_cones(emitted_quintuplets);
@@ -105,11 +113,15 @@ class CmsRules {
       const auto& own = all[index];
       if (own.flagged || !own.quad) return !own.flagged && settings_.triplet_seeds;
       const auto beats_it = [&](std::int32_t other, auto /*closeness*/) {
-        return magnitude(all[other].direction.eta - own.direction.eta) <= settings_.cms_window && std::tuple(all[other].score, other) > std::tuple(own.score, index);
+        return magnitude(all[other].direction.eta - own.direction.eta) <= settings_.cms_window &&
+               std::tuple(all[other].score, other) > std::tuple(own.score, index);
       };
-      if (settings_.clean_seeds && (quad_hits.any_sharing(own.hits, beats_it) || quad_cones.any_within(own.direction, settings_.cms_seed_cone, beats_it))) return false;
+      if (settings_.clean_seeds && (quad_hits.any_sharing(own.hits, beats_it) ||
+                                    quad_cones.any_within(own.direction, settings_.cms_seed_cone, beats_it)))
+        return false;
       const auto embeds_near = [&](std::int32_t quintuplet, float) {
-        return squared_distance(own.embedding, objects_.quintuplets[quintuplet].embedding) < squared(distances.at(own.direction.eta));
+        return squared_distance(own.embedding, objects_.quintuplets[quintuplet].embedding) <
+               squared(distances.at(own.direction.eta));
       };
       return !emitted_hits.any_sharing(own.hits, [](std::int32_t, int) { return true; }) &&
              !emitted_cones.any_within(own.direction, settings_.cms_emitted_seed_cone) &&
@@ -123,8 +135,12 @@ class CmsRules {
     const std::vector<Object>& objects;
     Direction operator()(std::int32_t index) const { return objects[index].direction; }
   };
-  [[nodiscard]] Cones<DirectionIn<CmsObjects::Seed>> seed_cones(const Indices& members) const { return {members, {objects_.seeds}, exhaustive_}; }
-  [[nodiscard]] Cones<DirectionIn<CmsObjects::Quintuplet>> quintuplet_cones(const Indices& members) const { return {members, {objects_.quintuplets}, exhaustive_}; }
+  [[nodiscard]] Cones<DirectionIn<CmsObjects::Seed>> seed_cones(const Indices& members) const {
+    return {members, {objects_.seeds}, exhaustive_};
+  }
+  [[nodiscard]] Cones<DirectionIn<CmsObjects::Quintuplet>> quintuplet_cones(const Indices& members) const {
+    return {members, {objects_.quintuplets}, exhaustive_};
+  }
 
   [[nodiscard]] HitIndex hit_index(const Indices& seeds) const {
     HitIndex index(objects_.seed_hit_count, exhaustive_);
@@ -132,11 +148,13 @@ class CmsRules {
     return index;
   }
 
-  [[nodiscard]] bool are_duplicates(const CmsObjects::Quintuplet& a, const CmsObjects::Quintuplet& b, int shared_hits) const {
+  [[nodiscard]] bool are_duplicates(const CmsObjects::Quintuplet& a, const CmsObjects::Quintuplet& b,
+                                    int shared_hits) const {
     const float cone = lst::squared_distance(a.direction, b.direction);
     const float embedded = squared_distance(a.embedding, b.embedding);
     return (cone < settings_.cms_wide_cone && embedded < settings_.cms_near_embedding) ||
-           (embedded < settings_.cms_far_embedding && (cone < settings_.cms_narrow_cone || shared_hits >= settings_.cms_shared_hits));
+           (embedded < settings_.cms_far_embedding &&
+            (cone < settings_.cms_narrow_cone || shared_hits >= settings_.cms_shared_hits));
   }
 
   const CmsObjects& objects_;
@@ -147,9 +165,11 @@ class CmsRules {
 
 }  // namespace
 
-Selection apply_cms_rules(const CmsObjects& objects, const Settings& settings, const WorkingPoints& seed_distances, bool exhaustive) {
+Selection apply_cms_rules(const CmsObjects& objects, const Settings& settings, const WorkingPoints& seed_distances,
+                          bool exhaustive) {
   const CmsRules rules(objects, settings, exhaustive);
-  Selection selection{indices_where(objects.seeded_quintuplets.size(), [&](std::int32_t index) { return !objects.seeded_quintuplets[index].flagged; }),
+  Selection selection{indices_where(objects.seeded_quintuplets.size(),
+                                    [&](std::int32_t index) { return !objects.seeded_quintuplets[index].flagged; }),
                       rules.seeded_triplets(), rules.quintuplets()};
   Indices emitted_seeds;
   for (const std::int32_t index : selection[0]) emitted_seeds.push_back(objects.seeded_quintuplets[index].seed);

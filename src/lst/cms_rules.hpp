@@ -46,7 +46,11 @@ struct CmsObjects {
   std::size_t seed_hit_count = 0;
 };
 
+/// The indices of the pT5s, pT3s, T5s and pLS that become candidates, in rising order.
+using Selection = std::array<std::vector<std::int32_t>, 4>;
+
 /// docs/lst.md lists the steps. `seed_distances` are the seed embedding's working points.
-Selection apply_cms_rules(const CmsObjects& objects, const Settings& settings, const WorkingPoints& seed_distances, bool exhaustive);
+Selection apply_cms_rules(const CmsObjects& objects, const Settings& settings, const WorkingPoints& seed_distances,
+                          bool exhaustive);
 
 }  // namespace driftline::lst

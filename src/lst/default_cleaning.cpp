@@ -1,97 +1,100 @@
 #include <algorithm>
 
-#include "lst/direction_index.hpp"
+#include "lst/claims.hpp"
 #include "lst/duplicates.hpp"
-#include "lst/features.hpp"
+#include "lst/fit_values.hpp"
+#include "lst/record.hpp"
 #include "lst/rules/compatibility.hpp"
 
 namespace driftline::lst {
 namespace {
 
-struct Contender {
-  std::size_t type;  ///< In candidate_types.
-  std::int32_t index;
-  const Chain* chain;
-};
-
-/// By type, and within a type the best first.
-std::vector<Contender> contenders_of(const Job& job) {
-  std::vector<Contender> contenders;
-  for (std::size_t type = 0; type < candidate_types.size(); ++type) {
-    const std::vector<Chain>& chains = job.work.objects.of_type(candidate_types[type]);
-    const bool needs_tight = candidate_types[type] == CandidateType::quintuplet || (candidate_types[type] == CandidateType::seed && !job.setup.settings.triplet_seeds);
-    for (const std::int32_t index : best_first(chains)) {
-      if (chains[index].tight || !needs_tight) contenders.push_back({type, index, &chains[index]});
-    }
-  }
-  return contenders;
-}
-
-/// The hits and seeds that accepted candidates hold.
-class Claims {
+/// The accepted helices, in lists by azimuth.
+class Helices {
  public:
-  explicit Claims(const Job& job) : job_(job), outer_hits_(job.event.sensor.size()), seed_hits_(job.work.seed_hit_count), seeds_(job.work.objects.seeds.size()) {}
+  Helices(float sigmas, bool exhaustive) : sigmas_(sigmas), last_in_bin_(exhaustive ? 1 : 256, -1) {}
 
-  [[nodiscard]] bool rule_out(const Chain& chain) const {
-    const Settings& settings = job_.setup.settings;
-    if (chain.seed >= 0 && seeds_[chain.seed]) return true;
-    if (chain.length == 0) return settings.clean_seeds && claimed(seed_hits_of(job_.work, chain.seed), seed_hits_) > settings.max_shared_pixel_hits;
-    return to_float(claimed(outer_hits_of(job_.work, chain), outer_hits_)) > settings.max_shared_fraction * to_float(2 * chain.length);
+  void add(const Fit<float>& fit) {
+    const float phi = angle_of(fit.cos_phi, fit.sin_phi);
+    std::int32_t& last = last_in_bin_[bin_of(phi) % last_in_bin_.size()];
+    entries_.push_back({&fit, phi, fit.cot, last});
+    last = static_cast<std::int32_t>(entries_.size()) - 1;
   }
 
-  void add(const Chain& chain) {
-    claim(outer_hits_of(job_.work, chain), outer_hits_);
-    if (chain.seed < 0) return;
-    seeds_[chain.seed] = true;
-    claim(seed_hits_of(job_.work, chain.seed), seed_hits_);
+  /// Whether one of them is the same within errors.
+  [[nodiscard]] bool hold(const Fit<float>& fit) const {
+    const float phi = angle_of(fit.cos_phi, fit.sin_phi);
+    const float cot_reach = reach * (1 + magnitude(fit.cot));
+    for (std::size_t bin = bin_of(phi - 1.01F * reach); bin <= bin_of(phi + 1.01F * reach); ++bin) {
+      for (std::int32_t next = last_in_bin_[bin % last_in_bin_.size()]; next >= 0; next = entries_[next].previous) {
+        const Entry& other = entries_[next];
+        if (magnitude(other.cot - fit.cot) > cot_reach) continue;
+        const float turn = angle_between(phi, other.phi);
+        if (turn <= reach && agree(turn, fit.phi_variance + other.fit->phi_variance, sigmas_) &&
+            same_helix(fit, *other.fit, sigmas_))
+          return true;
+      }
+    }
+    return false;
   }
 
  private:
-  static int claimed(const HitList& list, const std::vector<bool>& flags) {
-    return static_cast<int>(std::ranges::count_if(list.hits(), [&](std::int32_t hit) { return flags[hit]; }));
-  }
-  static void claim(const HitList& list, std::vector<bool>& flags) {
-    for (const std::int32_t hit : list.hits()) flags[hit] = true;
+  static constexpr float reach = 0.03F;
+
+  struct Entry {
+    const Fit<float>* fit;
+    float phi;
+    float cot;
+    std::int32_t previous;
+  };
+
+  /// Counted from a turn back, so that it is never negative.
+  [[nodiscard]] std::size_t bin_of(float phi) const {
+    return static_cast<std::size_t>((phi / (2 * pi) + 1) * static_cast<float>(last_in_bin_.size()));
   }
 
-  const Job& job_;
-  std::vector<bool> outer_hits_;
-  std::vector<bool> seed_hits_;
-  std::vector<bool> seeds_;
+  float sigmas_;
+  std::vector<std::int32_t> last_in_bin_;
+  std::vector<Entry> entries_;
 };
+
+std::vector<const Track*> best_tracks_first(const Job& job) {
+  std::vector<std::pair<float, const Track*>> ranked;
+  for (const Track& track : job.work.objects.tracks) {
+    const int hits = track.hit_count + (track.seed < 0 ? 0 : job.work.seed_hits[track.seed].count);
+    if (track.passed) ranked.emplace_back(-(track.score + job.setup.settings.hit_worth * to_float(hits)), &track);
+  }
+  std::ranges::sort(ranked);
+  std::vector<const Track*> tracks(ranked.size());
+  std::ranges::transform(ranked, tracks.begin(), [](const auto& entry) { return entry.second; });
+  return tracks;
+}
 
 }  // namespace
 
-/// A contender is accepted unless those accepted before it hold too many of its hits or describe the same helix, as two
-/// tracks of one particle through overlapping modules do.
-Selection clean_by_quality(const Job& job) {
-  constexpr Direction same_track_reach{0.05F, 0.05F};
+/// Tracks come first and then bare seeds, the best first. Each is accepted unless those accepted before it hold too
+/// many of its hits or describe the same helix.
+std::vector<Candidate> clean_by_quality(const Job& job) {
   const Settings& settings = job.setup.settings;
-  const std::vector<Contender> contenders = contenders_of(job);
-  std::vector<DirectionIndex::Point> points;
-  points.reserve(contenders.size());
-  for (const Contender& contender : contenders) points.push_back({direction_of(contender.chain->fit), static_cast<std::int32_t>(points.size())});
-  const DirectionIndex index(points, job.setup.form.exhaustive);
-
   Claims claims(job);
-  std::vector<bool> accepted(contenders.size());
-  Selection selection;
-  for (std::size_t place = 0; place < contenders.size(); ++place) {
-    const Chain& chain = *contenders[place].chain;
-    const auto is_same_track = [&](std::int32_t other) {
-      if (!accepted[other]) return false;
-      const Chain& rival = *contenders[other].chain;
-      if (!settings.clean_seeds && chain.length == 0 && rival.length == 0) return false;
-      const float turn = angle_between(points[place].direction.phi, points[other].direction.phi);
-      return agree(turn, chain.fit.phi_variance + rival.fit.phi_variance, settings.same_track_sigmas) && same_helix(chain.fit, rival.fit, settings.same_track_sigmas);
-    };
-    if (claims.rule_out(chain) || index.any_near(points[place].direction, same_track_reach, is_same_track)) continue;
-    accepted[place] = true;
-    claims.add(chain);
-    selection[contenders[place].type].push_back(contenders[place].index);
+  Helices helices(settings.same_track_sigmas, job.setup.form.exhaustive);
+  std::vector<Candidate> candidates;
+  for (const Track* track : best_tracks_first(job)) {
+    if (claims.rule_out(track->seed, track->crossings) || helices.hold(track->fit)) continue;
+    claims.add(track->seed, track->crossings);
+    helices.add(track->fit);
+    candidates.push_back(record_of(job, *track));
   }
-  for (auto& indices : selection) std::ranges::sort(indices);
-  return selection;
+  constexpr std::array<Crossing, 0> none{};
+  for (const std::int32_t index : job.work.best_seeds) {
+    const Chain& seed = job.work.objects.seeds[index];
+    if (!seed.tight && !settings.triplet_seeds) break;
+    if (claims.rule_out(index, none) || helices.hold(seed.fit)) continue;
+    claims.add(index, none);
+    if (settings.clean_seeds) helices.add(seed.fit);
+    candidates.push_back(record_of(job, ChainKind::seed, index));
+  }
+  return candidates;
 }
 
 }  // namespace driftline::lst

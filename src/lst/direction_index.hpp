@@ -5,12 +5,18 @@
 #include <span>
 #include <vector>
 
-#include "core/portable_math.hpp"
 #include "driftline/lst/objects.hpp"
+#include "lst/rules/site.hpp"
 
 namespace driftline::lst {
 
-inline float squared_distance(const Direction& a, const Direction& b) { return squared(a.eta - b.eta) + squared(angle_between(a.phi, b.phi)); }
+inline float squared_distance(const Direction& a, const Direction& b) {
+  return squared(a.eta - b.eta) + squared(angle_between(a.phi, b.phi));
+}
+
+inline Direction seen_from_origin(const Vector3<float>& point) {
+  return {eta_of(point.z / (transverse(point) + 1e-6F)), angle_of(point.x, point.y)};
+}
 
 /// A grid in eta and phi.
 class DirectionIndex {
@@ -32,9 +38,11 @@ class DirectionIndex {
     const int start = first_column & (size_ - 1);
     const int before_seam = std::min(columns, size_ - start);
     const auto any_in = [&](int first_cell, int cells) {
-      return std::any_of(points_.begin() + starts_[first_cell], points_.begin() + starts_[first_cell + cells], [&](const Point& point) {
-        return magnitude(point.direction.eta - centre.eta) <= reach.eta && angle_between(point.direction.phi, centre.phi) <= reach.phi && test(point.object);
-      });
+      return std::any_of(points_.begin() + starts_[first_cell], points_.begin() + starts_[first_cell + cells],
+                         [&](const Point& point) {
+                           return magnitude(point.direction.eta - centre.eta) <= reach.eta &&
+                                  angle_between(point.direction.phi, centre.phi) <= reach.phi && test(point.object);
+                         });
     };
     const int last_row = row_of(centre.eta + reach.eta + rounding);
     for (int row = row_of(centre.eta - reach.eta - rounding); row <= last_row; ++row) {
@@ -44,15 +52,17 @@ class DirectionIndex {
   }
 
  private:
-  static constexpr float max_eta = 4;
-
   [[nodiscard]] int row_of(float eta) const {
-    return static_cast<int>(std::clamp((eta + max_eta) * to_float(size_) / (2 * max_eta), 0.0F, to_float(size_ - 1)));
+    return static_cast<int>(std::clamp((eta - least_eta_) * rows_per_eta_, 0.0F, to_float(size_ - 1)));
   }
   /// Counted from two turns back, so that it is never negative.
-  [[nodiscard]] int column_of(float phi) const { return static_cast<int>((std::clamp(phi, -3 * pi, 3 * pi) / (2 * pi) + 2) * to_float(size_)); }
+  [[nodiscard]] int column_of(float phi) const {
+    return static_cast<int>((std::clamp(phi, -3 * pi, 3 * pi) * (1 / (2 * pi)) + 2) * to_float(size_));
+  }
 
   int size_;  ///< Rows and columns, a power of two.
+  float least_eta_ = 0;
+  float rows_per_eta_ = 0;
   std::vector<std::int32_t> starts_;
   std::vector<Point> points_;
 };

@@ -16,25 +16,23 @@ HitList outer_hits_of(const Workspace& work, const Chain& chain) {
 
 HitList seed_hits_of(const Workspace& work, std::int32_t seed) {
   HitList list;
-  const SeedFacts& facts = work.seed_facts[seed];
-  for (int index = 0; index < facts.hit_count; ++index) list.add(facts.hits[index]);
+  for (int index = 0; index < work.seed_hits[seed].count; ++index) list.add(work.seed_hits[seed].numbers[index]);
   return list;
 }
 
-std::vector<std::int32_t> best_first(std::span<const Chain> chains) {
+std::uint64_t rank_of(const Chain& chain, std::size_t index) {
   constexpr int index_bits = 31;
-  std::vector<std::uint64_t> keys;
-  keys.reserve(chains.size());
-  for (std::size_t index = 0; index < chains.size(); ++index) {
-    if (chains[index].duplicate) continue;
-    // A float's bits rise as it falls once those of a positive one are inverted.
-    const auto bits = std::bit_cast<std::uint32_t>(chains[index].score + 0.0F);
-    const std::uint64_t rank = chains[index].score < 0 ? bits : bits ^ INT32_MAX;
-    keys.push_back(((chains[index].tight ? 0 : std::uint64_t{1} << 32) | rank) << index_bits | index);
-  }
-  hwy::VQSort(keys.data(), keys.size(), hwy::SortAscending{});
-  std::vector<std::int32_t> order(keys.size());
-  std::ranges::transform(keys, order.begin(), [](std::uint64_t key) { return static_cast<std::int32_t>(key & INT32_MAX); });
+  // A float's bits rise as it falls once those of a positive one are inverted.
+  const auto bits = std::bit_cast<std::uint32_t>(chain.score + 0.0F);
+  const std::uint64_t falling = chain.score < 0 ? bits : bits ^ INT32_MAX;
+  return ((chain.tight ? 0 : std::uint64_t{1} << 32) | falling) << index_bits | index;
+}
+
+std::vector<std::int32_t> indices_by_rank(std::vector<std::uint64_t> ranks) {
+  hwy::VQSort(ranks.data(), ranks.size(), hwy::SortAscending{});
+  std::vector<std::int32_t> order(ranks.size());
+  std::ranges::transform(ranks, order.begin(),
+                         [](std::uint64_t rank) { return static_cast<std::int32_t>(rank & INT32_MAX); });
   return order;
 }
 
@@ -55,11 +53,15 @@ void flag_duplicates(const Job& job, std::span<Chain> chains, int hits) {
 void flag_duplicate_seeds(const Job& job) {
   Workspace& work = job.work;
   HitIndex kept(work.seed_hit_count, job.setup.form.exhaustive);
-  for (const std::int32_t index : best_first(work.objects.seeds)) {
+  work.best_seeds = best_first(work.objects.seeds);
+  if (!job.setup.settings.clean_seeds) return;
+  for (const std::int32_t index : work.best_seeds) {
     const HitList list = seed_hits_of(work, index);
-    work.objects.seeds[index].duplicate = kept.any_sharing(list, [&](std::int32_t, int shared) { return shared >= job.setup.settings.duplicate_seed_hits; });
+    work.objects.seeds[index].duplicate = kept.any_sharing(
+        list, [&](std::int32_t, int shared) { return shared >= job.setup.settings.duplicate_seed_hits; });
     if (!work.objects.seeds[index].duplicate) kept.add(index, list);
   }
+  std::erase_if(work.best_seeds, [&](std::int32_t index) { return work.objects.seeds[index].duplicate; });
 }
 
 }  // namespace driftline::lst

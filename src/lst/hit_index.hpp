@@ -30,7 +30,8 @@ class HitIndex {
 
   void add(std::int32_t object, const HitList& list) {
     const auto member = static_cast<std::int32_t>(members_.size());
-    members_.push_back({object, list});
+    members_.push_back(object);
+    if (exhaustive_) lists_.push_back(list);
     shared_.push_back(0);
     for (const std::int32_t hit : list.hits()) {
       entries_.push_back({member, last_entry_[hit]});
@@ -42,10 +43,11 @@ class HitIndex {
   template <class Test>
   bool any_sharing(const HitList& list, Test test) {
     if (exhaustive_) {
-      return std::ranges::any_of(members_, [&](const Member& member) {
-        const int shared = list.shared_with(member.list);
-        return shared > 0 && test(member.object, shared);
-      });
+      for (std::size_t member = 0; member < members_.size(); ++member) {
+        const int shared = list.shared_with(lists_[member]);
+        if (shared > 0 && test(members_[member], shared)) return true;
+      }
+      return false;
     }
     touched_.clear();
     for (const std::int32_t hit : list.hits()) {
@@ -53,16 +55,13 @@ class HitIndex {
         if (shared_[entries_[entry].member]++ == 0) touched_.push_back(entries_[entry].member);
       }
     }
-    const bool found = std::ranges::any_of(touched_, [&](std::int32_t member) { return test(members_[member].object, shared_[member]); });
+    const bool found =
+        std::ranges::any_of(touched_, [&](std::int32_t member) { return test(members_[member], shared_[member]); });
     for (const std::int32_t member : touched_) shared_[member] = 0;
     return found;
   }
 
  private:
-  struct Member {
-    std::int32_t object;
-    HitList list;
-  };
   struct Entry {
     std::int32_t member;
     std::int32_t previous;
@@ -70,7 +69,8 @@ class HitIndex {
 
   std::vector<std::int32_t> last_entry_;
   std::vector<Entry> entries_;
-  std::vector<Member> members_;
+  std::vector<std::int32_t> members_;
+  std::vector<HitList> lists_;
   std::vector<int> shared_;
   std::vector<std::int32_t> touched_;
   bool exhaustive_;

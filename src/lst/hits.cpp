@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <format>
-#include <tuple>
 
 #include "driftline/error.hpp"
 #include "lst/job.hpp"
@@ -13,47 +12,78 @@ constexpr float furthest_hit = 1e5;
 void require_consistent_columns(const EventView& event) {
   const std::size_t count = event.sensor.size();
   if (event.x.size() != count || event.y.size() != count || event.z.size() != count) {
-    throw InputError(std::format("the hits' columns differ in length: detId {}, x {}, y {}, z {}", count, event.x.size(), event.y.size(), event.z.size()));
+    throw InputError(std::format("the hits' columns differ in length: detId {}, x {}, y {}, z {}", count,
+                                 event.x.size(), event.y.size(), event.z.size()));
   }
   if (count > max_hits) throw InputError(std::format("{} hits are over the limit of {}", count, max_hits));
 }
 
+void require_finite(const EventView& event) {
+  const auto is_astray = [&](std::size_t hit) {
+    return !(magnitude(event.x[hit]) + magnitude(event.y[hit]) + magnitude(event.z[hit]) < furthest_hit);
+  };
+  int astray = 0;  // Counting, unlike searching, is vectorised.
+  for (std::size_t hit = 0; hit < event.x.size(); ++hit) astray += is_astray(hit) ? 1 : 0;
+  for (std::size_t hit = 0; astray > 0; ++hit) {
+    if (!is_astray(hit)) continue;
+    throw InputError(std::format("outer hit {} is at ({}, {}, {}), which is NaN or not within 1 km", hit, event.x[hit],
+                                 event.y[hit], event.z[hit]));
+  }
+}
+
+/// A sensor's hits usually follow each other, and then one look-up serves them all.
+void find_runs(const Job& job, std::vector<HitRun>& runs) {
+  const std::span<const std::uint32_t> sensor = job.event.sensor;
+  runs.resize(sensor.size() + 1);
+  std::size_t count = sensor.empty() ? 0 : 1;
+  runs[0].first = 0;
+  for (std::int32_t hit = 1; hit < std::ssize(sensor); ++hit) {
+    runs[count].first = hit;
+    count += sensor[hit] != sensor[hit - 1] ? 1 : 0;
+  }
+  runs[count].first = static_cast<std::int32_t>(sensor.size());
+  for (std::size_t run = 0; run < count; ++run) {
+    const std::int32_t first = runs[run].first;
+    runs[run] = {job.setup.slots.find(sensor[first]), first, runs[run + 1].first - first};
+    if (runs[run].slot >= 0) continue;
+    throw InputError(
+        std::format("outer hit {} has the detId {}, which is no sensor of this geometry", first, sensor[first]));
+  }
+  runs.resize(count);
+}
+
 }  // namespace
 
-/// By sensor and then across the strips. Everything after inherits this order, whatever that of the input.
-void sort_hits(const Job& job) {
+/// Within a sensor they keep the input's order, so whatever chooses among them must break ties by position.
+void group_hits(const Job& job) {
   const EventView& event = job.event;
   Workspace& work = job.work;
   require_consistent_columns(event);
-  work.hit_slots.resize(event.sensor.size());
-  for (std::size_t hit = 0; hit < event.sensor.size(); ++hit) {
-    work.hit_slots[hit] = job.setup.slots.find(event.sensor[hit]);
-    if (work.hit_slots[hit] < 0) {
-      throw InputError(std::format("outer hit {} has the detId {}, which is no sensor of this geometry", hit, event.sensor[hit]));
-    }
-    if (magnitude(event.x[hit]) + magnitude(event.y[hit]) + magnitude(event.z[hit]) < furthest_hit) continue;
-    throw InputError(std::format("outer hit {} is at ({}, {}, {}), which is NaN or not within 1 km", hit, event.x[hit], event.y[hit], event.z[hit]));
-  }
+  require_finite(event);
+  find_runs(job, work.hit_runs);
   const std::size_t slots = 2 * job.setup.frames.size();
-  work.hits_in_slot.count(slots, work.hit_slots, std::identity{});
+  work.hits_in_slot.count(slots, work.hit_runs, &HitRun::slot, &HitRun::count);
 
-  work.hits.resize(event.sensor.size());
+  LocalHits& hits = work.hits;
+  hits.across.resize(event.sensor.size() + LocalHits::slack);
+  hits.along.resize(hits.across.size());
+  hits.index.resize(hits.across.size());
   std::vector<std::int32_t> filled(slots);
-  for (std::int32_t hit = 0; hit < std::ssize(event.sensor); ++hit) {
-    const std::int32_t slot = work.hit_slots[hit];
-    const ModuleFrame& frame = job.setup.frames[slot / 2];
-    const Vector3<float> offset = Vector3<float>{event.x[hit], event.y[hit], event.z[hit]} - frame.centre;
-    work.hits[work.hits_in_slot[slot].first + filled[slot]++] = {dot(offset, frame.across), dot(offset, frame.along), hit};
-  }
-
-  const auto comes_before = [&](const LocalHit& a, const LocalHit& b) {
-    if (a.across != b.across) return a.across < b.across;
-    const auto rest = [&](std::int32_t hit) { return std::tuple(event.x[hit], event.y[hit], event.z[hit], hit); };
-    return rest(a.index) < rest(b.index);
-  };
-  for (std::size_t slot = 0; slot < slots; ++slot) {
-    const Range range = work.hits_in_slot[slot];
-    if (range.end - range.first > 1) std::sort(work.hits.begin() + range.first, work.hits.begin() + range.end, comes_before);
+  for (const HitRun& run : work.hit_runs) {
+    const Range room = work.hits_in_slot[run.slot];
+    if (room.size() > max_hits_per_sensor) {
+      throw InputError(std::format("the sensor {} has {} hits, over the limit of {}", event.sensor[run.first],
+                                   room.size(), max_hits_per_sensor));
+    }
+    const ModuleFrame frame = job.setup.frames[run.slot / 2];
+    std::int32_t place = room.first + filled[run.slot];
+    filled[run.slot] += run.count;
+    for (std::int32_t hit = run.first; hit < run.first + run.count; ++hit, ++place) {
+      const Vector3<float> offset = position_of(event, hit) - frame.centre;
+      hits.across[place] = dot(offset, frame.across);
+      hits.along[place] = dot(offset, frame.along);
+      hits.index[place] = hit;
+    }
   }
 }
 

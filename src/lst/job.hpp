@@ -1,9 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <numeric>
+#include <tuple>
 #include <vector>
 
-#include "driftline/lst/event.hpp"
+#include "driftline/lst/track_finder.hpp"
 #include "lst/setup.hpp"
 
 namespace driftline::lst {
@@ -11,11 +13,16 @@ namespace driftline::lst {
 /// Where each key's stretch starts in a list that is sorted by that key.
 class Starts {
  public:
+  /// An item stands for `weight_of(item)` entries of the list.
+  template <class Items, class Key, class Weight>
+  void count(std::size_t keys, const Items& items, Key key_of, Weight weight_of) {
+    starts_.assign(keys + 1, 0);
+    for (const auto& item : items) starts_[std::invoke(key_of, item) + 1] += std::invoke(weight_of, item);
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  }
   template <class Items, class Key>
   void count(std::size_t keys, const Items& items, Key key_of) {
-    starts_.assign(keys + 1, 0);
-    for (const auto& item : items) ++starts_[key_of(item) + 1];
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    count(keys, items, key_of, [](const auto&) { return 1; });
   }
   [[nodiscard]] Range operator[](std::size_t key) const { return {starts_[key], starts_[key + 1]}; }
 
@@ -23,27 +30,37 @@ class Starts {
   std::vector<std::int32_t> starts_;
 };
 
-/// What cleaning needs of a pLS beside its chain.
-struct SeedFacts {
-  Direction direction;  ///< Of its momentum at its last hit.
-  int hit_count;
-  std::array<std::int32_t, 4> hits;  ///< Distinct, and numbered from 0 over the hits of all the event's seeds.
+/// Hits of one sensor that follow each other in the input.
+struct HitRun {
+  std::int32_t slot;
+  std::int32_t first;
+  std::int32_t count;
+};
+
+/// A pLS's distinct hits, numbered from 0 over the hits of all the event's seeds.
+struct SeedHits {
+  int count;
+  std::array<std::int32_t, 4> numbers;
 };
 
 /// One event's objects and indices. It is reused from event to event.
 struct Workspace {
   Objects objects;
-  std::vector<std::int32_t> hit_slots;
-  std::vector<LocalHit> hits;
+  Pruned pruned;
+  std::vector<HitRun> hit_runs;
+  LocalHits hits;
   Starts hits_in_slot;
-  std::vector<Site<float>> sites;
+  std::vector<Site<float>> sites;  ///< One for each mini-doublet.
+  std::vector<Sketch<float>> sketches;
   std::vector<float> crowding;  ///< For each mini-doublet, log2 of the number in its module.
   Starts mini_doublets_in_module;
   Starts segments_from;
   Starts triplets_from;
   std::vector<SeedState<float>> seed_states;
-  std::vector<SeedFacts> seed_facts;
+  std::vector<SeedHits> seed_hits;
+  std::vector<std::uint64_t> seed_keys;
   std::size_t seed_hit_count = 0;
+  std::vector<std::int32_t> best_seeds;  ///< Those that are not duplicates, the best first.
 };
 
 /// One event on its way through the stages, which are declared in their order.
@@ -54,7 +71,7 @@ struct Job {
   Workspace& work;
 };
 
-void sort_hits(const Job& job);
+void group_hits(const Job& job);
 void prepare_seeds(const Job& job);
 void build_mini_doublets(const Job& job);
 void build_segments(const Job& job);
@@ -62,12 +79,18 @@ void build_triplets(const Job& job);
 void build_quintuplets(const Job& job);
 void build_seeded_quintuplets(const Job& job);
 void build_seeded_triplets(const Job& job);
+void build_tracks(const Job& job);
+/// These two give the candidates in any order.
+std::vector<Candidate> clean_by_quality(const Job& job);
+std::vector<Candidate> clean_as_cms_2025(const Job& job);
 
-/// For each of candidate_types, the indices that become candidates, in rising order.
-using Selection = std::array<std::vector<std::int32_t>, candidate_types.size()>;
-Selection clean_by_quality(const Job& job);
-Selection clean_as_cms_2025(const Job& job);
-
-Candidate record_of(const Job& job, CandidateType type, std::int32_t index);
+inline Vector3<float> position_of(const EventView& event, std::int32_t hit) {
+  return {event.x[hit], event.y[hit], event.z[hit]};
+}
+/// Orders hits whatever their order in the input, unless two lie in the very same place.
+inline auto canonical_key(const EventView& event, std::int32_t hit) {
+  return std::tuple(event.x[hit], event.y[hit], event.z[hit], hit);
+}
+Site<float> site_of(const Job& job, const Crossing& crossing);
 
 }  // namespace driftline::lst

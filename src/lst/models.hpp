@@ -31,6 +31,7 @@ struct Models {
   Classifier triplet;
   Classifier quintuplet;
   Classifier seeded;
+  Classifier track;
   nn::Network quintuplet_embedding;  ///< These three are set only for cms-2025 cleaning.
   nn::Network seed_embedding;
   WorkingPoints seed_distances{};

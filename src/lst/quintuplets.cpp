@@ -1,4 +1,7 @@
+#include <utility>
+
 #include "lst/duplicates.hpp"
+#include "lst/pruning.hpp"
 #include "lst/rules/compatibility.hpp"
 #include "lst/sieve.hpp"
 
@@ -6,21 +9,32 @@ namespace driftline::lst {
 
 void build_quintuplets(const Job& job) {
   Objects& objects = job.work.objects;
-  job.executor.collect(objects.triplets.size(), 4096, objects.quintuplets, [&](std::size_t first, std::size_t end, auto& found) {
-    Sieve sieve(job, job.setup.models.quintuplet, found);
-    for (std::size_t index = first; index < end; ++index) {
-      const Chain& inner = objects.triplets[index];
-      const Range next = job.work.triplets_from[inner.mini_doublets[2]];
-      for (std::int32_t other = next.first; other < next.end; ++other) {
-        const Chain& outer = objects.triplets[other];
-        if (!continues(inner.fit, outer.fit, job.setup.windows)) continue;
-        sieve.add({.constituents = {static_cast<std::int32_t>(index), other},
-                   .length = 5,
-                   .mini_doublets = {inner.mini_doublets[0], inner.mini_doublets[1], outer.mini_doublets[0], outer.mini_doublets[1], outer.mini_doublets[2]}});
-      }
-    }
-    sieve.flush();
-  });
+  const Windows& windows = job.setup.windows;
+  job.executor.collect(objects.triplets.size(), 4096, objects.quintuplets,
+                       [&](std::size_t first, std::size_t end, auto& found) {
+                         std::vector<Pair> pairs;
+                         for (auto inner = static_cast<std::int32_t>(first); std::cmp_less(inner, end); ++inner) {
+                           const Chain& triplet = objects.triplets[inner];
+                           const Range next = job.work.triplets_from[triplet.mini_doublets[2]];
+                           for (std::int32_t outer = next.first; outer < next.end; ++outer) {
+                             const Chain& other = objects.triplets[outer];
+                             // A score is the logarithm of odds, which a chi-square is minus twice over.
+                             if (continues(triplet.fit, other.fit, windows))
+                               pairs.push_back({inner, outer, disagreement(triplet.fit, other.fit) - 2 * other.score});
+                           }
+                         }
+                         keep_best(pairs, 0, job.setup.settings.max_quintuplets_per_triplet, &Pair::inner, &Pair::cost,
+                                   job.work.pruned.quintuplets);
+                         Sieve sieve(job, job.setup.models.quintuplet, found);
+                         for (const Pair& pair : pairs) {
+                           const auto& inner = objects.triplets[pair.inner].mini_doublets;
+                           const auto& outer = objects.triplets[pair.outer].mini_doublets;
+                           sieve.add({.constituents = {pair.inner, pair.outer},
+                                      .length = 5,
+                                      .mini_doublets = {inner[0], inner[1], outer[0], outer[1], outer[2]}});
+                         }
+                         sieve.flush();
+                       });
   flag_duplicates(job, objects.quintuplets, job.setup.settings.duplicate_quintuplet_hits);
 }
 

@@ -3,6 +3,7 @@
 #include "lst/direction_index.hpp"
 #include "lst/duplicates.hpp"
 #include "lst/features.hpp"
+#include "lst/pruning.hpp"
 #include "lst/rules/compatibility.hpp"
 #include "lst/sieve.hpp"
 
@@ -10,7 +11,8 @@ namespace driftline::lst {
 namespace {
 
 /// Joins each chain of `outer` that is not `taken` to each free seed that lies on its helix.
-void attach_seeds(const Job& job, std::span<const Chain> outer, const std::vector<bool>& taken, const std::vector<bool>& seed_taken, std::vector<Chain>& joined) {
+void attach_seeds(const Job& job, std::span<const Chain> outer, const std::vector<bool>& taken,
+                  const std::vector<bool>& seed_taken, std::vector<Chain>& joined) {
   const std::vector<Chain>& seeds = job.work.objects.seeds;
   const Windows& windows = job.setup.windows;
   std::vector<DirectionIndex::Point> points;
@@ -24,22 +26,34 @@ void attach_seeds(const Job& job, std::span<const Chain> outer, const std::vecto
 
   job.executor.collect(outer.size(), 2048, joined, [&](std::size_t first, std::size_t end, auto& found) {
     Sieve sieve(job, job.setup.models.seeded, found);
-    std::vector<std::int32_t> matches;
+    std::vector<Pair> matches;
     for (std::size_t place = first; place < end; ++place) {
       const Chain& chain = outer[place];
       const Fit<float>& fit = chain.fit;
       const float sigmas = windows.seed_sigmas;
-      if (chain.duplicate || taken[place] || magnitude(fit.d0) > largest_impact + sigmas * square_root(fit.d0_variance)) continue;
+      if (chain.duplicate || taken[place] || magnitude(fit.d0) > largest_impact + sigmas * square_root(fit.d0_variance))
+        continue;
       // The seed's own errors are smaller than those of a helix carried in from the outer tracker.
-      const Direction reach{sigmas * square_root(fit.cot_variance / (1 + squared(fit.cot))), sigmas * square_root(fit.phi_variance)};
+      const Direction reach{sigmas * square_root(fit.cot_variance / (1 + squared(fit.cot))),
+                            sigmas * square_root(fit.phi_variance)};
       matches.clear();
       index.any_near(direction_of(fit), reach, [&](std::int32_t seed) {
-        if (same_helix(fit, seeds[seed].fit, sigmas)) matches.push_back(seed);
+        if (same_helix(fit, seeds[seed].fit, sigmas))
+          matches.push_back(
+              {seed, static_cast<std::int32_t>(place),
+               disagreement(fit, seeds[seed].fit) +
+                   squared(fit.sin_phi * seeds[seed].fit.cos_phi - fit.cos_phi * seeds[seed].fit.sin_phi) /
+                       (fit.phi_variance + seeds[seed].fit.phi_variance)});
         return false;
       });
-      std::ranges::sort(matches);
-      for (const std::int32_t seed : matches) {
-        sieve.add({.constituents = {seed, static_cast<std::int32_t>(place)}, .seed = seed, .length = chain.length, .mini_doublets = chain.mini_doublets});
+      std::ranges::sort(matches, {}, &Pair::inner);
+      keep_best(matches, 0, job.setup.settings.max_seeds_per_chain, &Pair::outer, &Pair::cost,
+                job.work.pruned.seeded_chains);
+      for (const Pair& match : matches) {
+        sieve.add({.constituents = {match.inner, match.outer},
+                   .seed = match.inner,
+                   .length = chain.length,
+                   .mini_doublets = chain.mini_doublets});
       }
     }
     sieve.flush();
@@ -50,7 +64,8 @@ void attach_seeds(const Job& job, std::span<const Chain> outer, const std::vecto
 
 void build_seeded_quintuplets(const Job& job) {
   Objects& objects = job.work.objects;
-  attach_seeds(job, objects.quintuplets, std::vector<bool>(objects.quintuplets.size()), std::vector<bool>(objects.seeds.size()), objects.seeded_quintuplets);
+  attach_seeds(job, objects.quintuplets, std::vector<bool>(objects.quintuplets.size()),
+               std::vector<bool>(objects.seeds.size()), objects.seeded_quintuplets);
   flag_duplicates(job, objects.seeded_quintuplets, job.setup.settings.duplicate_seeded_quintuplet_hits);
 }
 
@@ -66,7 +81,8 @@ void build_seeded_triplets(const Job& job) {
   // A triplet that starts on long strips points too poorly to tell one seed from another.
   constexpr float longest_first_cell = 1;
   for (std::size_t index = 0; index < taken.size(); ++index) {
-    if (job.work.sites[objects.triplets[index].mini_doublets[0]].along_variance > squared(longest_first_cell) / 12) taken[index] = true;
+    if (job.work.sites[objects.triplets[index].mini_doublets[0]].along_variance > squared(longest_first_cell) / 12)
+      taken[index] = true;
   }
   attach_seeds(job, objects.triplets, taken, seed_taken, objects.seeded_triplets);
   std::erase_if(objects.seeded_triplets, [](const Chain& chain) { return !chain.tight; });

@@ -1,4 +1,7 @@
+#include <hwy/contrib/sort/vqsort.h>
+
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <format>
 #include <tuple>
@@ -12,18 +15,27 @@ namespace {
 constexpr std::uint32_t initial_step = 4;
 constexpr std::uint32_t high_pt_triplet_step = 22;
 
-float transverse(const Vector3<float>& vector) { return square_root(squared(vector.x) + squared(vector.y)); }
-
 auto numbers_of(const Seed& seed) {
-  return std::array{seed.last_momentum.x, seed.last_momentum.y, seed.last_momentum.z, seed.last_position.x, seed.last_position.y,
-                    seed.last_position.z, seed.momentum.x, seed.momentum.y, seed.momentum.z, seed.dxy, seed.dz, seed.pt_error, seed.eta_error};
+  return std::array{seed.last_momentum.x,
+                    seed.last_momentum.y,
+                    seed.last_momentum.z,
+                    seed.last_position.x,
+                    seed.last_position.y,
+                    seed.last_position.z,
+                    seed.momentum.x,
+                    seed.momentum.y,
+                    seed.momentum.z,
+                    seed.dxy,
+                    seed.dz,
+                    seed.pt_error,
+                    seed.eta_error};
 }
 
 void require_valid(const Seed& seed, std::size_t index) {
   const auto refuse = [&](std::string_view cause) { throw InputError(std::format("seed {} {}", index, cause)); };
   for (const float number : numbers_of(seed)) {
-    if (std::isnan(number)) refuse("has a parameter that is NaN");
-    if (magnitude(number) > 1e15F) refuse(std::format("has a parameter of {}", number));
+    if (!(magnitude(number) <= 1e12F))
+      refuse(std::isnan(number) ? "has a parameter that is NaN" : std::format("has a parameter of {}", number));
   }
   if (seed.hit_count < 1 || seed.hit_count > 4) refuse(std::format("has {} hits", seed.hit_count));
 }
@@ -59,9 +71,17 @@ Fit<float> perigee_of(const Seed& seed, const SeedState<float>& state) {
   const float radius = transverse(seed.last_position);
   const float phi_variance = state.azimuth_variance + state.curvature_variance * squared(radius - state.lever);
   const float cot_variance = state.cot_variance + state.azimuth_variance * (1 + squared(state.direction.z));
-  return {.curvature = state.curvature, .cos_phi = seed.momentum.x / pt, .sin_phi = seed.momentum.y / pt, .cot = seed.momentum.z / pt,
-          .d0 = seed.dxy, .z0 = seed.dz, .curvature_variance = state.curvature_variance, .phi_variance = phi_variance,
-          .cot_variance = cot_variance, .d0_variance = phi_variance * squared(radius / 2), .z0_variance = cot_variance * squared(radius / 2)};
+  return {.curvature = state.curvature,
+          .cos_phi = seed.momentum.x / pt,
+          .sin_phi = seed.momentum.y / pt,
+          .cot = seed.momentum.z / pt,
+          .d0 = seed.dxy,
+          .z0 = seed.dz,
+          .curvature_variance = state.curvature_variance,
+          .phi_variance = phi_variance,
+          .cot_variance = cot_variance,
+          .d0_variance = phi_variance * squared(radius / 2),
+          .z0_variance = cot_variance * squared(radius / 2)};
 }
 
 /// Minus the squared distances by which the seed misses its last hit in z, and the beam line.
@@ -71,23 +91,51 @@ float score_of(const Seed& seed, const Fit<float>& fit) {
   return -(squared(std::min(magnitude(z - seed.last_position.z), 1e6F)) + squared(fit.d0));
 }
 
-/// Numbers the seeds' hits from 0, so that they can index an array however large the input's numbers are.
-void number_hits(const Job& job) {
-  Workspace& work = job.work;
-  IndexMap numbers(4 * work.seed_facts.size());
-  std::int32_t count = 0;
-  for (std::size_t index = 0; index < work.seed_facts.size(); ++index) {
-    const Seed& seed = job.event.seeds[work.objects.input_seeds[index]];
-    SeedFacts& facts = work.seed_facts[index];
-    for (const SeedHit& hit : std::span(seed.hits).first(seed.hit_count)) {
-      if (hit.index < 0) continue;
-      const std::uint32_t key = 2U * hit.index + (hit.is_outer ? 1 : 0);
-      if (numbers.find(key) < 0) numbers.add(key, count++);
-      const std::int32_t number = numbers.find(key);
-      if (std::ranges::count(std::span(facts.hits).first(facts.hit_count), number) == 0) facts.hits[facts.hit_count++] = number;
-    }
+/// A key is a number above a place in some list.
+constexpr std::uint64_t key_of(std::uint32_t number, std::size_t place) { return std::uint64_t{number} << 32 | place; }
+constexpr std::uint32_t number_in(std::uint64_t key) { return key >> 32; }
+constexpr std::uint32_t place_in(std::uint64_t key) { return static_cast<std::uint32_t>(key); }
+
+/// Lists the seeds that are used, in an order that follows from their numbers alone.
+void choose_seeds(const Job& job) {
+  const std::span<const Seed> seeds = job.event.seeds;
+  std::vector<std::uint64_t>& keys = job.work.seed_keys;
+  keys.clear();
+  for (std::size_t index = 0; index < seeds.size(); ++index) {
+    const Seed& seed = seeds[index];
+    if (seed.iteration != initial_step && seed.iteration != high_pt_triplet_step) continue;
+    require_valid(seed, index);
+    if (is_used(seed, job.setup.settings.min_pt))
+      keys.push_back(key_of(std::bit_cast<std::uint32_t>(seed.last_momentum.z), index));
   }
-  work.seed_hit_count = count;
+  hwy::VQSort(keys.data(), keys.size(), hwy::SortAscending{});
+  for (auto first = keys.begin(); first != keys.end();) {
+    const auto end =
+        std::find_if(first + 1, keys.end(), [&](std::uint64_t key) { return number_in(key) != number_in(*first); });
+    if (end - first > 1) {
+      std::ranges::sort(first, end, {}, [&](std::uint64_t key) {
+        return std::tuple(numbers_of(seeds[place_in(key)]), seeds[place_in(key)].hit_count, key);
+      });
+    }
+    first = end;
+  }
+  job.work.objects.input_seeds.resize(keys.size());
+  std::ranges::transform(keys, job.work.objects.input_seeds.begin(), place_in);
+}
+
+/// Numbers the hits from 0, so that they can index an array however large the input's numbers are. `keys` holds the
+/// input's numbers, and the places of their seeds.
+void number_hits(Workspace& work, std::vector<std::uint64_t>& keys) {
+  hwy::VQSort(keys.data(), keys.size(), hwy::SortAscending{});
+  work.seed_hits.assign(work.objects.seeds.size(), {});
+  std::int32_t number = 0;
+  for (std::size_t index = 0; index < keys.size(); ++index) {
+    if (index > 0 && keys[index] == keys[index - 1]) continue;
+    number += index > 0 && number_in(keys[index]) != number_in(keys[index - 1]) ? 1 : 0;
+    SeedHits& own = work.seed_hits[place_in(keys[index])];
+    own.numbers[own.count++] = number;
+  }
+  work.seed_hit_count = number + 1;
 }
 
 }  // namespace
@@ -95,35 +143,31 @@ void number_hits(const Job& job) {
 void prepare_seeds(const Job& job) {
   Workspace& work = job.work;
   const std::span<const Seed> seeds = job.event.seeds;
-  if (seeds.size() > max_seeds) throw InputError(std::format("{} seeds are over the limit of {}", seeds.size(), max_seeds));
-  std::vector<std::pair<float, std::int32_t>> used;
-  for (std::int32_t index = 0; index < std::ssize(seeds); ++index) {
-    const Seed& seed = seeds[index];
-    if (seed.iteration != initial_step && seed.iteration != high_pt_triplet_step) continue;
-    require_valid(seed, index);
-    if (is_used(seed, job.setup.settings.min_pt)) used.emplace_back(seed.last_position.z, index);
-  }
-  std::ranges::sort(used, [&](const auto& a, const auto& b) {
-    if (a.first != b.first) return a.first < b.first;
-    const auto rest = [&](std::int32_t index) { return std::tuple(numbers_of(seeds[index]), seeds[index].hit_count, index); };
-    return rest(a.second) < rest(b.second);
-  });
-
-  work.objects.input_seeds.clear();
-  work.objects.seeds.clear();
-  work.seed_states.clear();
-  work.seed_facts.clear();
-  for (const auto& [z, input] : used) {
-    const auto index = static_cast<std::int32_t>(work.objects.seeds.size());
-    const Seed& seed = seeds[input];
-    const SeedState<float>& state = work.seed_states.emplace_back(state_of(seed, job.setup));
+  if (seeds.size() > max_seeds)
+    throw InputError(std::format("{} seeds are over the limit of {}", seeds.size(), max_seeds));
+  choose_seeds(job);
+  const std::vector<std::int32_t>& inputs = work.objects.input_seeds;
+  work.objects.seeds.resize(inputs.size());
+  work.seed_states.resize(inputs.size());
+  work.seed_keys.clear();
+  for (std::int32_t index = 0; index < std::ssize(inputs); ++index) {
+    const Seed& upcoming = seeds[inputs[std::min<std::size_t>(index + 6, inputs.size() - 1)]];
+    __builtin_prefetch(&upcoming);
+    __builtin_prefetch(&upcoming.hits.back());
+    const Seed& seed = seeds[inputs[index]];
+    const SeedState<float>& state = work.seed_states[index] = state_of(seed, job.setup);
     const Fit<float> fit = perigee_of(seed, state);
-    work.objects.input_seeds.push_back(input);
-    work.objects.seeds.push_back({.constituents = {index, index}, .seed = index, .fit = fit, .score = score_of(seed, fit), .tight = seed.hit_count == 4});
-    work.seed_facts.push_back({{eta_of(state.direction.z), angle_of(state.direction.x, state.direction.y)}});
+    work.objects.seeds[index] = {.constituents = {index, index},
+                                 .seed = index,
+                                 .fit = fit,
+                                 .score = score_of(seed, fit),
+                                 .tight = seed.hit_count == 4};
+    for (const SeedHit& hit : std::span(seed.hits).first(seed.hit_count)) {
+      if (hit.index >= 0) work.seed_keys.push_back(key_of(2U * hit.index + (hit.is_outer ? 1 : 0), index));
+    }
   }
-  number_hits(job);
-  if (job.setup.settings.clean_seeds) flag_duplicate_seeds(job);
+  number_hits(work, work.seed_keys);
+  flag_duplicate_seeds(job);
 }
 
 }  // namespace driftline::lst

@@ -1,5 +1,6 @@
 #include "lst/setup.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "lst/connections.hpp"
@@ -40,34 +41,60 @@ ModuleFrame frame_of(const Module& module, const Settings& settings) {
   const auto variance_of = [&](float cell) { return squared(settings.resolution_scale * cell) / 12; };
   const Sensor& anchor = module.sensors[anchor_sensor(module)];
   const Sensor& partner = module.sensors[1 - anchor_sensor(module)];
-  return {.centre = module.centre,
-          .across = module.across,
-          .along = module.along,
-          .normal = cross(module.across, module.along),
-          .step = anchor_sensor(module) == 0 ? module.gap : -module.gap,
-          .along_reach = (anchor.cell_length + partner.cell_length) / 2,
-          .pair_error = square_root(variance_of(anchor.pitch) + variance_of(partner.pitch)),
-          .across_variance = variance_of(anchor.pitch) + squared(settings.alignment),
-          .along_variance = variance_of(anchor.cell_length) + squared(settings.alignment)};
+  const Vector3<float> normal = cross(module.across, module.along);
+  const float step = anchor_sensor(module) == 0 ? module.gap : -module.gap;
+  const float alignment = squared(settings.alignment);
+  return {
+      .centre = sheared(module.centre, step / 2, normal),
+      .across = module.across,
+      .along = module.along,
+      .normal = normal,
+      .step = step,
+      .half_width = module.width / 2,
+      .half_length = module.length / 2,
+      .along_reach = (anchor.cell_length + partner.cell_length) / 2 + anchor.pitch,
+      .pair_error = square_root(variance_of(anchor.pitch) + variance_of(partner.pitch)),
+      .across_variance = {variance_of(anchor.pitch) + alignment, variance_of(partner.pitch) + alignment},
+      .along_variance = {variance_of(anchor.cell_length) + alignment, variance_of(partner.cell_length) + alignment}};
+}
+
+Windows widened(Windows windows, const Settings& settings) {
+  windows.luminous_length = std::max(windows.luminous_length, settings.displaced_length);
+  windows.max_impact = std::max(windows.max_impact, settings.displaced_impact);
+  return windows;
 }
 
 }  // namespace
 
-Setup::Setup(Geometry tracker, const Settings& chosen, const Networks& networks, const Execution& execution, const Executor& executor)
+Setup::Setup(Geometry tracker, const Settings& chosen, const Networks& networks, const Execution& execution,
+             const Executor& executor)
     : geometry(std::move(tracker)),
       settings(chosen),
       windows(windows_of(chosen)),
+      displaced_windows(widened(windows, chosen)),
       models(networks, chosen),
       form(execution.backend == Backend::reference ? reference_form() : cpu::form_for(execution.instruction_set)),
       evaluate(execution),
       slots(2 * geometry.modules().size()),
-      successors(connect_modules(geometry, windows, executor)) {
+      layers(layers_of(geometry)),
+      successors(geometry.modules().size()) {
   for (const Module& module : geometry.modules()) {
     const auto first_slot = static_cast<std::int32_t>(2 * frames.size());
     slots.add(module.sensors[anchor_sensor(module)].id, first_slot);
     slots.add(module.sensors[1 - anchor_sensor(module)].id, first_slot + 1);
     frames.push_back(frame_of(module, settings));
+    module_layers.push_back(
+        static_cast<std::uint8_t>(std::ranges::find(layers, module.layer, &Layer::number) - layers.begin()));
   }
+  const Connector prompt(geometry, layers, windows);
+  const Connector displaced(geometry, layers, displaced_windows);
+  executor.for_each(frames.size(), [&](std::size_t module) {
+    std::vector<Range>& stretches = successors[module];
+    for (const std::int32_t next : (&windows_from(module) == &windows ? prompt : displaced).successors_of(module)) {
+      if (stretches.empty() || stretches.back().end != next) stretches.push_back({next, next});
+      ++stretches.back().end;
+    }
+  });
 }
 
 }  // namespace driftline::lst

@@ -2,14 +2,48 @@
 
 #include <vector>
 
-#include "lst/job.hpp"
+#include "lst/features.hpp"
 
 namespace driftline::lst {
+
+/// Scores fitted chains or tracks. Without a network the score is minus the chi-square per degree of freedom.
+class Judge {
+ public:
+  Judge(const Job& job, const Classifier& classifier) : job_(job), classifier_(classifier) {}
+
+  template <class Object>
+  void score(std::span<Object* const> objects) {
+    if (!classifier_.network) {
+      for (Object* object : objects) object->score = -chi2_of(object->fit) / to_float(degrees_of_freedom(*object));
+      return;
+    }
+    inputs_.reshape(classifier_inputs, objects.size());
+    for (std::size_t sample = 0; sample < objects.size(); ++sample) {
+      const auto features = classifier_features(job_, *objects[sample]);
+      for (std::size_t index = 0; index < features.size(); ++index) inputs_.feature(index)[sample] = features[index];
+    }
+    job_.setup.evaluate(*classifier_.network, inputs_, outputs_);
+    for (std::size_t sample = 0; sample < objects.size(); ++sample)
+      objects[sample]->score = outputs_.feature(0)[sample];
+  }
+
+ private:
+  const Job& job_;
+  const Classifier& classifier_;
+  nn::Batch inputs_;
+  nn::Batch outputs_;
+};
+
+template <class Object>
+bool fits_well(const Object& object, const Setup& setup) {
+  return fits_well(object.fit, setup.settings.max_chi2 * to_float(degrees_of_freedom(object)), setup.windows);
+}
 
 /// Fits chains of one kind in batches, and passes on those that the chi-square cut and the classifier accept.
 class Sieve {
  public:
-  Sieve(const Job& job, const Classifier& classifier, std::vector<Chain>& accepted) : job_(job), classifier_(classifier), accepted_(accepted) {}
+  Sieve(const Job& job, const Classifier& classifier, std::vector<Chain>& accepted)
+      : job_(job), classifier_(classifier), judge_(job, classifier), accepted_(accepted) {}
 
   void add(const Chain& chain) {
     waiting_.push_back(chain);
@@ -19,16 +53,15 @@ class Sieve {
   void flush();
 
  private:
-  static constexpr std::size_t batch_size = 256;
-
-  void score();
+  static constexpr std::size_t batch_size = 192;
 
   const Job& job_;
   const Classifier& classifier_;
+  Judge judge_;
   std::vector<Chain>& accepted_;
   std::vector<Chain> waiting_;
-  nn::Batch inputs_;
-  nn::Batch outputs_;
+  std::vector<FitTask> tasks_;
+  std::vector<Chain*> fitting_;
 };
 
 }  // namespace driftline::lst

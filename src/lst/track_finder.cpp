@@ -1,5 +1,6 @@
 #include "driftline/lst/track_finder.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <format>
 
@@ -15,21 +16,30 @@ struct Stage {
   void (*run)(const Job&);
 };
 
-constexpr std::array<Stage, 8> stages{{{"hits", sort_hits},
+constexpr std::array<Stage, 9> stages{{{"hits", group_hits},
                                        {"seeds", prepare_seeds},
                                        {"mini_doublets", build_mini_doublets},
                                        {"segments", build_segments},
                                        {"triplets", build_triplets},
                                        {"quintuplets", build_quintuplets},
                                        {"seeded_quintuplets", build_seeded_quintuplets},
-                                       {"seeded_triplets", build_seeded_triplets}}};
+                                       {"seeded_triplets", build_seeded_triplets},
+                                       {"tracks", build_tracks}}};
 
 void emit_candidates(const Job& job, Result& result) {
-  const Selection selection = job.setup.settings.cleaning == Cleaning::cms_2025 ? clean_as_cms_2025(job) : clean_by_quality(job);
-  for (std::size_t type = 0; type < candidate_types.size(); ++type) {
-    result.summary.candidates[type] = selection[type].size();
-    for (const std::int32_t index : selection[type]) result.candidates.push_back(record_of(job, candidate_types[type], index));
+  std::vector<Candidate> unordered =
+      job.setup.settings.cleaning == Cleaning::cms_2025 ? clean_as_cms_2025(job) : clean_by_quality(job);
+  std::vector<std::tuple<std::size_t, ChainKind, std::int32_t, Candidate*>> order;
+  order.reserve(unordered.size());
+  for (Candidate& candidate : unordered) {
+    const std::size_t type = std::ranges::find(candidate_types, candidate.type) - candidate_types.begin();
+    order.emplace_back(type, candidate.built_as, candidate.index, &candidate);
+    ++result.summary.candidates[type];
   }
+  std::ranges::sort(order);
+  result.candidates.reserve(order.size());
+  for (const auto& entry : order) result.candidates.push_back(std::move(*std::get<Candidate*>(entry)));
+  result.summary.pruned = job.work.pruned;
 }
 
 }  // namespace
@@ -41,6 +51,7 @@ class TrackFinder::Implementation {
 
   [[nodiscard]] Result find(const EventView& event, const Request& request, const Executor& threads) const {
     const auto work = workspaces_.borrow();
+    work->pruned = {};
     const Job job{setup, threads, event, *work};
     Result result{.summary = {.events = 1, .hits = event.sensor.size()}};
     const auto timed = [&](std::string_view name, const auto& run) {
@@ -55,8 +66,9 @@ class TrackFinder::Implementation {
     const Objects& objects = work->objects;
     if (request.objects || request.features) result.objects = objects;
     if (request.features) {
-      result.features = {features_of(job, objects.triplets), features_of(job, objects.quintuplets), features_of(job, objects.seeds),
-                         features_of(job, objects.seeded_quintuplets), features_of(job, objects.seeded_triplets)};
+      for (const ChainKind kind : chain_kinds)
+        result.chain_features[static_cast<std::size_t>(kind)] = features_of(job, objects.of_kind(kind));
+      result.track_features = features_of(job, objects.tracks);
     }
     return result;
   }
@@ -68,14 +80,16 @@ class TrackFinder::Implementation {
   mutable Pool<Workspace> workspaces_;
 };
 
-TrackFinder::TrackFinder(Geometry geometry, const Settings& settings, const Networks& networks, const Execution& execution)
+TrackFinder::TrackFinder(Geometry geometry, const Settings& settings, const Networks& networks,
+                         const Execution& execution)
     : implementation_(std::make_shared<Implementation>(std::move(geometry), settings, networks, execution)) {}
 
 Result TrackFinder::find(const EventView& event, const Request& request) const {
   return implementation_->find(event, request, implementation_->executor);
 }
 
-std::vector<Result> TrackFinder::find_each(std::span<const EventView> events, const Request& request, std::size_t first_number) const {
+std::vector<Result> TrackFinder::find_each(std::span<const EventView> events, const Request& request,
+                                           std::size_t first_number) const {
   const Executor one_thread(1);
   const Executor& within = events.size() == 1 ? implementation_->executor : one_thread;
   std::vector<Result> results(events.size());
@@ -97,7 +111,9 @@ std::vector<std::array<std::uint32_t, 2>> TrackFinder::connections() const {
   const std::span<const Module> modules = geometry().modules();
   std::vector<std::array<std::uint32_t, 2>> pairs;
   for (std::size_t from = 0; from < modules.size(); ++from) {
-    for (const std::int32_t to : implementation_->setup.successors[from]) pairs.push_back({modules[from].id, modules[to].id});
+    for (const Range& stretch : implementation_->setup.successors[from]) {
+      for (std::int32_t to = stretch.first; to < stretch.end; ++to) pairs.push_back({modules[from].id, modules[to].id});
+    }
   }
   return pairs;
 }

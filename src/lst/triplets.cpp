@@ -1,29 +1,42 @@
-#include <utility>
 
+
+#include "lst/pruning.hpp"
 #include "lst/sieve.hpp"
 
 namespace driftline::lst {
 
 void build_triplets(const Job& job) {
   Workspace& work = job.work;
+  const Settings& settings = job.setup.settings;
   const std::vector<Segment>& segments = work.objects.segments;
-  job.executor.collect(segments.size(), 8192, work.objects.triplets, [&](std::size_t first, std::size_t end, auto& found) {
-    constexpr std::size_t batch_size = 1024;
-    Sieve sieve(job, job.setup.models.triplet, found);
-    std::vector<std::array<std::int32_t, 2>> pairs;
-    for (auto inner = static_cast<std::int32_t>(first); std::cmp_less(inner, end); ++inner) {
-      const Range next = work.segments_from[segments[inner].outer];
-      for (std::int32_t outer = next.first; outer < next.end; ++outer) pairs.push_back({inner, outer});
-      if (pairs.size() < batch_size && std::cmp_less(inner + 1, end)) continue;
-      pairs.resize(job.setup.form.keep_continuing(segments, pairs, job.setup.windows));
-      for (const auto& pair : pairs) {
-        sieve.add({.constituents = pair, .length = 3, .mini_doublets = {segments[pair[0]].inner, segments[pair[0]].outer, segments[pair[1]].outer}});
-      }
-      pairs.clear();
-    }
-    sieve.flush();
-  });
-  work.triplets_from.count(work.sites.size(), work.objects.triplets, [](const Chain& triplet) { return triplet.mini_doublets[0]; });
+  const auto first_of = [](const Chain& triplet) { return triplet.mini_doublets[0]; };
+  job.executor.collect(
+      work.sites.size(), 4096, work.objects.triplets, [&](std::size_t first, std::size_t end, auto& found) {
+        constexpr std::size_t batch_size = 1024;
+        const std::size_t before = found.size();
+        Sieve sieve(job, job.setup.models.triplet, found);
+        std::vector<Pair> pairs;
+        const std::int32_t last = work.segments_from[end - 1].end - 1;
+        for (std::int32_t inner = work.segments_from[first].first; inner <= last; ++inner) {
+          const Range next = work.segments_from[segments[inner].outer];
+          for (std::int32_t outer = next.first; outer < next.end; ++outer) pairs.push_back({inner, outer});
+          if (pairs.size() < batch_size && inner < last) continue;
+          pairs.resize(job.setup.form.keep_continuing(segments, pairs, job.setup.windows));
+          keep_best(pairs, 0, settings.max_triplets_per_segment, &Pair::inner, &Pair::cost, work.pruned.triplets);
+          for (const Pair& pair : pairs) {
+            sieve.add({.constituents = {pair.inner, pair.outer},
+                       .length = 3,
+                       .mini_doublets = {segments[pair.inner].inner, segments[pair.inner].outer,
+                                         segments[pair.outer].outer}});
+          }
+          pairs.clear();
+        }
+        sieve.flush();
+        keep_best(
+            found, before, settings.max_triplets_per_mini_doublet, first_of,
+            [](const Chain& triplet) { return -triplet.score; }, work.pruned.triplets);
+      });
+  work.triplets_from.count(work.sites.size(), work.objects.triplets, first_of);
 }
 
 }  // namespace driftline::lst

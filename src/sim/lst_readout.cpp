@@ -33,7 +33,8 @@ bool touches(const Deposit& cluster, const Deposit& next) {
 
 void add_hit(const SensorPlane& sensor, const Deposit& cluster, lst::Event& event) {
   const double across = strips_of(sensor).centre_of(cluster.first_strip, cluster.last_strip);
-  const auto [x, y, z] = sensor.point(across, rows_of(sensor).centre_of(cluster.row, cluster.row)).rounded();
+  const auto [x, y, z] =
+      (sensor.point(across, rows_of(sensor).centre_of(cluster.row, cluster.row)) - sensor.misplacement).rounded();
   event.sensor.push_back(sensor.cells.id);
   event.x.push_back(x);
   event.y.push_back(y);
@@ -55,6 +56,7 @@ Deposit deposit_at(const SensorGrid& sensors, std::uint32_t plane, const Vector&
 }
 
 void read_out(const SensorGrid& sensors, std::vector<Deposit> deposits, LabelledEvent& event) {
+  std::erase_if(deposits, [&](const Deposit& deposit) { return sensors[deposit.plane].dead; });
   std::ranges::sort(deposits);
   HitParticles& truth = event.truth.outer_hits;
   for (auto next = deposits.begin(); next != deposits.end();) {

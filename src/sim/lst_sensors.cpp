@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "sim/random.hpp"
+
 namespace driftline::sim::tracker {
 namespace {
 
@@ -54,15 +56,19 @@ std::optional<double> path_to(const SensorPlane& plane, const Helix& helix, cons
 
 }  // namespace
 
-SensorGrid::SensorGrid(const lst::Geometry& geometry) {
+SensorGrid::SensorGrid(const lst::Geometry& geometry, const LstSettings& settings) {
   double summed_sizes = 0;
   for (const lst::Module& module : geometry.modules()) {
     const Vector across = Vector::from(module.across);
     const Vector along = Vector::from(module.along);
     const Vector normal = cross(across, along).unit();
+    Random random{settings.seed, module.id, 0};
+    const Vector misplacement = settings.misalignment * Vector{random.normal(), random.normal(), random.normal()};
+    const bool dead = random.chance(settings.dead_modules);
     for (const int side : {0, 1}) {
-      const Vector centre = Vector::from(module.centre) + (side - 0.5) * module.gap * normal;
-      planes_.push_back({centre, normal, across, along, module.width, module.length, module.sensors[side]});
+      const Vector centre = Vector::from(module.centre) + misplacement + (side - 0.5) * module.gap * normal;
+      planes_.push_back(
+          {centre, normal, across, along, module.width, module.length, module.sensors[side], misplacement, dead});
       const Vector reach = reach_of(planes_.back());
       radius_ = std::max(radius_, centre.transverse() + reach.transverse());
       half_length_ = std::max(half_length_, std::abs(centre.z) + reach.z + least_path);

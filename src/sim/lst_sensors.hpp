@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "driftline/sim/lst_simulation.hpp"
 #include "sim/lst_helix.hpp"
 
 namespace driftline::sim::tracker {
@@ -17,6 +18,8 @@ struct SensorPlane {
   double width;
   double length;
   lst::Sensor cells;
+  Vector misplacement;  ///< From where the geometry has it to where it is.
+  bool dead;
 
   [[nodiscard]] Vector point(double u, double v) const { return centre + u * across + v * along; }
 };
@@ -30,7 +33,7 @@ struct SensorCrossing {
 /// lists every sensor within half a step of it, so one look-up per step finds them all.
 class SensorGrid {
  public:
-  explicit SensorGrid(const lst::Geometry& geometry);
+  explicit SensorGrid(const lst::Geometry& geometry, const LstSettings& settings = {});
 
   [[nodiscard]] const SensorPlane& operator[](std::uint32_t plane) const { return planes_[plane]; }
 

@@ -36,6 +36,8 @@ std::vector<Setting> describe(LstSettings& settings) {
       {settings.material, {"material", "", 0, 3, "", "Scales scattering, energy loss and interactions"}},
       {settings.inefficiency, {"inefficiency", "", 0, 1, "", "The chance that a sensor misses a particle"}},
       {settings.background, {"background", "", 0, 5, "", "Scales the soft electrons, whose hits have no truth"}},
+      {settings.misalignment, {"misalignment", "", 0, 0.1, "cm", "Each module is out of place by this much per axis"}},
+      {settings.dead_modules, {"dead_modules", "", 0, 1, "", "The share of modules that give no hits"}},
   };
 }
 
@@ -45,7 +47,7 @@ struct LstSimulation::Setup {
 };
 
 LstSimulation::LstSimulation(const lst::Geometry& geometry, const LstSettings& settings)
-    : setup_(std::make_shared<const Setup>(Setup{checked(settings), tracker::SensorGrid(geometry)})) {}
+    : setup_(std::make_shared<const Setup>(Setup{checked(settings), tracker::SensorGrid(geometry, settings)})) {}
 
 LabelledEvent LstSimulation::event(std::size_t number) const {
   const auto& [settings, sensors] = *setup_;

@@ -9,6 +9,7 @@
 
 #include "driftline/io/table.hpp"
 #include "driftline/lst/track_finder.hpp"
+#include "driftline/sim/lst_explanation.hpp"
 #include "driftline/sim/lst_score.hpp"
 
 // Tracking from files or tables to tables, as the command line and Python offer it. docs/files.md lists the columns.
@@ -29,7 +30,7 @@ lst::TrackFinder make_track_finder(const LstOptions& options);
 
 struct TrackTables {
   Table candidates;
-  /// On request: mini_doublets, segments, triplets, quintuplets, seeds, seeded_quintuplets and seeded_triplets.
+  /// On request: mini_doublets, segments, triplets, quintuplets, seeds, seeded_quintuplets, seeded_triplets and tracks.
   std::map<std::string, Table> stages;
   lst::Summary summary;
 };
@@ -43,6 +44,10 @@ std::map<std::string, Table> training_tables(const lst::TrackFinder& finder, con
                                              std::size_t most_per_event);
 
 std::vector<sim::LstScore::Figure> score_candidates(const TableSource& events, const TableSource& candidates);
+
+/// Tracks events with truth, and finds where particles were lost and fakes were born.
+sim::LstExplanation explain_events(const lst::TrackFinder& finder, const TableSource& events,
+                                   const Progress& progress = {});
 
 /// The columns inner and outer, of module ids.
 Table connection_table(const lst::TrackFinder& finder);

@@ -3,42 +3,87 @@
 #include <array>
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 namespace driftline::lst {
 
 /// The values are CMS's type codes.
-enum class CandidateType : std::uint8_t { quintuplet = 4, seeded_triplet = 5, seeded_quintuplet = 7, seed = 8 };
-
-/// pT5, pT3, T5 or pLS.
-constexpr std::string_view name_of(CandidateType type) {
-  if (type == CandidateType::seeded_quintuplet) return "pT5";
-  if (type == CandidateType::seeded_triplet) return "pT3";
-  return type == CandidateType::quintuplet ? "T5" : "pLS";
-}
+enum class CandidateType : std::uint8_t {
+  quintuplet = 4,
+  seeded_triplet = 5,
+  seeded_quintuplet = 7,
+  seed = 8,
+  quadruplet = 9
+};
 
 /// In the order of the output.
 inline constexpr std::array candidate_types{CandidateType::seeded_quintuplet, CandidateType::seeded_triplet,
-                                            CandidateType::quintuplet, CandidateType::seed};
+                                            CandidateType::quintuplet, CandidateType::quadruplet, CandidateType::seed};
 
-inline constexpr int max_candidate_layers = 5;
+constexpr std::string_view name_of(CandidateType type) {
+  if (type == CandidateType::seeded_quintuplet) return "pT5";
+  if (type == CandidateType::seeded_triplet) return "pT3";
+  if (type == CandidateType::quadruplet) return "T4";
+  return type == CandidateType::quintuplet ? "T5" : "pLS";
+}
+
+/// The collections from which candidates come.
+enum class ChainKind : std::uint8_t { seeded_quintuplet, seeded_triplet, quintuplet, triplet, seed };
+
+inline constexpr std::array chain_kinds{ChainKind::seeded_quintuplet, ChainKind::seeded_triplet, ChainKind::quintuplet,
+                                        ChainKind::triplet, ChainKind::seed};
+
+constexpr std::string_view name_of(ChainKind kind) {
+  return std::array{"pT5", "pT3", "T5", "T3", "pLS"}[static_cast<std::size_t>(kind)];
+}
+
+/// A candidate's hits in one module.
+struct ModuleHits {
+  std::uint32_t module;  ///< Module::id.
+  int layer;
+  std::array<std::int32_t, 2> hits;  ///< Anchor and partner, in the event's hits. Either may be -1.
+
+  friend bool operator==(const ModuleHits&, const ModuleHits&) = default;
+};
+
+/// The hits of some ModuleHits, mini-doublets or crossings as one list.
+template <class Modules>
+std::vector<std::int32_t> hits_in(const Modules& modules) {
+  std::vector<std::int32_t> hits;
+  for (const auto& module : modules) {
+    for (const std::int32_t hit : module.hits) {
+      if (hit >= 0) hits.push_back(hit);
+    }
+  }
+  return hits;
+}
 
 struct Candidate {
-  CandidateType type;
-  std::int32_t index;  ///< In the collection of its type.
-  /// A pT5's pLS and T5, a pT3's pLS and T3, a T5's two T3s, or a pLS itself twice.
+  CandidateType type;  ///< By its seed and the number of its hits.
+  ChainKind built_as;  ///< What it was before it gained hits.
+  std::int32_t index;  ///< In that collection.
+  /// A pT5's pLS and T5, a pT3's pLS and T3, a T5's two T3s, a T3's two segments, or a pLS itself twice.
   std::array<std::int32_t, 2> constituents;
-  std::int32_t seed;  ///< In the event's seeds, or -1.
-  int layer_count;    ///< How many of the following are filled, from the inside out.
-  std::array<std::uint8_t, max_candidate_layers> layers;
-  std::array<std::uint32_t, max_candidate_layers> modules;             ///< Module::id.
-  std::array<std::array<std::int32_t, 2>, max_candidate_layers> hits;  ///< Anchor and partner, in the event's hits.
+  std::int32_t seed;                ///< In the event's seeds, or -1.
+  std::vector<ModuleHits> modules;  ///< From the inside out.
+
   float centre_x;
   float centre_y;
   float radius;
+  int charge;
+  /// The helix at its closest approach to the beam line. d0 has the sign of CMS's dxy.
   float pt;
   float eta;
-  float phi;  ///< At the closest approach to the beam line.
-  int charge;
+  float phi;
+  float d0;
+  float z0;
+  float pt_error;
+  float eta_error;
+  float phi_error;
+  float d0_error;
+  float z0_error;
+  float chi2;
+  int degrees_of_freedom;  ///< 0 for a pLS, whose helix is its seed's.
 
   friend bool operator==(const Candidate&, const Candidate&) = default;
 };

@@ -22,6 +22,7 @@ struct Networks {
   std::optional<nn::Network> triplet;
   std::optional<nn::Network> quintuplet;
   std::optional<nn::Network> seeded;  ///< For pT3 and pT5.
+  std::optional<nn::Network> track;
   std::optional<nn::Network> quintuplet_embedding;
   std::optional<nn::Network> seed_embedding;
 
@@ -32,9 +33,10 @@ struct Networks {
     std::string_view name;
     std::optional<nn::Network> Networks::* network;
   };
-  static constexpr std::array<File, 5> files{{{"t3_classifier.onnx", &Networks::triplet},
+  static constexpr std::array<File, 6> files{{{"t3_classifier.onnx", &Networks::triplet},
                                               {"t5_classifier.onnx", &Networks::quintuplet},
                                               {"pt3_classifier.onnx", &Networks::seeded},
+                                              {"track_classifier.onnx", &Networks::track},
                                               {"t5_embedding.onnx", &Networks::quintuplet_embedding},
                                               {"pls_embedding.onnx", &Networks::seed_embedding}}};
 };

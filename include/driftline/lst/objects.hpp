@@ -34,6 +34,7 @@ struct Segment {
   std::int32_t inner;
   std::int32_t outer;
   Chord<float> chord;
+  float cost;  ///< A chi-square, by which the worst go first in a dense core.
 };
 
 /// A helix at its closest approach to the beam line.
@@ -57,16 +58,35 @@ struct Fit {
   F chi2_seed_momentum;
 };
 
+inline constexpr int max_chain_length = 5;
+
 /// A pLS, T3, T5, pT3 or pT5: a seed, mini-doublets, or both.
 struct Chain {
-  std::array<std::int32_t, 2> constituents;  ///< As in Candidate. A T3's are segments.
+  std::array<std::int32_t, 2> constituents;  ///< As in Candidate.
   std::int32_t seed = -1;                    ///< Among the pLS.
   int length = 0;
-  std::array<std::int32_t, max_candidate_layers> mini_doublets{};
+  std::array<std::int32_t, max_chain_length> mini_doublets{};
   Fit<float> fit{};
   float score = 0;         ///< Higher is better.
   bool tight = false;      ///< Good enough to stand alone. For a pLS: it has four hits.
   bool duplicate = false;  ///< A better one of its type has most of its hits.
+};
+
+/// A track's hits in one module: as a mini-doublet, but one of them may be -1.
+using Crossing = MiniDoublet;
+
+/// A chain with all the hits that were found along its helix.
+struct Track {
+  ChainKind built_as;
+  std::int32_t index;  ///< In that collection.
+  std::int32_t seed = -1;
+  std::vector<Crossing> crossings;  ///< From the inside out.
+  int hit_count = 0;
+  /// The layers that it crossed without leaving a hit: before its first hit, between, and after its last.
+  std::array<int, 3> holes{};
+  Fit<float> fit{};
+  float score = 0;
+  bool passed = false;  ///< The chi-square cut and the classifier accept it.
 };
 
 struct Objects {
@@ -77,12 +97,12 @@ struct Objects {
   std::vector<Chain> seeds;
   std::vector<Chain> seeded_quintuplets;
   std::vector<Chain> seeded_triplets;
+  std::vector<Track> tracks;              ///< Only with the default cleaning.
   std::vector<std::int32_t> input_seeds;  ///< For each pLS, its index in the event's seeds.
 
-  [[nodiscard]] const std::vector<Chain>& of_type(CandidateType type) const {
-    if (type == CandidateType::seeded_quintuplet) return seeded_quintuplets;
-    if (type == CandidateType::seeded_triplet) return seeded_triplets;
-    return type == CandidateType::quintuplet ? quintuplets : seeds;
+  [[nodiscard]] const std::vector<Chain>& of_kind(ChainKind kind) const {
+    return *std::array{&seeded_quintuplets, &seeded_triplets, &quintuplets, &triplets,
+                       &seeds}[static_cast<std::size_t>(kind)];
   }
 };
 

@@ -13,14 +13,15 @@ enum class Cleaning : std::uint8_t {
   cms_2025,  ///< "cms-2025": the final stage of CMS's LST in June 2025.
 };
 
-
-
 /// describe() gives each field's range, unit and meaning; so does docs/lst-settings.md.
 struct Settings {
   float field = 3.8F;
   float min_pt = 0.8F;
   float luminous_length = 20;
   float max_impact = 0.3F;
+  float displaced_radius = 45;
+  float displaced_length = 60;
+  float displaced_impact = 5;
 
   float layer_material = 0.035F;
   float gap_material = 0.0005F;
@@ -36,10 +37,20 @@ struct Settings {
   float quintuplet_sigmas = 5;
   float seed_sigmas = 4;
   float max_chi2 = 6;
+  float growth_sigmas = 4.5F;
+  float growth_odds = 10;
 
   float triplet_score_margin = 0;
   float quintuplet_score_margin = 0;
   float seeded_score_margin = 0;
+  float track_score_margin = 0;
+
+  int max_mini_doublets_per_hit = 8;
+  int max_segments_per_mini_doublet = 32;
+  int max_triplets_per_segment = 4;
+  int max_triplets_per_mini_doublet = 12;
+  int max_quintuplets_per_triplet = 4;
+  int max_seeds_per_chain = 6;
 
   int duplicate_seed_hits = 3;
   int duplicate_quintuplet_hits = 7;
@@ -52,6 +63,7 @@ struct Settings {
   float max_shared_fraction = 0.45F;
   int max_shared_pixel_hits = 0;
   float same_track_sigmas = 3;
+  float hit_worth = 0.3F;
 
   float cms_window = 0.1F;
   float cms_wide_cone = 0.02F;

@@ -23,16 +23,29 @@ struct Request {
   bool stage_times = false;
 };
 
+/// How many objects the limits on branching removed, the worst first. That happens only in dense cores.
+struct Pruned {
+  std::size_t mini_doublets = 0;
+  std::size_t segments = 0;
+  std::size_t triplets = 0;
+  std::size_t quintuplets = 0;
+  std::size_t seeded_chains = 0;
+
+  friend bool operator==(const Pruned&, const Pruned&) = default;
+};
+
 struct Summary {
   std::size_t events = 0;
   std::size_t hits = 0;
   std::array<std::size_t, candidate_types.size()> candidates{};  ///< In the order of candidate_types.
 
+  Pruned pruned;
+
   Summary& operator+=(const Summary& other);
   [[nodiscard]] std::string text() const;
 };
 
-/// What the networks see of one chain.
+/// What the networks see of one chain or track.
 struct Features {
   std::array<float, classifier_inputs> classifier;
   std::array<float, embedding_inputs> embedding;
@@ -40,11 +53,11 @@ struct Features {
 };
 
 struct Result {
-  std::vector<Candidate> candidates;  ///< By type as in candidate_types, and then by index.
+  std::vector<Candidate> candidates;  ///< By type as in candidate_types, and then by built_as and index.
   Summary summary;
   Objects objects;
-  /// For the triplets, quintuplets, seeds, seeded quintuplets and seeded triplets of `objects`.
-  std::array<std::vector<Features>, 5> features;
+  std::array<std::vector<Features>, chain_kinds.size()> chain_features;  ///< In the order of chain_kinds.
+  std::vector<Features> track_features;
   std::vector<StageTime> stage_times;
 };
 

@@ -32,6 +32,8 @@ struct LstSettings {
   float material = 1;
   float inefficiency = 0.01F;
   float background = 1;
+  float misalignment = 0;
+  float dead_modules = 0;
 };
 
 /// All the fields but `workload`.

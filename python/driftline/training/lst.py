@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,55 +13,63 @@ import torch
 
 from driftline._tables import TableLike
 from driftline.lst import TrackFinder
-from driftline.training.lst_classifiers import train_classifier
+from driftline.training.lst_classifiers import passing_everything, train_chain_classifier, train_track_classifier
 from driftline.training.lst_embeddings import train_embeddings
 from driftline.training.lst_samples import Chains
 
+STEPS = 8000
 # The shares of true chains that the loose and the tight working points keep.
-TRIPLETS_KEPT = (0.99, 0.9)
-QUINTUPLETS_KEPT = (0.995, 0.95)
-SEEDED_KEPT = (0.995, 0.95)
+TRIPLETS_KEPT = (0.99, 0.85)
+QUINTUPLETS_KEPT = (0.99, 0.9)
+SEEDED_KEPT = (0.995, 0.97)
+
+
+def samples(inputs: Sequence[TableLike], finder: TrackFinder) -> Callable[..., Chains]:
+    """Tracks the inputs. The function returned gives the rows of the kinds that it is asked for."""
+    tables = [finder.training_tables(events) for events in inputs]
+
+    def rows_of(*kinds: str) -> Chains:
+        parts = [(source, own[kind]) for source, own in enumerate(tables) for kind in kinds]
+        return Chains(pa.concat_tables(part.append_column("source", [np.full(len(part), source)]) for source, part in parts))
+
+    return rows_of
 
 
 def train(
     inputs: Sequence[TableLike],
     output: Path,
     *,
-    steps: int = 12_000,
+    steps: int = STEPS,
     seed: int = 0,
     report: Callable[[str], None] = print,
     **options: Any,  # noqa: ANN401
 ) -> None:
-    """Writes five ONNX files into the folder `output`. `options` are those of `driftline.lst.TrackFinder`."""
+    """Writes six ONNX files into the folder `output`. `options` are those of `driftline.lst.TrackFinder`."""
     torch.manual_seed(seed)
     torch.set_num_threads(1)  # Sums in one order, and these networks are too small to gain from more.
-    finder = TrackFinder(networks="none", **options)
-    tables = [finder.training_tables(events) for events in inputs]
-
-    def chains(*kinds: str) -> Chains:
-        parts = [(source, own[kind]) for source, own in enumerate(tables) for kind in kinds]
-        return Chains(
-            pa.concat_tables(part.append_column("source", [np.full(len(part), source)]) for source, part in parts)
-        )
-
-    files = {}
-    for name, kinds, kept in (
-        ("T3", ["triplets"], TRIPLETS_KEPT),
-        ("T5", ["quintuplets"], QUINTUPLETS_KEPT),
-        ("pT3", ["seeded_triplets", "seeded_quintuplets"], SEEDED_KEPT),
-    ):
-        files[f"{name.lower()}_classifier.onnx"], line = train_classifier(name, chains(*kinds), steps, *kept)
-        report(line)
-    files["t5_embedding.onnx"], files["pls_embedding.onnx"], line = train_embeddings(
-        chains("quintuplets"), chains("seeds"), steps
-    )
-    report(line)
-
     output.mkdir(parents=True, exist_ok=True)
-    for name, content in files.items():
-        (output / f"{name}.part").write_bytes(content)
-    for name in files:
-        (output / f"{name}.part").replace(output / name)
+    with tempfile.TemporaryDirectory(dir=output) as pending:
+
+        def save(name: str, content: bytes, line: str = "") -> None:
+            Path(pending, f"{name}.onnx").write_bytes(content)
+            if line:
+                report(line)
+
+        chains = samples(inputs, TrackFinder(networks="none", **options))
+        save("t3_classifier", *train_chain_classifier("T3", chains("triplets"), steps, TRIPLETS_KEPT))
+        save("t5_classifier", *train_chain_classifier("T5", chains("quintuplets"), steps, QUINTUPLETS_KEPT))
+        seeded = chains("seeded_triplets", "seeded_quintuplets")
+        save("pt3_classifier", *train_chain_classifier("pT3", seeded, steps, SEEDED_KEPT))
+        for_quintuplets, for_seeds, line = train_embeddings(chains("quintuplets"), chains("seeds"), steps)
+        save("t5_embedding", for_quintuplets)
+        save("pls_embedding", for_seeds, line)
+
+        # Which chains are grown depends on the networks above.
+        save("track_classifier", passing_everything(seeded))
+        tracks = samples(inputs, TrackFinder(networks=pending, **options))("tracks")
+        save("track_classifier", *train_track_classifier(tracks.where(tracks["passed"] == 1), steps))
+        for file in Path(pending).iterdir():
+            file.replace(output / file.name)
 
 
 def main() -> None:
@@ -73,7 +82,7 @@ def main() -> None:
     parser.add_argument("--config", type=Path, help="settings in TOML")
     parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="one setting")
     parser.add_argument("--min-pt", type=float, help="the threshold in GeV")
-    parser.add_argument("--steps", type=int, default=12_000, help="batches per network (default: %(default)s)")
+    parser.add_argument("--steps", type=int, default=STEPS, help="batches per network (default: %(default)s)")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--threads", type=int, default=0, help="for tracking; default: every core")
     parser.add_argument("--backend", default="cpu")

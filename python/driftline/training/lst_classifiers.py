@@ -1,4 +1,4 @@
-"""The T3, T5 and pT3 classifiers and their working points."""
+"""The classifiers of chains and of grown tracks, and their working points."""
 
 import numpy as np
 import torch
@@ -27,14 +27,14 @@ def working_points(chains: Chains, scores: NDArray[np.float32], kept: float) -> 
     return [cut_for(true & (bins == index), overall) for index in range(ETA_BINS)]
 
 
-def train_classifier(name: str, chains: Chains, steps: int, loose: float, tight: float) -> tuple[bytes, str]:
-    """Returns the ONNX file, and a line on how it does on the held-out events."""
+def fitted(name: str, chains: Chains, steps: int) -> tuple[Perceptron, NDArray[np.float32]]:
+    """A network that has not seen the held-out events, and its score for every row."""
     learning = chains.where(~chains.held_out())
     if not np.any((learning["purity"] >= 1) & (learning["true_pt"] > MIN_TRUE_PT)):
         raise ValueError(f"the events hold no true {name} to learn from; is their truth filled?")
     features = learning.features("classifier_")
-    # A match with a wrong hit counts half, so that the purest of several overlapping chains scores highest.
-    labels = torch.from_numpy(np.where(learning["purity"] >= 1, 1, 0.5 * (learning["particle"] >= 0))).float()
+    # A match with a wrong hit counts for less, so that the purest of several overlapping objects scores highest.
+    labels = torch.from_numpy(np.where(learning["particle"] >= 0, learning["purity"] ** 3, 0)).float()
     weights = torch.from_numpy(np.where(learning["vertex_radius"] > DISPLACED_RADIUS, DISPLACED_WEIGHT, 1)).float()
     network = Perceptron(features, 1)
     minimise(
@@ -43,17 +43,36 @@ def train_classifier(name: str, chains: Chains, steps: int, loose: float, tight:
         len(learning),
         steps,
     )
-
     with torch.no_grad():
-        scores = network(chains.features("classifier_"))[:, 0].numpy()
-    held_out = chains.held_out()
-    cuts = [working_points(learning, scores[~held_out], kept) for kept in (loose, tight)]
-    report = f"{name}: {len(learning):,} examples"
-    true, fake = held_out & (chains["purity"] >= 1), held_out & (chains["particle"] < 0)
-    if true.any() and fake.any():
-        for label, cut in zip(("loose", "tight"), cuts, strict=True):
-            passes = scores >= np.array(cut)[eta_bin(chains["eta"])]
-            report += f"; {label} keeps {passes[true].mean():.1%} of true and {passes[fake].mean():.1%} of fake"
-    return network.to_onnx(
-        {"working_points": as_metadata(cuts[0]), "tight_working_points": as_metadata(cuts[1])}
-    ), report
+        return network, network(chains.features("classifier_"))[:, 0].numpy()
+
+
+def saved(network: Perceptron, loose: list[float], tight: list[float]) -> bytes:
+    return network.to_onnx({"working_points": as_metadata(loose), "tight_working_points": as_metadata(tight)})
+
+
+def retention(chains: Chains, scores: NDArray[np.float32], cuts: list[float]) -> str:
+    passes = scores >= np.array(cuts)[eta_bin(chains["eta"])]
+    kinds = {"true": chains.held_out() & (chains["purity"] >= 1), "fake": chains.held_out() & (chains["particle"] < 0)}
+    return " and ".join(f"{passes[chosen].sum():,} of {chosen.sum():,} {kind}" for kind, chosen in kinds.items())
+
+
+def train_chain_classifier(name: str, chains: Chains, steps: int, kept: tuple[float, float]) -> tuple[bytes, str]:
+    """Returns the ONNX file, and a line on how it does on the held-out events."""
+    network, scores = fitted(name, chains, steps)
+    learning = ~chains.held_out()
+    loose, tight = (working_points(chains.where(learning), scores[learning], share) for share in kept)
+    line = f"{name}: loose keeps {retention(chains, scores, loose)}; tight {retention(chains, scores, tight)}"
+    return saved(network, loose, tight), line
+
+
+def train_track_classifier(tracks: Chains, steps: int) -> tuple[bytes, str]:
+    """Nothing follows this one, so it keeps whatever is likelier true than not."""
+    network, scores = fitted("track", tracks, steps)
+    even_odds = [0.0] * ETA_BINS
+    return saved(network, even_odds, even_odds), f"tracks: keeps {retention(tracks, scores, even_odds)}"
+
+
+def passing_everything(like: Chains) -> bytes:
+    never = [-1e9] * ETA_BINS
+    return saved(Perceptron(like.features("classifier_"), 1), never, never)

@@ -1,4 +1,5 @@
 // The rules, a vector of objects at a time. A last vector is filled up by repeating the last object.
+#include "core/buffer.hpp"
 #include "core/dispatch.hpp"
 #include "lst/form.hpp"
 #include "lst/rules/compatibility.hpp"
@@ -19,74 +20,149 @@ constexpr std::size_t lanes = Floats::count;
 
 HWY_INLINE std::uint64_t lanes_before(std::size_t left) { return (std::uint64_t{1} << std::min(left, lanes)) - 1; }
 
-/// Transposes the outer sites once, and then runs every inner site against them.
-HWY_FLATTEN void link_sites(std::span<const Site<float>> sites, Range inner, std::span<const std::int32_t> outer, const Windows& given,
-                            std::vector<Segment>& segments) {
-  const Windows windows = given;
-  constexpr std::size_t most_on_stack = 16;
-  std::array<Site<Floats>, most_on_stack> on_stack;
-  const std::size_t blocks = (outer.size() + lanes - 1) / lanes;
-  std::vector<Site<Floats>> on_heap(blocks > most_on_stack ? blocks : 0);
-  Site<Floats>* targets = on_heap.empty() ? on_stack.data() : on_heap.data();
-  for (std::size_t block = 0; block < blocks; ++block) {
-    LanePointers<Site> pointers;
-    for (std::size_t lane = 0; lane < lanes; ++lane) pointers[lane] = &sites[outer[std::min(block * lanes + lane, outer.size() - 1)]];
-    targets[block] = gather<Site>(pointers);
-  }
-  for (std::int32_t from = inner.first; from < inner.end; ++from) {
-    const Site<Floats> source = broadcast<Site>(sites[from]);
-    for (std::size_t block = 0; block < blocks; ++block) {
-      const Link<Floats> found = link(source, targets[block], windows);
-      const Unpacked<Chord> chords(found.chord);
-      for (auto bits = bits_of(found.accepted) & lanes_before(outer.size() - block * lanes); bits != 0; bits &= bits - 1) {
-        const int lane = std::countr_zero(bits);
-        segments.push_back({from, outer[block * lanes + lane], chords[lane]});
+/// A sensor has too few hits for sorting them to pay: each anchor meets a vector of partners at a time.
+HWY_FLATTEN void pair_hits(const ModuleFrame& frame, const LocalHits& hits, Range anchors, Range partners,
+                           const Windows& windows, std::vector<Pair>& pairs) {
+  for (std::int32_t first = anchors.first; first < anchors.end; first += lanes) {
+    const Unpacked<PartnerWindow> all(
+        partner_window(frame, Floats::load(&hits.across[first]), Floats::load(&hits.along[first]), windows));
+    for (std::int32_t anchor = first; anchor < std::min<std::int32_t>(first + lanes, anchors.end); ++anchor) {
+      const PartnerWindow<float> window = all[anchor - first];
+      const PartnerWindow<Floats> wide = broadcast<PartnerWindow>(window);
+      for (std::int32_t block = partners.first; block < partners.end; block += lanes) {
+        const auto inside = wide.holds(Floats::load(&hits.across[block]), Floats::load(&hits.along[block]));
+        for (auto bits = bits_of(inside) & lanes_before(partners.end - block); bits != 0; bits &= bits - 1) {
+          const std::int32_t partner = block + std::countr_zero(bits);
+          pairs.push_back({anchor, partner, cost_of(window, hits.across[partner])});
+        }
       }
     }
   }
 }
 
-HWY_FLATTEN std::size_t keep_continuing(std::span<const Segment> segments, std::span<std::array<std::int32_t, 2>> pairs, const Windows& given) {
+/// The records that `record_of(index)` gives for the indices from `first` on, which are held below `end`.
+template <template <class> class Record, class RecordOf>
+HWY_INLINE Record<Floats> gather_from(std::size_t first, std::size_t end, RecordOf record_of) {
+  LanePointers<Record> pointers;
+  for (std::size_t lane = 0; lane < lanes; ++lane) pointers[lane] = &record_of(std::min(first + lane, end - 1));
+  return gather<Record>(pointers);
+}
+
+HWY_FLATTEN void sketch(std::span<const Site<float>> sites, const Windows& given, std::span<Sketch<float>> sketches) {
+  const Windows windows = given;
+  for (std::size_t first = 0; first < sites.size(); first += lanes) {
+    const Unpacked<Sketch> made(
+        sketch_of(gather_from<Site>(first, sites.size(), [&](std::size_t i) -> auto& { return sites[i]; }), windows));
+    for (std::size_t lane = 0; lane < std::min(lanes, sites.size() - first); ++lane)
+      sketches[first + lane] = made[lane];
+  }
+}
+
+/// Transposes the outer sketches once, and then runs every inner one against them.
+HWY_FLATTEN void pair_sketches(std::span<const Sketch<float>> sketches, Range inner, std::span<const Range> outer,
+                               const Windows& given, std::vector<Pair>& pairs) {
+  struct alignas(sizeof(Floats)) Block : Sketch<Floats> {};  // The allocator would not see the vectors' own alignment.
+  thread_local Buffer<Block> block_memory;
+  thread_local Buffer<std::int32_t> index_memory;
+  const Windows windows = given;
+  std::size_t count = 0;
+  for (const Range& range : outer) count += range.size();
+  std::int32_t* indices = index_memory.reserve(2 * (count + lanes));
+  std::int32_t* chosen = indices + count + lanes;
+  for (std::int32_t* next = indices; const Range& range : outer) {
+    std::int32_t done = 0;
+    do {
+      Ints::counting_from(range.first + done).store(next + done);
+    } while ((done += lanes) < range.size());
+    next += range.size();
+  }
+  Block* blocks = block_memory.reserve(count / lanes + 1);
+  for (std::size_t first = 0; first < count; first += lanes) {
+    blocks[first / lanes] = {
+        gather_from<Sketch>(first, count, [&](std::size_t i) -> auto& { return sketches[indices[i]]; })};
+  }
+  for (std::int32_t from = inner.first; from < inner.end; ++from) {
+    const Sketch<Floats> source = broadcast<Sketch>(sketches[from]);
+    const Outlook<float> own = outlook_from(sketches[from].position, windows);
+    const Outlook<Floats> outlook{own.radius, own.least_cot, own.most_cot};
+    std::int32_t* end = chosen;
+    for (std::size_t first = 0; first < count; first += lanes) {
+      end = Ints::load(indices + first)
+                .append(may_link(source, outlook, blocks[first / lanes], windows) && Ints::first(count - first), end);
+    }
+    for (const std::int32_t to : std::span(chosen, end)) pairs.push_back({from, to});
+  }
+}
+
+HWY_FLATTEN void link_sites(std::span<const Site<float>> sites, std::span<const Pair> pairs, const Windows& given,
+                            std::vector<Segment>& segments) {
+  const Windows windows = given;
+  for (std::size_t first = 0; first < pairs.size(); first += lanes) {
+    const Link<Floats> found = link(
+        gather_from<Site>(first, pairs.size(), [&](std::size_t i) -> auto& { return sites[pairs[i].inner]; }),
+        gather_from<Site>(first, pairs.size(), [&](std::size_t i) -> auto& { return sites[pairs[i].outer]; }), windows);
+    const Unpacked<Chord> chords(found.chord);
+    const auto costs = values_of(found.verdict.cost);
+    for (auto bits = bits_of(found.verdict.accepted) & lanes_before(pairs.size() - first); bits != 0;
+         bits &= bits - 1) {
+      const int lane = std::countr_zero(bits);
+      segments.push_back({pairs[first + lane].inner, pairs[first + lane].outer, chords[lane], costs[lane]});
+    }
+  }
+}
+
+HWY_FLATTEN std::size_t keep_continuing(std::span<const Segment> segments, std::span<Pair> pairs,
+                                        const Windows& given) {
   const Windows windows = given;
   std::size_t kept = 0;
   for (std::size_t first = 0; first < pairs.size(); first += lanes) {
-    LanePointers<Chord> inner;
-    LanePointers<Chord> outer;
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-      const auto pair = pairs[std::min(first + lane, pairs.size() - 1)];
-      inner[lane] = &segments[pair[0]].chord;
-      outer[lane] = &segments[pair[1]].chord;
-    }
-    const auto accepted = continues(gather<Chord>(inner), gather<Chord>(outer), windows);
-    for (auto bits = bits_of(accepted) & lanes_before(pairs.size() - first); bits != 0; bits &= bits - 1) {
-      pairs[kept++] = pairs[first + std::countr_zero(bits)];
+    const Verdict<Floats> verdict = continues(
+        gather_from<Chord>(first, pairs.size(), [&](std::size_t i) -> auto& { return segments[pairs[i].inner].chord; }),
+        gather_from<Chord>(first, pairs.size(), [&](std::size_t i) -> auto& { return segments[pairs[i].outer].chord; }),
+        windows);
+    const auto costs = values_of(verdict.cost);
+    for (auto bits = bits_of(verdict.accepted) & lanes_before(pairs.size() - first); bits != 0; bits &= bits - 1) {
+      const int lane = std::countr_zero(bits);
+      pairs[kept++] = {pairs[first + lane].inner, pairs[first + lane].outer, costs[lane]};
     }
   }
   return kept;
 }
 
-HWY_FLATTEN void fit_chains(std::span<Chain> chains, std::span<const Site<float>> sites, std::span<const SeedState<float>> seeds, const Windows& given) {
+/// The sites of a vector of tasks, transposed as the fit comes to them.
+struct TaskSites {
+  std::array<const FitTask*, lanes> tasks;
+  std::span<const Site<float>> sites;
+
+  DRIFTLINE_LANE_OP Site<Floats> operator[](int index) const {
+    LanePointers<Site> pointers;
+    for (std::size_t lane = 0; lane < lanes; ++lane) pointers[lane] = &sites[tasks[lane]->sites[index]];
+    return gather<Site>(pointers);
+  }
+};
+
+HWY_FLATTEN void fit(std::span<const FitTask> tasks, int length, std::span<const Site<float>> sites,
+                     std::span<const SeedState<float>> seeds, const Windows& given) {
   const Windows windows = given;
-  for (std::size_t first = 0; first < chains.size(); first += lanes) {
-    const std::span<Chain> batch = chains.subspan(first, std::min(lanes, chains.size() - first));
-    std::array<Site<Floats>, max_candidate_layers> own;
-    for (int index = 0; index < batch[0].length; ++index) {
-      LanePointers<Site> pointers;
-      for (std::size_t lane = 0; lane < lanes; ++lane) pointers[lane] = &sites[batch[std::min(lane, batch.size() - 1)].mini_doublets[index]];
-      own[index] = gather<Site>(pointers);
+  for (std::size_t first = 0; first < tasks.size(); first += lanes) {
+    const bool seeded = tasks[first].seed >= 0;
+    TaskSites own{.sites = sites};
+    LanePointers<Site> middles;
+    LanePointers<SeedState> own_seeds;
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      const FitTask& task = tasks[std::min(first + lane, tasks.size() - 1)];
+      own.tasks[lane] = &task;
+      middles[lane] = &sites[task.middle];
+      own_seeds[lane] = seeded ? &seeds[task.seed] : nullptr;
     }
     SeedState<Floats> seed;
-    if (batch[0].seed >= 0) {
-      LanePointers<SeedState> pointers;
-      for (std::size_t lane = 0; lane < lanes; ++lane) pointers[lane] = &seeds[batch[std::min(lane, batch.size() - 1)].seed];
-      seed = gather<SeedState>(pointers);
-    }
-    const Unpacked<Fit> fits(fit_chain(own.data(), batch[0].length, batch[0].seed < 0 ? nullptr : &seed, windows));
-    for (std::size_t lane = 0; lane < batch.size(); ++lane) batch[lane].fit = fits[lane];
+    if (seeded) seed = gather<SeedState>(own_seeds);
+    const Unpacked<Fit> fits(fit_helix(own, length, gather<Site>(middles).position, seeded ? &seed : nullptr, windows));
+    for (std::size_t lane = 0; lane < std::min(lanes, tasks.size() - first); ++lane) *own.tasks[lane]->fit = fits[lane];
   }
 }
 
-constexpr Form kernels{false, link_sites, keep_continuing, fit_chains};
+constexpr Form kernels{false, pair_hits, sketch, pair_sketches, link_sites, keep_continuing, fit};
 
 }  // namespace
 }  // namespace driftline::lst::cpu::HWY_NAMESPACE

@@ -15,7 +15,7 @@ DRIFTLINE_RULE auto agree(const F& difference, const F& variance, float sigmas) 
 /// Two segments that share a mini-doublet must have one dip, and the circle through the three anchors must be
 /// above the threshold and the one that their mini-doublets see.
 template <class F>
-DRIFTLINE_RULE auto continues(const Chord<F>& inner, const Chord<F>& outer, const Windows& windows) {
+DRIFTLINE_RULE Verdict<F> continues(const Chord<F>& inner, const Chord<F>& outer, const Windows& windows) {
   // The anchor that both chords share enters their difference twice over, which adds up to half to its variance.
   constexpr float shared_anchor = 1.5F;
   const float sigmas = windows.triplet_sigmas;
@@ -26,15 +26,25 @@ DRIFTLINE_RULE auto continues(const Chord<F>& inner, const Chord<F>& outer, cons
   const F kink = kink_variance(curvature, F(2 * windows.layer_material), windows);
   const F variance = (shared_anchor * (inner.direction_variance + outer.direction_variance) + kink) * squared(per_span);
   const F excess = magnitude(curvature) - windows.max_curvature;
-  return agree(inner.cot - outer.cot, shared_anchor * (inner.cot_variance + outer.cot_variance) + kink * steepness, sigmas) &&
-         agree(curvature - inner.curvature, variance + inner.curvature_variance, sigmas) &&
-         agree(curvature - outer.curvature, variance + outer.curvature_variance, sigmas) &&
-         (excess < 0.0F || agree(excess, variance, sigmas));
+  const F dip =
+      squared(inner.cot - outer.cot) / (shared_anchor * (inner.cot_variance + outer.cot_variance) + kink * steepness);
+  const F first = squared(curvature - inner.curvature) / (variance + inner.curvature_variance);
+  const F second = squared(curvature - outer.curvature) / (variance + outer.curvature_variance);
+  return {dip < sigmas * sigmas && first < sigmas * sigmas && second < sigmas * sigmas &&
+              (excess < 0.0F || agree(excess, variance, sigmas)),
+          dip + first + second + bend_cost(curvature, windows)};
+}
+
+/// A chi-square of curvature and dip.
+DRIFTLINE_RULE float disagreement(const Fit<float>& a, const Fit<float>& b) {
+  return squared(a.curvature - b.curvature) / (a.curvature_variance + b.curvature_variance) +
+         squared(a.cot - b.cot) / (a.cot_variance + b.cot_variance);
 }
 
 /// For two triplets that share a mini-doublet.
 DRIFTLINE_RULE bool continues(const Fit<float>& inner, const Fit<float>& outer, const Windows& windows) {
-  return agree(inner.curvature - outer.curvature, inner.curvature_variance + outer.curvature_variance, windows.quintuplet_sigmas) &&
+  return agree(inner.curvature - outer.curvature, inner.curvature_variance + outer.curvature_variance,
+               windows.quintuplet_sigmas) &&
          agree(inner.cot - outer.cot, inner.cot_variance + outer.cot_variance, windows.quintuplet_sigmas);
 }
 
@@ -42,7 +52,8 @@ DRIFTLINE_RULE bool continues(const Fit<float>& inner, const Fit<float>& outer, 
 DRIFTLINE_RULE bool same_helix(const Fit<float>& a, const Fit<float>& b, float sigmas) {
   return agree(a.z0 - b.z0, a.z0_variance + b.z0_variance, sigmas) &&
          agree(a.curvature - b.curvature, a.curvature_variance + b.curvature_variance, sigmas) &&
-         agree(a.cot - b.cot, a.cot_variance + b.cot_variance, sigmas) && agree(a.d0 - b.d0, a.d0_variance + b.d0_variance, sigmas);
+         agree(a.cot - b.cot, a.cot_variance + b.cot_variance, sigmas) &&
+         agree(a.d0 - b.d0, a.d0_variance + b.d0_variance, sigmas);
 }
 
 }  // namespace driftline::lst

@@ -29,24 +29,60 @@ DRIFTLINE_RULE Trajectory<F> first_guess(const Vector3<F>& first, const Vector3<
   const F per_span = 1.0F / span;
   Trajectory<F> track;
   track.position = last;
-  track.direction = {(whole.x * cosine - whole.y * sine) * per_span, (whole.y * cosine + whole.x * sine) * per_span, whole.z * per_span / arc_stretch(sine)};
+  track.direction = {(whole.x * cosine - whole.y * sine) * per_span, (whole.y * cosine + whole.x * sine) * per_span,
+                     whole.z * per_span / arc_stretch(sine)};
   track.curvature = 2.0F * sine * per_span;
   track.loosen();
   return track;
 }
 
 template <class F>
+DRIFTLINE_RULE Trajectory<F> trajectory_of(const SeedState<F>& seed, const Windows& windows) {
+  using T = Trajectory<F>;
+  T track{};
+  track.position = seed.position;
+  track.direction = seed.direction;
+  track.curvature = seed.curvature;
+  track.covariance(T::offset, T::offset) = F(windows.alignment_variance);
+  track.covariance(T::height, T::height) = windows.alignment_variance * (1.0F + squared(seed.direction.z));
+  track.covariance(T::azimuth, T::azimuth) = seed.azimuth_variance + squared(seed.lever) * seed.curvature_variance;
+  track.covariance(T::azimuth, T::bend) = seed.lever * seed.curvature_variance;
+  track.covariance(T::bend, T::bend) = seed.curvature_variance;
+  track.covariance(T::dip, T::dip) = seed.cot_variance;
+  return track;
+}
+
+/// How a track meets a sensor.
+template <class F>
+struct Incidence {
+  F per_depth;
+  F slope;  ///< Its steps across the strips, and along them, per step along the normal.
+  F rise;
+  Vector3<F> across;  ///< These give the distance within the sensor to where the track crosses it.
+  Vector3<F> along;
+};
+
+template <class F>
+DRIFTLINE_RULE Incidence<F> incidence_of(const Trajectory<F>& track, const Vector3<F>& across, const Vector3<F>& along,
+                                         const Vector3<F>& normal) {
+  const F per_depth = 1.0F / dot(track.direction, normal);
+  const F slope = dot(track.direction, across) * per_depth;
+  const F rise = dot(track.direction, along) * per_depth;
+  return {per_depth, slope, rise, sheared(across, slope, normal), sheared(along, rise, normal)};
+}
+
+template <class F>
 DRIFTLINE_RULE void measure_site(Trajectory<F>& track, const Site<F>& site, const Vector3<F>& normal, Fit<F>& fit) {
   using T = Trajectory<F>;
-  const F per_depth = 1.0F / dot(track.direction, normal);
-  const F slope = dot(track.direction, site.across) * per_depth;
-  // These give the distance within the sensor to where the track crosses it.
-  const Vector3<F> across = sheared(site.across, slope, normal);
-  const Vector3<F> along = sheared(site.along, dot(track.direction, site.along) * per_depth, normal);
+  const auto [per_depth, slope, rise, across, along] = incidence_of(track, site.across, site.along, normal);
   const Vector3<F> miss = site.position - track.position;
-  fit.chi2_across = fit.chi2_across + track.template measure<T::offset, T::height>(track.leftwards(across), across.z, dot(miss, across), site.across_variance);
-  fit.chi2_along = fit.chi2_along + track.template measure<T::offset, T::height>(track.leftwards(along), along.z, dot(miss, along), site.along_variance);
-  fit.chi2_slope = fit.chi2_slope + track.template measure<T::azimuth, T::dip>(track.leftwards(across) * per_depth, across.z * per_depth, site.slope - slope, site.slope_variance);
+  fit.chi2_across = fit.chi2_across + track.template measure<T::offset, T::height>(
+                                          track.leftwards(across), across.z, dot(miss, across), site.across_variance);
+  fit.chi2_along = fit.chi2_along + track.template measure<T::offset, T::height>(track.leftwards(along), along.z,
+                                                                                 dot(miss, along), site.along_variance);
+  fit.chi2_slope = fit.chi2_slope + track.template measure<T::azimuth, T::dip>(track.leftwards(across) * per_depth,
+                                                                               across.z * per_depth, site.slope - slope,
+                                                                               site.slope_variance);
   track.settle();
 }
 
@@ -57,42 +93,72 @@ DRIFTLINE_RULE void measure_seed(Trajectory<F>& track, const SeedState<F>& seed,
   const F zero(0.0F);
   const Vector3<F> miss = seed.position - track.position;
   const F bend = seed.curvature - track.curvature;
-  const F offset_chi2 = track.template measure<T::offset, T::height>(one, zero, track.leftwards(miss), F(windows.alignment_variance));
-  fit.chi2_seed_position = offset_chi2 + track.template measure<T::offset, T::height>(zero, one, miss.z, windows.alignment_variance * (1.0F + squared(seed.direction.z)));
-  const F azimuth_chi2 = track.template measure<T::azimuth, T::bend>(one, -seed.lever, track.leftwards(seed.direction) - seed.lever * bend, seed.azimuth_variance);
+  const F offset_chi2 =
+      track.template measure<T::offset, T::height>(one, zero, track.leftwards(miss), F(windows.alignment_variance));
+  fit.chi2_seed_position =
+      offset_chi2 + track.template measure<T::offset, T::height>(
+                        zero, one, miss.z, windows.alignment_variance * (1.0F + squared(seed.direction.z)));
+  const F azimuth_chi2 = track.template measure<T::azimuth, T::bend>(
+      one, -seed.lever, track.leftwards(seed.direction) - seed.lever * bend, seed.azimuth_variance);
   const F bend_chi2 = track.template measure<T::bend, T::dip>(one, zero, bend, seed.curvature_variance);
-  fit.chi2_seed_momentum = azimuth_chi2 + bend_chi2 + track.template measure<T::bend, T::dip>(zero, one, seed.direction.z - track.direction.z, seed.cot_variance);
+  fit.chi2_seed_momentum =
+      azimuth_chi2 + bend_chi2 +
+      track.template measure<T::bend, T::dip>(zero, one, seed.direction.z - track.direction.z, seed.cot_variance);
   track.settle();
 }
 
-/// A Kalman filter from the outermost site inwards, through the seed if there is one, to the beam line.
+/// The variances that material adds to one track.
 template <class F>
-DRIFTLINE_RULE Fit<F> fit_chain(const Site<F>* sites, int length, const SeedState<F>* seed, const Windows& windows) {
-  using T = Trajectory<F>;
-  T track = first_guess(sites[0].position, sites[length / 2].position, sites[length - 1].position);
-  const F secant = square_root(1.0F + squared(track.direction.z));
-  const F kink = kink_variance(track.curvature, secant, windows);  // Per radiation length at eta = 0.
+struct Scattering {
+  F kink;  ///< Per radiation length at eta = 0.
+  F energy_loss;
+};
+
+template <class F>
+DRIFTLINE_RULE Scattering<F> scattering_of(const Trajectory<F>& track, const Windows& windows) {
   // Ionisation takes a few parts in a thousand per layer at the threshold.
-  const F energy_loss = squared(0.004F * squared(track.curvature) / windows.max_curvature);
+  return {kink_variance(track.curvature, square_root(1.0F + squared(track.direction.z)), windows),
+          squared(0.004F * squared(track.curvature) / windows.max_curvature)};
+}
+
+template <class F>
+DRIFTLINE_RULE void cross_gap(Trajectory<F>& track, const F& path, const Scattering<F>& scattering,
+                              const Windows& windows) {
+  track.scatter(scattering.kink * windows.gap_material * magnitude(path));
+  track.advance(path);
+}
+
+template <class F>
+DRIFTLINE_RULE void cross_module(Trajectory<F>& track, const Vector3<F>& normal, const Scattering<F>& scattering,
+                                 const Windows& windows) {
+  using T = Trajectory<F>;
+  track.scatter(scattering.kink * windows.layer_material / magnitude(dot(track.direction, normal)));
+  track.covariance(T::bend, T::bend) = track.covariance(T::bend, T::bend) + scattering.energy_loss;
+}
+
+/// A Kalman filter from the outermost of `sites[0]` to `sites[length - 1]` inwards, through the seed if there is one,
+/// to the beam line.
+template <class F, class Sites>
+DRIFTLINE_RULE Fit<F> fit_helix(const Sites& sites, int length, const Vector3<F>& middle, const SeedState<F>* seed,
+                                const Windows& windows) {
+  using T = Trajectory<F>;
+  T track = first_guess(sites[0].position, middle, sites[length - 1].position);
+  const Scattering<F> scattering = scattering_of(track, windows);
   Fit<F> fit;
   fit.chi2_across = fit.chi2_along = fit.chi2_slope = fit.chi2_seed_position = fit.chi2_seed_momentum = F(0.0F);
   for (int index = length - 1; index >= 0; --index) {
-    const Vector3<F> normal = cross(sites[index].across, sites[index].along);
-    if (index < length - 1) {
-      const F path = track.path_to_plane(sites[index].position, normal);
-      track.scatter(kink * windows.gap_material * magnitude(path));
-      track.advance(path);
-    }
-    measure_site(track, sites[index], normal, fit);
-    track.scatter(kink * windows.layer_material / magnitude(dot(track.direction, normal)));
-    track.covariance(T::bend, T::bend) = track.covariance(T::bend, T::bend) + energy_loss;
+    const Site<F> site = sites[index];
+    const Vector3<F> normal = cross(site.across, site.along);
+    if (index < length - 1) cross_gap(track, track.path_to_plane(site.position, normal), scattering, windows);
+    measure_site(track, site, normal, fit);
+    cross_module(track, normal, scattering, windows);
   }
-  track.scatter(kink * windows.pixel_material);
+  track.scatter(scattering.kink * windows.pixel_material);
   if (seed != nullptr) {
     track.advance(track.path_past(seed->position));
     measure_seed(track, *seed, windows, fit);
   }
-  track.scatter(kink * windows.pixel_material);
+  track.scatter(scattering.kink * windows.pixel_material);
   track.advance(track.path_past({F(0.0F), F(0.0F), F(0.0F)}));
 
   fit.curvature = track.curvature;

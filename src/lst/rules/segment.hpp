@@ -7,7 +7,7 @@ namespace driftline::lst {
 
 template <class F>
 struct Link {
-  decltype(F(0.0F) < F(0.0F)) accepted;
+  Verdict<F> verdict;
   Chord<F> chord;
 };
 
@@ -20,11 +20,13 @@ struct Estimate {
 /// The tangent of the angle from a chord to the track's direction at one of its ends. `slant` is the chord over its
 /// transverse length.
 template <class F>
-DRIFTLINE_RULE Estimate<F> turn_at(const Site<F>& site, const Site<F>& other, const Vector3<F>& slant, const F& per_length) {
+DRIFTLINE_RULE Estimate<F> turn_at(const Site<F>& site, const Site<F>& other, const Vector3<F>& slant,
+                                   const F& per_length) {
   const Vector3<F> normal = cross(site.across, site.along);
   const Vector3<F> blind = sheared(site.across, site.slope, normal);
   const F scale = 1.0F / (blind.x * slant.y - blind.y * slant.x);
-  const F variance = site.slope_variance * squared(dot(normal, slant)) + other.along_variance * squared(dot(blind, other.along) * per_length);
+  const F variance = site.slope_variance * squared(dot(normal, slant)) +
+                     other.along_variance * squared(dot(blind, other.along) * per_length);
   return {dot(blind, slant) * scale, variance * scale * scale};
 }
 
@@ -34,23 +36,25 @@ DRIFTLINE_RULE Link<F> link(const Site<F>& inner, const Site<F>& outer, const Wi
   const Vector3<F>& from = inner.position;
   const Vector3<F>& to = outer.position;
   const Vector3<F> step = to - from;
-  const F length = square_root(squared(step.x) + squared(step.y));
+  const F length = transverse(step);
   const F per_length = 1.0F / length;
   const F x = step.x * per_length;
   const F y = step.y * per_length;
   const F inner_along = inner.along.x * x + inner.along.y * y;
   const F outer_along = outer.along.x * x + outer.along.y * y;
-  const F length_variance = (inner.along_variance * squared(inner_along) + outer.along_variance * squared(outer_along)) * squared(per_length);
+  const F length_variance =
+      (inner.along_variance * squared(inner_along) + outer.along_variance * squared(outer_along)) * squared(per_length);
 
   // The circle through the beam line and both anchors.
-  const F inner_radius = square_root(squared(from.x) + squared(from.y));
-  const F per_radii = 1.0F / (inner_radius * square_root(squared(to.x) + squared(to.y)));
+  const F inner_radius = transverse(from);
+  const F per_radii = 1.0F / (inner_radius * transverse(to));
   const F prompt_curvature = 2.0F * (from.x * y - from.y * x) * per_radii;
   const F excess = magnitude(prompt_curvature) - windows.max_curvature - 2 * windows.max_impact * per_radii;
   const float pointing = squared(windows.pointing_sigmas);
   const auto stiff = excess < 0.0F || squared(excess) < pointing * squared(windows.max_curvature) * length_variance;
 
-  // Along a helix z is linear in arc length. Multiplied through by the arc, the errors of z0 stay linear in the strips'.
+  // Along a helix z is linear in arc length. Multiplied through by the arc, the errors of z0 stay linear in the
+  // strips'.
   const F half_turn = 0.5F * prompt_curvature * length;
   const F arc = length * arc_stretch(half_turn);
   const F arc_before = inner_radius * arc_stretch(0.5F * prompt_curvature * inner_radius);
@@ -70,16 +74,24 @@ DRIFTLINE_RULE Link<F> link(const Site<F>& inner, const Site<F>& outer, const Wi
   const F weight = first.variance / both_variances;
   const F turn = second.value * weight - first.value * (1.0F - weight);
   const F curvature = 2.0F * turn * (1.0F - 0.45F * squared(turn)) * per_length;
-  const F curvature_variance = 4.0F * (second.variance * weight + kink) * squared(per_length) + squared(curvature) * length_variance;
+  const F curvature_variance =
+      4.0F * (second.variance * weight + kink) * squared(per_length) + squared(curvature) * length_variance;
   const F bend_excess = magnitude(curvature) - windows.max_curvature;
-  const auto gentle = (bend_excess < 0.0F || squared(bend_excess) < tolerance * curvature_variance) && magnitude(turn) < 0.9F;
+  const auto gentle =
+      (bend_excess < 0.0F || squared(bend_excess) < tolerance * curvature_variance) && magnitude(turn) < 0.9F;
 
   const F cot = step.z / arc;
   const F direction_variance = inner.along_variance * squared(inner.along.y * x - inner.along.x * y) +
-                               outer.along_variance * squared(outer.along.y * x - outer.along.x * y) + inner.across_variance + outer.across_variance;
-  const F cot_variance = inner.along_variance * squared(inner.along.z - cot * inner_along) + outer.along_variance * squared(outer.along.z - cot * outer_along);
-  return {from.x * x + from.y * y > 0.0F && stiff && points && one_arc && gentle,
-          {x, y, length, cot, curvature, direction_variance * squared(per_length), cot_variance * squared(per_length), curvature_variance}};
+                               outer.along_variance * squared(outer.along.y * x - outer.along.x * y) +
+                               inner.across_variance + outer.across_variance;
+  const F cot_variance = inner.along_variance * squared(inner.along.z - cot * inner_along) +
+                         outer.along_variance * squared(outer.along.z - cot * outer_along);
+  const F cost = squared(first.value + second.value) / (both_variances + kink) +
+                 minimum(squared(curvature - prompt_curvature) / curvature_variance, F(9.0F)) +
+                 bend_cost(prompt_curvature, windows);
+  return {{from.x * x + from.y * y > 0.0F && stiff && points && one_arc && gentle, cost},
+          {x, y, length, cot, curvature, direction_variance * squared(per_length), cot_variance * squared(per_length),
+           curvature_variance}};
 }
 
 }  // namespace driftline::lst

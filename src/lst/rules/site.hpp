@@ -10,7 +10,11 @@ DRIFTLINE_RULE Vector3<F> operator-(const Vector3<F>& a, const Vector3<F>& b) {
   return {a.x - b.x, a.y - b.y, a.z - b.z};
 }
 template <class F>
-DRIFTLINE_RULE F dot(const Vector3<F>& a, const Vector3<F>& b) {
+DRIFTLINE_RULE F transverse(const Vector3<F>& a) {
+  return square_root(a.x * a.x + a.y * a.y);
+}
+template <class F, class G>
+DRIFTLINE_RULE F dot(const Vector3<F>& a, const Vector3<G>& b) {
   return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 template <class F>
@@ -67,6 +71,19 @@ template <class F>
 DRIFTLINE_RULE F kink_variance(const F& curvature, const F& material, const Windows& windows) {
   // A floor of a tenth of the threshold's curvature, since a stiff track's own is poorly known.
   return windows.scattering * (squared(curvature) + squared(0.1F * windows.max_curvature)) * material;
+}
+
+/// Whether a combination stands, and a chi-square by which the worst go first in a dense core.
+template <class F>
+struct Verdict {
+  decltype(F(0.0F) < F(0.0F)) accepted;
+  F cost;
+};
+
+/// The tracks of a dense core are stiff, whereas chance combinations fill the whole range of curvature.
+template <class F>
+DRIFTLINE_RULE F bend_cost(const F& curvature, const Windows& windows) {
+  return magnitude(curvature) * (6 / windows.max_curvature);
 }
 
 }  // namespace driftline::lst

@@ -14,7 +14,18 @@ class Trajectory {
   Vector3<F> direction;  ///< Of unit transverse length, so its z is cot.
   F curvature;
 
-  DRIFTLINE_RULE F& covariance(int i, int j) { return covariance_[i < j ? j * (j + 1) / 2 + i : i * (i + 1) / 2 + j]; }
+  DRIFTLINE_RULE F& covariance(int i, int j) { return covariance_[place_of(i, j)]; }
+  [[nodiscard]] DRIFTLINE_RULE const F& covariance(int i, int j) const { return covariance_[place_of(i, j)]; }
+
+  /// Of `a` times parameter I plus `b` times parameter J.
+  template <int I, int J>
+  [[nodiscard]] DRIFTLINE_RULE F variance(const F& a, const F& b) const {
+    return magnitude(a * a * covariance(I, I) + 2.0F * a * b * covariance(I, J) + b * b * covariance(J, J));
+  }
+
+  DRIFTLINE_RULE void inflate(float factor) {
+    for (F& element : covariance_) element = element * factor;
+  }
 
   /// Forgets all but that the state is roughly right. Larger errors would cost single precision its accuracy.
   DRIFTLINE_RULE void loosen() {
@@ -31,8 +42,12 @@ class Trajectory {
   }
 
   /// The left of the track, in the transverse plane.
-  [[nodiscard]] DRIFTLINE_RULE F leftwards(const Vector3<F>& vector) const { return vector.y * direction.x - vector.x * direction.y; }
-  [[nodiscard]] DRIFTLINE_RULE F forwards(const Vector3<F>& vector) const { return vector.x * direction.x + vector.y * direction.y; }
+  [[nodiscard]] DRIFTLINE_RULE F leftwards(const Vector3<F>& vector) const {
+    return vector.y * direction.x - vector.x * direction.y;
+  }
+  [[nodiscard]] DRIFTLINE_RULE F forwards(const Vector3<F>& vector) const {
+    return vector.x * direction.x + vector.y * direction.y;
+  }
 
   /// The transverse path to the closest approach to `point`.
   [[nodiscard]] DRIFTLINE_RULE F path_past(const Vector3<F>& point) const {
@@ -48,6 +63,18 @@ class Trajectory {
     const Arc arc = arc_of(path);
     return path + dot(point - end_of(arc, path), normal) / dot(direction_after(arc), normal);
   }
+
+  /// The transverse path to the nearer crossing of a cylinder around the beam line. NaN if there is none.
+  [[nodiscard]] DRIFTLINE_RULE F path_to_radius(float radius) const {
+    // A quadratic in the tangent of half the turn, written so that it stays finite for a straight track.
+    const F gain = radius * radius - squared(position.x) - squared(position.y);
+    const F lead = 1.0F + curvature * leftwards(position) - 0.25F * gain * squared(curvature);
+    const F tangent = gain / (forwards(position) + square_root(squared(forwards(position)) + lead * gain));
+    const F half_turn = squared(0.5F * curvature * tangent);
+    return tangent * (15.0F + 4.0F * half_turn) / (15.0F + 9.0F * half_turn);
+  }
+
+  [[nodiscard]] DRIFTLINE_RULE Vector3<F> position_after(const F& path) const { return end_of(arc_of(path), path); }
 
   /// Scatters by an azimuth of variance `kink`, and as much in eta.
   DRIFTLINE_RULE void scatter(const F& kink) {
@@ -92,7 +119,8 @@ class Trajectory {
   }
 
   DRIFTLINE_RULE void settle() {
-    position = {position.x - correction_[offset] * direction.y, position.y + correction_[offset] * direction.x, position.z + correction_[height]};
+    position = {position.x - correction_[offset] * direction.y, position.y + correction_[offset] * direction.x,
+                position.z + correction_[height]};
     const F x = direction.x - correction_[azimuth] * direction.y;
     const F y = direction.y + correction_[azimuth] * direction.x;
     const F scale = 1.0F / square_root(x * x + y * y);
@@ -103,6 +131,10 @@ class Trajectory {
   }
 
  private:
+  DRIFTLINE_RULE static constexpr int place_of(int i, int j) {
+    return i < j ? j * (j + 1) / 2 + i : i * (i + 1) / 2 + j;
+  }
+
   struct Arc {
     F ahead;
     F aside;
@@ -123,7 +155,8 @@ class Trajectory {
             position.y + arc.ahead * direction.y + arc.aside * direction.x, position.z + path * direction.z};
   }
   [[nodiscard]] DRIFTLINE_RULE Vector3<F> direction_after(const Arc& arc) const {
-    return {arc.cosine * direction.x - arc.sine * direction.y, arc.cosine * direction.y + arc.sine * direction.x, direction.z};
+    return {arc.cosine * direction.x - arc.sine * direction.y, arc.cosine * direction.y + arc.sine * direction.x,
+            direction.z};
   }
 
   /// The covariance after parameter `to` gains `factor` times parameter `from`.
