@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include <utility>
 
 #include "driftline/tpc/raw_blocks.hpp"
 #include "driftline/tpc/raw_dense_link.hpp"
@@ -25,7 +26,7 @@ class DenseWalker {
     Rest rest{bytes + page.payload_begin, bytes + page.payload_end};
     bool copied = false;
     int samples = 0;
-    for (int number = 0; number < page.blocks; ++number) {
+    for (int number = 0; std::cmp_less(number, page.blocks); ++number) {
       // With room for the longest block ahead, one bounds check per block is enough.
       if (!copied && rest.end - rest.begin < reach) {
         rest = {end_of_page_.data(), std::copy(rest.begin, rest.end, end_of_page_.data())};

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <span>
+#include <utility>
 
 #include "driftline/tpc/raw_blocks.hpp"
 
@@ -28,9 +29,10 @@ class ImprovedWalker {
     const Page& page = pages[index];
     const std::uint8_t* bytes = whole_page(page, bytes_of(page)).data();
     int place = page.payload_begin;
+    const int end = page.payload_end;
     int samples = 0;
-    for (int number = 0; number < page.blocks; ++number) {
-      if (place + word_bytes > page.payload_end) refuse_block(page, number, "starts past the end of the payload");
+    for (int number = 0; std::cmp_less(number, page.blocks); ++number) {
+      if (place + word_bytes > end) refuse_block(page, number, "starts past the end of the payload");
       const std::uint8_t* head = bytes + place;
       if (head[marker_place] != marker) refuse_block(page, number, "has a header that does not end in 0xfc");
       const auto link = LinkChannels::of(head[link_place], load<std::uint64_t>(head), load<std::uint16_t>(head + 8));
@@ -38,7 +40,7 @@ class ImprovedWalker {
       const int words = crossing_and_length >> length_shift;
       if (words != words_for(link.samples)) refuse_block(page, number, "has a length unlike its channel mask's");
       place += (1 + words) * word_bytes;
-      if (place > page.payload_end) refuse_block(page, number, "runs past the end of the payload");
+      if (place > end) refuse_block(page, number, "runs past the end of the payload");
 
       const std::int32_t time = page.time_at(page.first_crossing + crossing_and_length % (1 << length_shift));
       ledger_.enter(page, number, time, link.link < 32 ? 1U << link.link : ~0U);

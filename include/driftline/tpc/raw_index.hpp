@@ -30,8 +30,9 @@ struct PageIndex {
   /// The pages that are not empty. Their first_time never falls; one without blocks has the times of the one before.
   using Stream = std::vector<Page>;
 
-  std::optional<Format> format;                                                        ///< If any page has one.
-  std::vector<Stream> streams{std::size_t{sectors} * endpoints_per_sector, Stream{}};  ///< At 2 CRU + endpoint.
+  std::optional<Format> format;  ///< If any page has one.
+  /// At 2 CRU + endpoint.
+  std::vector<Stream> streams = std::vector<Stream>(std::size_t{sectors} * endpoints_per_sector);
   std::vector<Trigger> triggers;  ///< Sorted, and each once, though every endpoint repeats them.
   Report report;
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "driftline/error.hpp"
 #include "driftline/tpc/raw_layout.hpp"
@@ -40,7 +41,7 @@ struct Page {
   std::uint8_t link_id = 0;
 
   // From read_page_header.
-  Format format{};
+  Format format = Format::row_10bit;
   bool spills = false;  ///< The last block goes on in the endpoint's next page, up to that page's payload_begin.
   std::uint16_t first_crossing = 0;
   std::uint16_t time_bins = 0;

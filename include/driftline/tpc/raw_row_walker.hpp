@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include <utility>
 
 #include "driftline/tpc/raw_blocks.hpp"
 
@@ -21,7 +22,7 @@ class RowWalker {
     const Page& page = pages[index];
     Cursor cursor{page, whole_page(page, bytes_of(page)), 0, page.payload_begin};
     int samples = 0;
-    for (; cursor.block < page.blocks; ++cursor.block) {
+    for (; std::cmp_less(cursor.block, page.blocks); ++cursor.block) {
       cursor.place += cursor.place % 2;
       const unsigned head = load<std::uint16_t>(cursor.take(2));
       unsigned rows = head % (1 << endpoint_shift);
@@ -35,7 +36,8 @@ class RowWalker {
         visit(row);
         rows &= rows - 1;
         if (rows == 0) break;
-        if (load<std::uint16_t>(position) != cursor.place) cursor.refuse("lists a row where none starts");
+        if (std::cmp_not_equal(load<std::uint16_t>(position), cursor.place))
+          cursor.refuse("lists a row where none starts");
       }
     }
     require_stated_samples(page, samples);
@@ -68,11 +70,13 @@ class RowWalker {
     int count = 0;
     int next_pad = 0;
     for (const Run run : runs) {
-      if (run.end <= count || run.first_pad < next_pad) cursor.refuse("has runs of pads that are empty or overlap");
-      next_pad = run.first_pad + run.end - count;
-      count = run.end;
+      const int first_pad = run.first_pad;
+      const int end = run.end;
+      if (end <= count || first_pad < next_pad) cursor.refuse("has runs of pads that are empty or overlap");
+      next_pad = first_pad + end - count;
+      count = end;
     }
-    if (next_pad > layout_.pads[row]) cursor.refuse("has pads past the end of their row");
+    if (std::cmp_greater(next_pad, layout_.pads[row])) cursor.refuse("has pads past the end of their row");
     const std::int64_t row_start = (std::int64_t{time} * max_endpoint_rows + row) * byte_values;
     if (row_start + runs.front().first_pad < next_cell_) cursor.refuse("repeats cells that an earlier page has passed");
     next_cell_ = row_start + next_pad;

@@ -24,7 +24,7 @@ void append_rows(std::span<const char> buffer, std::vector<PackedRow>& rows) {
   std::memcpy(&counts, take(sizeof counts).data(), sizeof counts);
   for (int sector = 0; sector < o2_sectors; ++sector) {
     if (std::ranges::max(counts[sector]) == 0) continue;
-    if (!rows.empty() && rows.back().sector >= sector) {
+    if (!rows.empty() && std::cmp_greater_equal(rows.back().sector, sector)) {
       throw InputError(std::format("it has clusters of sector {}, which belong in an earlier branch", sector));
     }
     for (int row = 0; row < o2_rows; ++row) {
@@ -55,7 +55,7 @@ class ClusterReader final : public O2ClusterReader {
  public:
   explicit ClusterReader(const std::filesystem::path& path) : tree_(path, cluster_tree) {
     for (int sector = 0; sector < o2_sectors; ++sector) {
-      if (tree_.find(cluster_branch + sector_suffix(sector))) suffixes_.push_back(sector_suffix(sector));
+      if (tree_.find(cluster_branch + sector_suffix(sector)) != nullptr) suffixes_.push_back(sector_suffix(sector));
     }
     if (suffixes_.empty()) suffixes_.emplace_back();
     for (const std::string& suffix : suffixes_) {

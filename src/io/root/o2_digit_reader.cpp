@@ -45,7 +45,7 @@ class DigitReader final : public O2DigitReader {
  public:
   explicit DigitReader(const std::filesystem::path& path) : tree_(path, digit_tree) {
     for (int sector = 0; sector < o2_sectors; ++sector) {
-      if (!tree_.find(digit_branch + sector_suffix(sector))) continue;
+      if (tree_.find(digit_branch + sector_suffix(sector)) == nullptr) continue;
       sectors_.push_back(sector);
       has_labels_ = has_labels_ || tree_.find(digit_label_branch + sector_suffix(sector)) != nullptr;
     }

@@ -126,9 +126,9 @@ void write_rows(Lines rows, std::int32_t time, PageWriter& writer) {
   std::array<int, max_endpoint_rows> starts{};
   int length = 2 * count;
   int samples = 0;
-  for (int* start = starts.data(); const Line& row : rows) {
+  for (int written = 0; const Line& row : rows) {
     if (row.empty()) continue;
-    *start++ = length;
+    starts[written++] = length;
     BitWriter stream(put_runs(row, &block[length]));
     samples += stream.put(row, sample_bits(page.format));
     length = static_cast<int>(stream.end() - block.data());

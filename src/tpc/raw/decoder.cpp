@@ -28,7 +28,8 @@ struct Collector {
   void operator()(const RowBlock& block) const {
     int sample = 0;
     for (const Run run : block.runs) {
-      for (int pad = run.first_pad; sample < run.end; ++pad, ++sample) {
+      const int end = run.end;
+      for (int pad = run.first_pad; sample < end; ++pad, ++sample) {
         add(block.time, block.row, pad, packed_sample(block.samples, sample, block.bits));
       }
     }

@@ -64,8 +64,9 @@ void refuse_block(const Page& page, int block, std::string_view cause) {
 }
 
 void require_stated_samples(const Page& page, int found) {
-  if (page.cut_block_lost ? found <= page.samples : found == page.samples) return;
-  refuse(page, std::format("the header counts {} samples, but the blocks hold {}", page.samples, found));
+  const int stated = page.samples;
+  if (page.cut_block_lost ? found <= stated : found == stated) return;
+  refuse(page, std::format("the header counts {} samples, but the blocks hold {}", stated, found));
 }
 
 void read_page_header(Page& page, Bytes bytes) {
