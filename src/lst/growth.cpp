@@ -204,6 +204,7 @@ void Grower::travel(float path) {
 void Grower::take(const Site<float>& site, const Vector3<float>& normal) {
   Fit<float> unused{};
   measure_site(filter_, site, normal, unused);
+  filter_.settle();
   cross_module(filter_, normal, scattering_, job_.setup.windows);
 }
 

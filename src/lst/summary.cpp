@@ -34,7 +34,7 @@ std::string Summary::text() const {
   }
   return std::format("{} ({}) from {} in {}{}", counted(std::reduce(candidates.begin(), candidates.end()), "candidate"),
                      joined(by_type), counted(hits, "hit"), counted(events, "event"),
-                     removed.empty() ? "" : "; pruned in dense cores: " + joined(removed));
+                     removed.empty() ? "" : "; pruned for better rivals: " + joined(removed));
 }
 
 }  // namespace driftline::lst

@@ -83,7 +83,6 @@ DRIFTLINE_RULE void measure_site(Trajectory<F>& track, const Site<F>& site, cons
   fit.chi2_slope = fit.chi2_slope + track.template measure<T::azimuth, T::dip>(track.leftwards(across) * per_depth,
                                                                                across.z * per_depth, site.slope - slope,
                                                                                site.slope_variance);
-  track.settle();
 }
 
 template <class F>
@@ -153,6 +152,8 @@ DRIFTLINE_RULE Fit<F> fit_helix(const Sites& sites, int length, const Vector3<F>
     measure_site(track, site, normal, fit);
     cross_module(track, normal, scattering, windows);
   }
+  // Not before: the first few sites leave the state far worse than the guess, and no place to linearise about.
+  track.settle();
   track.scatter(scattering.kink * windows.pixel_material);
   if (seed != nullptr) {
     track.advance(track.path_past(seed->position));

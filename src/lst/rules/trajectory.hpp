@@ -100,7 +100,7 @@ class Trajectory {
   }
 
   /// Takes in a measurement of `a` times parameter I plus `b` times parameter J. Returns its chi-square.
-  /// The state moves only at settle(), so all the measurements of one place share one linearisation.
+  /// The helix moves only at settle(). Until then the correction travels with it, linearised about it.
   template <int I, int J>
   DRIFTLINE_RULE F measure(const F& a, const F& b, const F& residual, const F& variance) {
     F coupling[parameter_count];
@@ -159,8 +159,9 @@ class Trajectory {
             direction.z};
   }
 
-  /// The covariance after parameter `to` gains `factor` times parameter `from`.
+  /// Parameter `to` gains `factor` times parameter `from`.
   DRIFTLINE_RULE void add_multiple(int to, int from, const F& factor) {
+    correction_[to] = correction_[to] + factor * correction_[from];
     const F before = covariance(to, from);
     DRIFTLINE_UNROLL
     for (int i = 0; i < parameter_count; ++i) {
