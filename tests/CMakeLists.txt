@@ -2,10 +2,10 @@ find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
 add_executable(driftline_tests
-  core/executor_test.cpp core/lanes_test.cpp core/setting_test.cpp
+  core/executor_test.cpp core/lanes_test.cpp core/portable_math_test.cpp core/setting_test.cpp
   io/lst_geometry_test.cpp
-  lst/geometry_test.cpp
-  nn/onnx_test.cpp
+  lst/cms_rules_test.cpp lst/equivalence_test.cpp lst/geometry_test.cpp lst/odd_events_test.cpp lst/quality_test.cpp
+  nn/evaluator_test.cpp nn/onnx_test.cpp
   sim/lst_toy_test.cpp sim/tpc_toy_test.cpp
   tpc/bad_input_test.cpp tpc/cluster_finder_test.cpp tpc/equivalence_test.cpp tpc/noisy_pads_test.cpp)
 target_include_directories(driftline_tests PRIVATE ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})

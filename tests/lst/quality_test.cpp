@@ -1,0 +1,153 @@
+#include <map>
+#include <numbers>
+#include <set>
+
+#include "driftline/sim/lst_explanation.hpp"
+#include "lst/fixtures.hpp"
+
+namespace driftline::lst {
+namespace {
+
+using sim::Workload;
+using Figures = std::map<std::string, double>;
+
+Figures by_name(const std::vector<sim::LstScore::Figure>& list) {
+  Figures figures;
+  for (const auto& figure : list) figures[figure.name] = figure.value;
+  return figures;
+}
+
+Figures scores_of(const sim::LstSettings& simulation, const TrackFinder& finder = default_finder()) {
+  sim::LstScore score;
+  for (const sim::LabelledEvent& event : simulated(simulation)) {
+    std::vector<sim::ScoredCandidate> scored;
+    for (const Candidate& found : finder.find(event.event.view()).candidates)
+      scored.push_back({std::string(name_of(found.type)), found.seed, hits_in(found.modules), found.pt, found.eta, found.phi});
+    score.add(event, scored);
+  }
+  return by_name(score.figures());
+}
+
+Candidate only_candidate(const Event& event) {
+  const std::vector<Candidate> candidates = default_finder().find(event.view()).candidates;
+  EXPECT_EQ(candidates.size(), 1);
+  return candidates.at(0);
+}
+
+TEST(Tracking, ACandidateHoldsEveryHitOfItsTrackAtAnyAngle) {
+  for (int step = -46; step <= 46; ++step) {
+    SCOPED_TRACE(step);
+    const Event event = IdealTrack{.pt = 1.0 + (step + 48) % 3 * 4, .eta = 0.05 * step, .phi = 0.37 * step}.event();
+    const Candidate candidate = only_candidate(event);
+    EXPECT_EQ(hits_in(candidate.modules).size(), event.sensor.size());
+    EXPECT_LT(candidate.chi2, 1);
+  }
+}
+
+TEST(Tracking, TheRecordDescribesTheCircle) {
+  const Event event = IdealTrack{.pt = 2, .phi = 0}.event();
+  const Candidate candidate = only_candidate(event);
+  constexpr double radius = 2 * 87.78;
+  EXPECT_EQ(candidate.charge, 1);
+  EXPECT_NEAR(candidate.radius, radius, 0.2);
+  EXPECT_NEAR(candidate.centre_x, 0, 0.2);
+  EXPECT_NEAR(candidate.centre_y, -radius, 0.2);
+  EXPECT_TRUE(std::ranges::is_sorted(candidate.modules, {}, &ModuleHits::layer));
+  for (const ModuleHits& module : candidate.modules)
+    EXPECT_EQ(module.module, module_of(event.sensor[std::max(module.hits[0], module.hits[1])]).id);
+}
+
+TEST(Tracking, ATrackSurvivesAnyMissingLayer) {
+  for (int layer = 1; layer <= 6; ++layer) {
+    for (const bool seeded : {true, false}) {
+      SCOPED_TRACE(testing::Message() << "layer " << layer << ", seeded " << seeded);
+      const Event event = IdealTrack{.silent_layers = {layer}}.event(seeded);
+      EXPECT_EQ(hits_in(only_candidate(event).modules).size(), event.sensor.size());
+    }
+  }
+}
+
+TEST(Tracking, ADisplacedTrackThroughFourLayersIsAQuadruplet) {
+  const Event event = IdealTrack{.eta = 0.1, .phi = 0.2, .vertex = {42, 0, 10}}.event(false);
+  ASSERT_EQ(event.sensor.size(), 8);
+  const Candidate candidate = only_candidate(event);
+  EXPECT_EQ(candidate.type, CandidateType::quadruplet);
+  EXPECT_NEAR(candidate.pt, 5, 0.05);
+}
+
+TEST(Tracking, TheThresholdIsASetting) {
+  const Event event = IdealTrack{.pt = 0.62}.event(false);
+  EXPECT_TRUE(default_finder().find(event.view()).candidates.empty());
+  const Result result = TrackFinder(builtin(), {.min_pt = 0.6F}).find(event.view());
+  ASSERT_EQ(result.candidates.size(), 1);
+  EXPECT_NEAR(result.candidates[0].pt, 0.62, 0.01);
+}
+
+TEST(Tracking, TheErrorsOfTheFitMatchItsScatter) {
+  std::map<std::string, std::vector<double>> pulls;
+  for (const sim::LabelledEvent& event : simulated({.seed = 11, .events = 150})) {
+    for (const Candidate& found : default_finder().find(event.event.view()).candidates) {
+      const auto matches = sim::matches_of(event.truth, hits_in(found.modules), nullptr);
+      if (matches.empty()) continue;
+      const sim::Particle& truth = event.truth.particles[matches[0].particle];
+      pulls["pt"].push_back((found.pt - truth.pt) / found.pt_error);
+      pulls["eta"].push_back((found.eta - truth.eta) / found.eta_error);
+      pulls["phi"].push_back(std::remainder(found.phi - truth.phi, 2 * std::numbers::pi) / found.phi_error);
+      pulls["d0"].push_back((found.d0 - truth.vertex.y * std::cos(truth.phi) + truth.vertex.x * std::sin(truth.phi)) / found.d0_error);
+      pulls["z0"].push_back((found.z0 - truth.vertex.z) / found.z0_error);
+    }
+  }
+  ASSERT_GT(pulls["pt"].size(), 1000);
+  for (auto& [name, values] : pulls) {
+    std::ranges::sort(values);
+    const double low = values[values.size() * 16 / 100];
+    const double high = values[values.size() * 84 / 100];
+    EXPECT_NEAR((high + low) / 2, 0, 0.35) << name;
+    EXPECT_NEAR((high - low) / 2, 0.9, 0.3) << name;
+  }
+}
+
+TEST(Tracking, MuonsAreFoundOnceEvenInAnImperfectDetector) {
+  const Figures perfect = scores_of({.seed = 12, .events = 100});
+  EXPECT_GT(perfect.at("efficiency_central_outer"), 0.97);
+  EXPECT_LT(perfect.at("duplicate_rate"), 0.02);
+  EXPECT_LT(perfect.at("fake_rate"), 0.005);
+  const Figures imperfect = scores_of({.seed = 12, .events = 100, .material = 1.5F, .misalignment = 0.01F, .dead_modules = 0.03F});
+  EXPECT_GT(imperfect.at("efficiency_central_outer"), 0.95);
+}
+
+TEST(Tracking, TheDefaultCleaningBeatsTheOtherInJets) {
+  const sim::LstSettings jets{.workload = Workload::jets, .seed = 13, .events = 6};
+  const Figures standard = scores_of(jets);
+  const Figures cms = scores_of(jets, TrackFinder(builtin(), {.cleaning = Cleaning::cms_2025}));
+  EXPECT_GT(standard.at("efficiency"), std::max(0.82, cms.at("efficiency")));
+  EXPECT_LT(standard.at("fake_rate"), 0.08);
+}
+
+TEST(Tracking, TheExplanationBlamesTheStageThatWasShut) {
+  const auto fates = [](const Settings& settings) {
+    const TrackFinder finder(builtin(), settings);
+    sim::LstExplanation explanation;
+    for (sim::LabelledEvent& event : simulated({.seed = 14, .events = 20})) {
+      event.event.seeds.clear();
+      explanation.add(builtin(), event, finder.find(event.event.view(), {.objects = true}));
+    }
+    return by_name(explanation.figures());
+  };
+  EXPECT_GT(fates({}).at("prompt_found"), 0.9);
+  EXPECT_GT(fates({.segment_sigmas = 0}).at("prompt_lost_in_segments"), 0.9);
+  EXPECT_GT(fates({.triplet_score_margin = -100}).at("prompt_lost_in_triplets"), 0.9);
+}
+
+TEST(Tracking, PileUpNeedsUnder100Megabytes) {
+  if (!can_count_memory) GTEST_SKIP() << "the sanitizer has its own allocator";
+  const Event event = simulated({.workload = Workload::collisions, .events = 1, .pileup = 200})[0].event;
+  const std::size_t before = allocated_bytes();
+  const TrackFinder finder(builtin(), {}, Networks::shipped(), {.threads = 1});
+  const Result result = finder.find(event.view());
+  EXPECT_GT(result.candidates.size(), 1000);
+  EXPECT_LT(allocated_bytes() - before, 100'000'000);
+}
+
+}  // namespace
+}  // namespace driftline::lst

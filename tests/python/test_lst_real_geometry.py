@@ -1,0 +1,36 @@
+"""CMS's tracker, with events and scores from tools that share no code with the product."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from support import SHARED, command, needs_shared
+
+pytestmark = needs_shared
+
+GEOMETRY = SHARED / "lst" / "geometry"
+SAMPLES = SHARED / "lst" / "samples"
+
+
+def tool(name, *arguments):
+    return subprocess.check_output([sys.executable, "-B", SHARED / "tools" / name, *map(str, arguments)], text=True)
+
+
+def values(text):
+    return {name: figure["value"] for name, figure in json.loads(text).items()}
+
+
+@pytest.mark.parametrize("sample", ["muons", "pu200"])
+def test_the_samples_score_no_worse_than_with_lst(sample, tmp_path):
+    events = SAMPLES / f"{sample}.root"
+    command("lst", "track", events, "--geometry", GEOMETRY, "-o", tmp_path / "c.parquet")
+    ours, theirs = (
+        values(command("lst", "score", events, candidates, "--json").stdout)
+        for candidates in (tmp_path / "c.parquet", SAMPLES / f"{sample}_lst.parquet")
+    )
+    for name in ("efficiency_central_all", "efficiency_central_outer"):
+        assert ours[name] >= theirs[name]
+    for name in ("fake_rate", "duplicate_rate"):
+        assert ours[name] <= theirs[name]
