@@ -3,6 +3,7 @@ project(Driftline VERSION 0.1.0 LANGUAGES CXX)
 
 option(DRIFTLINE_ARROW "File formats and the command line; needs Arrow, Parquet, toml++, CLI11 and indicators" ON)
 option(DRIFTLINE_ROOT "ROOT files in the command line; needs ROOT and DRIFTLINE_ARROW" OFF)
+option(DRIFTLINE_ONNXRUNTIME "Networks of any kind for the TPC; needs ONNX Runtime and DRIFTLINE_ARROW" OFF)
 option(DRIFTLINE_PYTHON "The Python package; needs nanobind and DRIFTLINE_ARROW" OFF)
 option(DRIFTLINE_TESTS "The C++ tests and examples; need GoogleTest" OFF)
 

@@ -111,6 +111,12 @@ void add_finder_options(CLI::App& app, TpcFinderArguments& finder) {
   app.add_option("--axes", finder.axes, "The axes of a dense .npy array, as in pad,time,row");
   app.add_flag("--packed", finder.packed, "O2's integer fields instead of floats");
   app.add_flag("--no-labels", finder.no_labels, "Ignore the digits' Monte Carlo labels");
+  io::TpcNetworkOptions& networks = options.networks;
+  app.add_flag("--neural", networks.shipped, "Use the shipped networks, which learned a toy simulation");
+  app.add_option("--classifier", networks.classifier, "An ONNX network that decides on each peak")->type_name("FILE");
+  app.add_option("--regressor", networks.regressor, "An ONNX network that measures one cluster")->type_name("FILE");
+  app.add_option("--pair-regressor", networks.pair_regressor, "An ONNX network that measures two")->type_name("FILE");
+  app.add_flag("--onnx-runtime", networks.onnx_runtime, "Give even dense networks to ONNX Runtime, in floats");
 }
 
 /// One option per setting, with dashes for its underscores.
@@ -158,6 +164,10 @@ void add_tpc_commands(CLI::App& tpc) {
   score_app.add_option("CLUSTERS", score.clusters, "Float or packed")->required();
   score_app.add_flag("--json", score.json, "Print JSON");
 
+  CLI::App* train = tpc.add_subcommand("train", "Train networks on digits with truth")->prefix_command();
+  train->set_help_flag();
+  train->callback([train] { train_networks("tpc", train->remaining()); });
+
   tpc.add_subcommand("settings", "List the finder's settings")->callback([] {
     tpc::Settings defaults;
     print_settings(describe(defaults));
@@ -200,7 +210,7 @@ void add_lst_commands(CLI::App& lst) {
 
   CLI::App* train = lst.add_subcommand("train", "Train the networks on events with truth")->prefix_command();
   train->set_help_flag();
-  train->callback([train] { train_lst_networks(train->remaining()); });
+  train->callback([train] { train_networks("lst", train->remaining()); });
 
   lst.add_subcommand("settings", "List the finder's settings")->callback([] {
     lst::Settings defaults;

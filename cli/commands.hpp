@@ -101,7 +101,7 @@ void run(const LstGeometry& command, const Common& common);
 void run(const LstSimulate& command, const Common& common);
 void run(const LstScore& command, const Common& common);
 /// Hands the process over to the Python package, which has PyTorch.
-[[noreturn]] void train_lst_networks(const std::vector<std::string>& arguments);
+[[noreturn]] void train_networks(const std::string& engine, const std::vector<std::string>& arguments);
 void print_info();
 /// A Markdown table of names, defaults, ranges and meanings.
 void print_settings(const std::vector<Setting>& settings);

@@ -11,6 +11,9 @@ std::vector<Path> tables_read_by(const io::TpcOptions& options) {
   for (const auto& source : {options.geometry, options.gains, options.pedestals}) {
     if (source) files.push_back(std::get<Path>(*source));
   }
+  for (const auto& file : {options.networks.classifier, options.networks.regressor, options.networks.pair_regressor}) {
+    if (file) files.push_back(*file);
+  }
   return files;
 }
 

@@ -7,8 +7,8 @@
 
 namespace driftline::cli {
 
-void train_lst_networks(const std::vector<std::string>& arguments) {
-  std::vector<std::string> words{"python3", "-m", "driftline.training.lst"};
+void train_networks(const std::string& engine, const std::vector<std::string>& arguments) {
+  std::vector<std::string> words{"python3", "-m", "driftline.training." + engine};
   words.insert(words.end(), arguments.begin(), arguments.end());
   std::vector<char*> pointers(words.size() + 1);
   for (std::size_t index = 0; index < words.size(); ++index) pointers[index] = words[index].data();

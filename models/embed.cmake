@@ -1,5 +1,5 @@
-# cmake -DFOLDER=... -DOUTPUT=... -P embed.cmake: writes the definition of embedded_model() for FOLDER's ONNX files.
-file(GLOB models ${FOLDER}/*.onnx)
+# cmake -DENGINE=lst|tpc -DOUTPUT=... -P embed.cmake: defines the engine's embedded_model() for its ONNX files.
+file(GLOB models ${CMAKE_CURRENT_LIST_DIR}/${ENGINE}/*.onnx)
 set(body "")
 foreach(model ${models})
   cmake_path(GET model FILENAME name)
@@ -7,5 +7,5 @@ foreach(model ${models})
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
   string(APPEND body "  if (name == \"${name}\") {\n    static constexpr unsigned char bytes[] = {${bytes}};\n    return bytes;\n  }\n")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"lst/embedded_models.hpp\"\n\n"
-  "std::span<const unsigned char> driftline::lst::embedded_model([[maybe_unused]] std::string_view name) {\n${body}  return {};\n}\n")
+file(WRITE ${OUTPUT} "#include \"${ENGINE}/embedded_models.hpp\"\n\n"
+  "std::span<const unsigned char> driftline::${ENGINE}::embedded_model([[maybe_unused]] std::string_view name) {\n${body}  return {};\n}\n")

@@ -19,21 +19,27 @@ driftline_library(core core/execution.cpp core/executor.cpp core/setting.cpp cor
 target_link_libraries(driftline_core PRIVATE driftline_simd TBB::tbb)
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS DRIFTLINE_VERSION="${PROJECT_VERSION}")
 
-driftline_library(tpc
+set(models ${PROJECT_SOURCE_DIR}/models)
+foreach(engine lst tpc)
+  file(GLOB files CONFIGURE_DEPENDS ${models}/${engine}/*.onnx)
+  add_custom_command(OUTPUT ${engine}_models.cpp DEPENDS ${models}/embed.cmake ${files}
+    COMMAND ${CMAKE_COMMAND} -DENGINE=${engine} -DOUTPUT=${engine}_models.cpp -P ${models}/embed.cmake)
+endforeach()
+
+driftline_library(tpc ${CMAKE_CURRENT_BINARY_DIR}/tpc_models.cpp
+  tpc/neural/fused_network.cpp tpc/neural/networks.cpp tpc/neural/reference.cpp tpc/neural/setup.cpp
+  tpc/cpu/row_stages.cpp
+  tpc/neural/cpu/inference.cpp tpc/neural/cpu/kernels.cpp tpc/neural/cpu/row_stack.cpp tpc/neural/cpu/tile_clusterer.cpp
   tpc/cell_order.cpp tpc/cluster_finder.cpp tpc/digit_checks.cpp tpc/geometry.cpp tpc/labels.cpp tpc/reference.cpp
   tpc/settings.cpp tpc/setup.cpp tpc/summary.cpp
   tpc/cpu/cpu_finder.cpp tpc/cpu/kernels.cpp tpc/cpu/noisy_pad_scan.cpp tpc/cpu/row_image.cpp tpc/cpu/tile.cpp
   tpc/cpu/tile_clusterer.cpp tpc/cpu/workspace.cpp)
-target_link_libraries(driftline_tpc PUBLIC driftline_core PRIVATE driftline_simd)
+target_link_libraries(driftline_tpc PUBLIC driftline_nn PRIVATE driftline_simd)
 
-driftline_library(nn nn/evaluator.cpp nn/onnx.cpp)
+driftline_library(nn nn/evaluator.cpp nn/integer_network.cpp nn/onnx.cpp nn/onnx_tensor.cpp)
 target_link_libraries(driftline_nn PUBLIC driftline_core PRIVATE driftline_simd)
 
-set(models ${PROJECT_SOURCE_DIR}/models)
-file(GLOB lst_models ${models}/lst/*.onnx)
-add_custom_command(OUTPUT embedded_models.cpp DEPENDS ${models}/embed.cmake ${lst_models}
-  COMMAND ${CMAKE_COMMAND} -DFOLDER=${models}/lst -DOUTPUT=embedded_models.cpp -P ${models}/embed.cmake)
-driftline_library(lst ${CMAKE_CURRENT_BINARY_DIR}/embedded_models.cpp
+driftline_library(lst ${CMAKE_CURRENT_BINARY_DIR}/lst_models.cpp
   lst/builtin_geometry.cpp lst/cms_cleaning.cpp lst/cms_rules.cpp lst/connections.cpp lst/default_cleaning.cpp
   lst/direction_index.cpp lst/duplicates.cpp lst/features.cpp lst/geometry.cpp lst/hits.cpp lst/mini_doublets.cpp
   lst/models.cpp lst/quintuplets.cpp lst/record.cpp lst/reference.cpp lst/seeded.cpp lst/seeds.cpp lst/segments.cpp
@@ -59,6 +65,18 @@ if(DRIFTLINE_ARROW)
     io/parquet.cpp io/table.cpp io/tpc_input.cpp io/tpc_job.cpp io/tpc_output.cpp)
   target_link_libraries(driftline_io PUBLIC driftline_sim Arrow::arrow_shared
                                      PRIVATE Parquet::parquet_shared tomlplusplus::tomlplusplus)
+  target_sources(driftline_io PRIVATE io/onnx_model.cpp io/tpc_networks.cpp)
+endif()
+
+if(DRIFTLINE_ONNXRUNTIME)
+  # Its CMake package names the wrong include folder.
+  find_path(ONNXRUNTIME_HEADERS onnxruntime_cxx_api.h PATH_SUFFIXES onnxruntime onnxruntime/core/session REQUIRED)
+  find_library(ONNXRUNTIME_LIBRARY onnxruntime REQUIRED)
+  target_sources(driftline_io PRIVATE io/onnx_runtime.cpp)
+  set_source_files_properties(io/onnx_runtime.cpp PROPERTIES COMPILE_OPTIONS "-isystem;${ONNXRUNTIME_HEADERS}")
+  target_link_libraries(driftline_io PRIVATE ${ONNXRUNTIME_LIBRARY})
+elseif(DRIFTLINE_ARROW)
+  target_sources(driftline_io PRIVATE io/no_onnx_runtime.cpp)
 endif()
 
 if(DRIFTLINE_ROOT)

@@ -1,6 +1,9 @@
 import os
+from collections.abc import Sequence
 
+import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 class InputError(ValueError): ...
 class TpcOptions: ...
@@ -13,6 +16,10 @@ class TpcSummary:
     saturated_digits: int
     late_digits: int
     wrapped_clusters: int
+    rejected_peaks: int
+    double_peaks: int
+    non_finite_outputs: int
+    networks: str
     def warnings(self) -> list[str]: ...
 
 def version() -> str: ...
@@ -27,13 +34,20 @@ def tpc_options(
     backend: str,
     threads: int,
     instruction_set: str,
+    neural: bool,
+    networks: Sequence[str | os.PathLike[str] | None],
+    onnx_runtime: bool,
 ) -> TpcOptions: ...
+def tpc_windows(
+    digits: object, options: TpcOptions, axes: str, /
+) -> tuple[NDArray[np.float32], pa.Table, list[tuple[str, str]]]: ...
 def tpc_cluster(
     digits: object, options: TpcOptions, axes: str, packed: bool, labels: bool, dump: bool, /
 ) -> tuple[pa.Table, dict[str, pa.Table], TpcSummary]: ...
 def tpc_simulate(
     geometry: object, sectors: list[int], assignments: list[tuple[str, str]], threads: int, /
 ) -> tuple[pa.Table, pa.Table]: ...
+def tpc_truth(source: object, /) -> pa.Table: ...
 def tpc_score(truth: object, clusters: object, /) -> list[tuple[str, float]]: ...
 
 class LstSummary:

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from driftline import _native
 from driftline._native import TpcSummary as Summary
 from driftline._tables import Found, TableLike, as_source, assignments
 
-__all__ = ["Clusters", "Simulation", "Summary", "cluster", "score", "simulate"]
+__all__ = ["Clusters", "Simulation", "Summary", "Windows", "cluster", "score", "simulate", "windows"]
 
 
 class Clusters(Found[Summary]):
@@ -23,6 +24,40 @@ class Clusters(Found[Summary]):
 class Simulation(NamedTuple):
     digits: pa.Table
     truth: pa.Table
+
+
+class Windows(NamedTuple):
+    inputs: NDArray[np.float32]
+    """One line per peak."""
+    peaks: pa.Table
+    """The columns sector, row, pad, time and charge."""
+    settings: dict[str, str]
+    """The neural settings by O2's names, as a network's ONNX metadata may state them."""
+
+
+def _options(
+    preset: str,
+    config: str | os.PathLike[str] | None,
+    settings: dict[str, float],
+    tables: tuple[TableLike, TableLike, float | TableLike],
+    execution: tuple[str, int, str],
+    networks: tuple[bool, Sequence[str | os.PathLike[str] | None], bool],
+) -> _native.TpcOptions:
+    geometry, gain, pedestal = tables
+    if isinstance(pedestal, numbers.Real):
+        settings["pedestal"], pedestal = float(pedestal), None
+    sources = (as_source(geometry), as_source(gain), as_source(pedestal))
+    return _native.tpc_options(preset, config, assignments(settings), *sources, *execution, *networks)
+
+
+def _digit_source(digits: TableLike) -> object:
+    if isinstance(digits, np.ndarray) and not digits.dtype.names:
+        return np.require(digits, digits.dtype.newbyteorder("="), "A")
+    return as_source(digits)
+
+
+def _axes(axes: str | Sequence[str]) -> str:
+    return axes if isinstance(axes, str) else ",".join(axes)
 
 
 def cluster(
@@ -35,6 +70,11 @@ def cluster(
     gain: TableLike = None,
     pedestal: float | TableLike = None,
     axes: str | Sequence[str] = "",
+    neural: bool = False,
+    classifier: str | os.PathLike[str] | None = None,
+    regressor: str | os.PathLike[str] | None = None,
+    pair_regressor: str | os.PathLike[str] | None = None,
+    onnx_runtime: bool = False,
     packed: bool = False,
     labels: bool = True,
     dump: bool = False,
@@ -54,6 +94,11 @@ def cluster(
         gain: The columns sector, row, pad and gain.
         pedestal: One value, or the columns sector, row, pad and pedestal.
         axes: The axes of a dense array, as in "pad,time,row".
+        neural: Use the shipped networks, which learned a toy simulation.
+        classifier: An ONNX network that decides on each peak.
+        regressor: An ONNX network that measures one cluster.
+        pair_regressor: An ONNX network that measures two.
+        onnx_runtime: Give even dense networks to ONNX Runtime, in floats.
         packed: Give O2's integer fields instead of floats.
         labels: Pass on the digits' Monte Carlo labels, if they have any.
         dump: Also give the intermediate results, as `stages`.
@@ -61,20 +106,41 @@ def cluster(
         threads: 0 takes every core.
         instruction_set: One of `driftline.instruction_sets()`. The default is the best.
     """
-    settings = {**(set or {}), **settings}
-    if isinstance(pedestal, numbers.Real):
-        settings["pedestal"], pedestal = float(pedestal), None
-    tables = (as_source(geometry), as_source(gain), as_source(pedestal))
-    options = _native.tpc_options(preset, config, assignments(settings), *tables, backend, threads, instruction_set)
-    if isinstance(digits, np.ndarray) and not digits.dtype.names:
-        source = np.require(digits, digits.dtype.newbyteorder("="), "A")
-    else:
-        source = as_source(digits)
-    axes = axes if isinstance(axes, str) else ",".join(axes)
-    clusters = Clusters(*_native.tpc_cluster(source, options, axes, packed, labels, dump))
+    options = _options(
+        preset,
+        config,
+        {**(set or {}), **settings},
+        (geometry, gain, pedestal),
+        (backend, threads, instruction_set),
+        (neural, [classifier, regressor, pair_regressor], onnx_runtime),
+    )
+    clusters = Clusters(*_native.tpc_cluster(_digit_source(digits), options, _axes(axes), packed, labels, dump))
     for warning in clusters.summary.warnings():
         warnings.warn(warning, stacklevel=2)
     return clusters
+
+
+def windows(
+    digits: TableLike,
+    *,
+    preset: str = "default",
+    config: str | os.PathLike[str] | None = None,
+    set: Mapping[str, float] | None = None,
+    geometry: TableLike = None,
+    gain: TableLike = None,
+    pedestal: float | TableLike = None,
+    axes: str | Sequence[str] = "",
+    backend: str = "cpu",
+    threads: int = 0,
+    instruction_set: str = "",
+    **settings: float,
+) -> Windows:
+    """What a network is given for each peak, by sector, row, pad and time. The options are those of `cluster`."""
+    execution = (backend, threads, instruction_set)
+    no_networks = (False, [None] * 3, False)
+    options = _options(preset, config, {**(set or {}), **settings}, (geometry, gain, pedestal), execution, no_networks)
+    inputs, peaks, used = _native.tpc_windows(_digit_source(digits), options, _axes(axes))
+    return Windows(inputs, peaks, dict(used))
 
 
 def simulate(
@@ -82,7 +148,8 @@ def simulate(
 ) -> Simulation:
     """Makes digits and their truth with a toy simulation.
 
-    The settings are seed, occupancy, time_bins, looper_fraction, noise, threshold, noisy_pads and labels.
+    The settings are seed, occupancy, time_bins, looper_fraction, noise, threshold, noisy_pads, labels, gain,
+    diffusion, pad_response and spread.
     """
     return Simulation(*_native.tpc_simulate(as_source(geometry), list(sectors), assignments(settings), threads))
 

@@ -41,6 +41,16 @@ std::vector<sim::RowPosition> positions_in(Columns& columns) {
   return positions;
 }
 
+/// ALICE's published tables of rows do not mention the gap between its chambers.
+void adopt_alice_chambers(std::vector<tpc::PadRow>& rows) {
+  const tpc::Geometry alice = tpc::Geometry::alice();
+  if (std::ssize(rows) != alice.rows()) return;
+  for (int row = 0; row < alice.rows(); ++row) {
+    if (rows[row].pads != alice.pads(row)) return;
+  }
+  for (int row = 0; row < alice.rows(); ++row) rows[row].chamber = alice.row(row).chamber;
+}
+
 }  // namespace
 
 LoadedDigits load_digits(const DigitSource& source, std::string_view axes) {
@@ -68,7 +78,7 @@ tpc::Geometry load_geometry(const TableSource& source) {
     return tpc::Geometry::alice();
   return load(
       source,
-      {{"row"}, {"pads"}, {"region", optional}, {"x", optional}, {"pad_width", optional}, {"pad_height", optional}},
+      {{"row"}, {"pads"}, {"region", optional}, {"x", optional}, {"pad_width", optional}, {"pad_height", optional}, {"chamber", optional}},
       "entry", [](Columns columns) {
         const auto row = columns.get<std::uint16_t>("row");
         const auto pads = columns.get<std::int32_t>("pads");
@@ -76,6 +86,7 @@ tpc::Geometry load_geometry(const TableSource& source) {
         const auto x = columns.get_or_zeros<double>("x");
         const auto width = columns.get_or_zeros<double>("pad_width");
         const auto height = columns.get_or_zeros<double>("pad_height");
+        const auto chamber = columns.get_or_zeros<std::int32_t>("chamber");
         std::vector<tpc::PadRow> rows(columns.size());
         std::vector<bool> seen(rows.size());
         for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -84,8 +95,9 @@ tpc::Geometry load_geometry(const TableSource& source) {
                 std::format("entry {} is row {}, but the rows must be 0 to {}, each once", i, row[i], rows.size() - 1));
           }
           seen[row[i]] = true;
-          rows[row[i]] = {pads[i], region[i], x[i], width[i], height[i]};
+          rows[row[i]] = {pads[i], region[i], x[i], width[i], height[i], chamber[i]};
         }
+        if (!columns.has("chamber")) adopt_alice_chambers(rows);
         return tpc::Geometry(std::move(rows));
       });
 }
@@ -104,14 +116,17 @@ std::vector<tpc::PadValue> load_pad_values(const TableSource& source, std::strin
 }
 
 std::vector<sim::Crossing> load_truth(const TableSource& source) {
-  return load(source, {{"sector", optional}, {"row"}, {"pad"}, {"time"}, {"q_max"}, {"looper", optional}}, "crossing",
+  return load(source, {{"sector", optional}, {"row"}, {"pad"}, {"time"}, {"q_max"}, {"looper", optional}, {"sigma_pad", optional}, {"sigma_time", optional}, {"charge", optional}}, "crossing",
               [](Columns columns) {
                 const std::vector<sim::RowPosition> positions = positions_in(columns);
                 const auto q_max = columns.get<float>("q_max");
                 const auto looper = columns.get_or_zeros<std::uint8_t>("looper");
+                const auto sigma_pad = columns.get_or_zeros<float>("sigma_pad");
+                const auto sigma_time = columns.get_or_zeros<float>("sigma_time");
+                const auto charge = columns.get_or_zeros<float>("charge");
                 std::vector<sim::Crossing> truth(columns.size());
                 for (std::size_t i = 0; i < truth.size(); ++i)
-                  truth[i] = {.position = positions[i], .q_max = q_max[i], .looper = looper[i] != 0};
+                  truth[i] = {.position = positions[i], .sigma_pad = sigma_pad[i], .sigma_time = sigma_time[i], .charge = charge[i], .q_max = q_max[i], .looper = looper[i] != 0};
                 return truth;
               });
 }

@@ -6,7 +6,8 @@
 namespace driftline::io {
 
 TpcJob::TpcJob(const TpcOptions& options)
-    : settings_(tpc::Settings::preset(options.preset)), execution_(options.execution) {
+    : settings_(tpc::Settings::preset(options.preset)), execution_(options.execution), networks_(load_networks(options.networks)) {
+  settings_ = networks_.adapt(settings_);
   const std::vector<Setting> settings = describe(settings_);
   if (options.config) apply_config(settings, *options.config);
   for (const auto& [name, value] : options.assignments) assign(settings, name, value);
@@ -19,12 +20,14 @@ TpcJob::TpcJob(const TpcOptions& options)
 const tpc::ClusterFinder& TpcJob::finder_for(const LoadedDigits& digits) {
   tpc::Geometry geometry = geometry_.value_or(digits.geometry.value_or(tpc::Geometry::alice()));
   if (finder_ && finder_->geometry() == geometry) return *finder_;
-  return finder_.emplace(std::move(geometry), settings_, calibration_, execution_);
+  return finder_.emplace(std::move(geometry), settings_, calibration_, execution_, networks_);
 }
 
 ClusterTables TpcJob::cluster(const LoadedDigits& digits, bool packed, const tpc::Request& request) {
   const auto tables_of = [&](const auto& result) {
-    ClusterTables tables{with_provenance(cluster_table(result, digits.view.has_labels()), to_toml(describe(settings_))),
+    std::string provenance = to_toml(describe(settings_));
+    if (!result.summary.networks.empty()) provenance += "# " + result.summary.networks + "\n";
+    ClusterTables tables{with_provenance(cluster_table(result, digits.view.has_labels()), provenance),
                          {},
                          result.summary};
     if (request.digit_states) tables.stages = stage_tables(result.digit_states, result.noisy_pads);

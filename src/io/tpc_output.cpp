@@ -95,6 +95,17 @@ std::map<std::string, Table> stage_tables(std::span<const DigitState> states, st
                                .table()}};
 }
 
+Table peak_table(std::span<const tpc::PeakWindow> windows) {
+  const auto cells = windows | std::views::transform(&tpc::PeakWindow::peak);
+  return TableBuilder()
+      .add("sector", cells, &tpc::Cell::sector)
+      .add("row", cells, &tpc::Cell::row)
+      .add("pad", cells, &tpc::Cell::pad)
+      .add("time", cells, &tpc::Cell::time)
+      .add("charge", windows, &tpc::PeakWindow::charge)
+      .table();
+}
+
 Table digit_table(tpc::Digits digits) {
   TableBuilder table;
   table.add("sector", std::move(digits.sector))

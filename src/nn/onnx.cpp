@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "driftline/error.hpp"
-#include "driftline/nn/network.hpp"
-#include "nn/onnx_messages.hpp"
+#include "driftline/nn/model.hpp"
+#include "nn/onnx_tensor.hpp"
 
 namespace driftline::nn {
 namespace {
@@ -18,22 +18,6 @@ std::string printable(std::string_view name) {
   std::string text(name.substr(0, 80));
   std::ranges::replace_if(text, [](char letter) { return letter < ' ' || letter > '~'; }, '?');
   return "'" + text + "'";
-}
-
-void require_usable(const onnx::Tensor& tensor) {
-  if (tensor.external) throw InputError("external data is not supported; save the model as one file");
-  if (tensor.type != onnx::float32) throw InputError(std::format("the data type is {}, not float32", tensor.type));
-  if (tensor.shape.size() > 2) throw InputError("there are more than two dimensions");
-  std::size_t size = 1;
-  for (const std::int64_t extent : tensor.shape) {
-    if (extent < 1 || std::cmp_greater(extent, Network::max_width)) {
-      throw InputError(std::format("a dimension must be 1 to {}, not {}", Network::max_width, extent));
-    }
-    size *= extent;
-  }
-  if (tensor.values.size() != size) {
-    throw InputError(std::format("the shape needs {} values, but there are {}", size, tensor.values.size()));
-  }
 }
 
 void require_form(const onnx::Node& node, std::size_t least_inputs, std::size_t most_inputs,
@@ -56,7 +40,7 @@ onnx::Attribute attribute_of(const onnx::Node& node, const onnx::Attribute& fall
 /// Folds nodes, which ONNX stores in the order of their use, into layers.
 class Chain {
  public:
-  Chain(std::string_view input, std::span<const onnx::Tensor> initializers) : end_(input) {
+  Chain(std::string_view input, std::span<const onnx::Tensor> initializers, const OnnxOptions& options) : end_(input), options_(options) {
     for (const onnx::Tensor& tensor : initializers) constants_[tensor.name] = &tensor;
   }
 
@@ -121,11 +105,10 @@ class Chain {
     end_ = node.outputs[0];
   }
 
-  [[nodiscard]] const onnx::Tensor& constant(std::string_view name) const {
+  [[nodiscard]] onnx::Constant constant(std::string_view name) const {
     const auto found = constants_.find(name);
     if (found == constants_.end()) throw InputError(std::format("{} is not an initializer", printable(name)));
-    naming(printable(name), [&] { require_usable(*found->second); });
-    return *found->second;
+    return naming(printable(name), [&] { return onnx::decode(*found->second, options_); });
   }
 
   DenseLayer& last_layer() {
@@ -133,7 +116,7 @@ class Chain {
     return layers_.back();
   }
 
-  void multiply(const onnx::Tensor& matrix, bool by_output, float scale) {
+  void multiply(const onnx::Constant& matrix, bool by_output, float scale) {
     if (matrix.shape.size() != 2) throw InputError(std::format("{} is not a matrix", printable(matrix.name)));
     if (layers_.size() == max_layers) throw InputError(std::format("there are more than {} layers", max_layers));
     const auto inputs = static_cast<std::size_t>(matrix.shape[by_output ? 1 : 0]);
@@ -150,7 +133,7 @@ class Chain {
     layers_.push_back({inputs, outputs, std::move(weights), std::vector<float>(outputs), false});
   }
 
-  void add(const onnx::Tensor& bias, float scale) {
+  void add(const onnx::Constant& bias, float scale) {
     DenseLayer& layer = last_layer();
     if (layer.rectified) throw InputError("a bias cannot follow a Relu");
     const std::size_t size = bias.values.size();
@@ -164,12 +147,15 @@ class Chain {
   }
 
   std::string_view end_;
+  const OnnxOptions& options_;
   std::map<std::string_view, const onnx::Tensor*> constants_;
   std::vector<DenseLayer> layers_;
 };
 
 void require_fit(const onnx::Port& port, std::size_t width) {
-  if (port.type != onnx::float32) throw InputError(std::format("{} is not a float32 tensor", printable(port.name)));
+  if (port.type != onnx::float32 && port.type != onnx::float16) {
+ throw InputError(std::format("{} is not a float32 or float16 tensor", printable(port.name)));
+}
   if (port.width && std::cmp_not_equal(*port.width, width)) {
     throw InputError(std::format("{} has {} values, but its layer has {}", printable(port.name), *port.width, width));
   }
@@ -177,7 +163,9 @@ void require_fit(const onnx::Port& port, std::size_t width) {
 
 }  // namespace
 
-Network Network::from_onnx(std::span<const std::byte> file) {
+Network Network::from_onnx(std::span<const std::byte> file) { return read_dense_onnx(file, {}); }
+
+Network read_dense_onnx(std::span<const std::byte> file, const OnnxOptions& options) {
   onnx::Model model = onnx::read_model(ProtobufReader(file));
   if (!model.has_operator_set) throw InputError("the file is cut short or is not ONNX: it names no operator set");
   // Older exporters list the initializers as inputs too.
@@ -188,7 +176,7 @@ Network Network::from_onnx(std::span<const std::byte> file) {
     throw InputError(std::format("the graph must have one input and one output, not {} and {}", model.inputs.size(),
                                  model.outputs.size()));
   }
-  Chain chain(model.inputs[0].name, model.initializers);
+  Chain chain(model.inputs[0].name, model.initializers, options);
   for (std::size_t index = 0; index < model.nodes.size(); ++index) {
     const onnx::Node& node = model.nodes[index];
     naming(std::format("node {}, {}", index, printable(node.operation)), [&] { chain.append(node); });

@@ -14,13 +14,17 @@
 namespace driftline::nn::onnx {
 
 inline constexpr std::int64_t float32 = 1;
+inline constexpr std::int64_t float16 = 10;
 
 struct Tensor {
   std::string_view name;
   std::int64_t type = 0;
   std::vector<std::int64_t> shape;
-  std::vector<float> values;  ///< Only if the type is float32.
+  std::vector<float> floats;
+  std::vector<std::int64_t> integers;  ///< Or the bits of float16 values.
+  std::string_view raw;
   bool external = false;
+  std::map<std::string_view, std::string_view> whereabouts;  ///< Of external data: location, offset and length.
 };
 
 struct Attribute {
@@ -52,21 +56,6 @@ struct Model {
   std::map<std::string, std::string> metadata;
   bool has_operator_set = false;
 };
-
-inline Tensor read_tensor(ProtobufReader field) {
-  Tensor tensor;
-  std::optional<ProtobufReader> raw_data;
-  while (field.next()) {
-    if (field.is(1)) field.append_to(tensor.shape);
-    if (field.is(2)) tensor.type = field.integer();
-    if (field.is(4)) field.append_to(tensor.values);
-    if (field.is(8)) tensor.name = field.text();
-    if (field.is(9)) raw_data = field;
-    if (field.is(14)) tensor.external = field.integer() != 0;
-  }
-  if (raw_data && tensor.type == float32) raw_data->append_to(tensor.values);  // Laid out as packed floats are.
-  return tensor;
-}
 
 inline Attribute read_attribute(ProtobufReader field) {
   Attribute attribute;
@@ -108,6 +97,21 @@ inline std::optional<ProtobufReader> find_field(ProtobufReader start, std::initi
 inline std::string_view text_in(const ProtobufReader& message, std::uint64_t number) {
   const auto field = find_field(message, {number});
   return field ? field->text() : "";
+}
+
+inline Tensor read_tensor(ProtobufReader field) {
+  Tensor tensor;
+  while (field.next()) {
+    if (field.is(1)) field.append_to(tensor.shape);
+    if (field.is(2)) tensor.type = field.integer();
+    if (field.is(4)) field.append_to(tensor.floats);
+    if (field.is(5)) field.append_to(tensor.integers);
+    if (field.is(8)) tensor.name = field.text();
+    if (field.is(9)) tensor.raw = field.text();
+    if (field.is(13)) tensor.whereabouts[text_in(field.message(), 1)] = text_in(field.message(), 2);
+    if (field.is(14)) tensor.external = field.integer() != 0;
+  }
+  return tensor;
 }
 
 inline Port read_port(const ProtobufReader& message) {

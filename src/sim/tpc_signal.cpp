@@ -8,10 +8,8 @@ namespace {
 // Neon with carbon dioxide and nitrogen, read out by GEMs.
 constexpr double collisions_per_cm = 14;
 constexpr double most_electrons_per_collision = 300;
-constexpr double transverse_diffusion = 0.0209;  // cm per square root of cm
-constexpr double longitudinal_diffusion = 0.0221;
-constexpr double avalanche_width = 0.35;  // pads
-constexpr double adc_per_electron = 2;
+constexpr double usual_transverse_diffusion = 0.0209;
+constexpr double usual_longitudinal_diffusion = 0.0221;
 
 constexpr double peaking_time = 0.8;  // time bins
 constexpr double mean_delay = 1.25 * peaking_time;
@@ -35,21 +33,32 @@ const std::array<Pulse, pulse_phases>& pulses() {
   return table;
 }
 
+double scattered(double value, const TpcSettings& settings, Random& random) {
+  return value * std::exp(settings.spread * random.normal());
+}
+
 }  // namespace
+
+Response::Response(const TpcSettings& settings, Random random)
+    : gain(scattered(settings.gain, settings, random)),
+      transverse_diffusion(scattered(usual_transverse_diffusion * settings.diffusion, settings, random)),
+      longitudinal_diffusion(scattered(usual_longitudinal_diffusion * settings.diffusion, settings, random)),
+      pad_response(std::min(scattered(settings.pad_response, settings, random), 1.0)) {}
 
 double Signal::mean_time(const Helix& helix, const Passage& passage) {
   return helix.start_time + passage.drift / drift_per_bin + mean_delay;
 }
 
-Signal::Signal(const tpc::PadRow& row, const Helix& helix, const Passage& passage, Random& random)
+Signal::Signal(const tpc::PadRow& row, const Helix& helix, const Passage& passage, const Response& response, Random& random)
     : crossing_{
           .position = {.pad = passage.y / row.pad_width + (row.pads - 1) / 2.0, .time = mean_time(helix, passage)},
           .track = passage.track,
           .looper = helix.looper},
+      pad_response_(response.pad_response),
       corner_pad_(static_cast<int>(crossing_.position.pad) - reach),
       corner_time_(static_cast<int>(crossing_.position.time) - reach) {
-  const double column_spread = transverse_diffusion * std::sqrt(passage.drift) / row.pad_width;
-  const double line_spread = longitudinal_diffusion * std::sqrt(passage.drift) / drift_per_bin;
+  const double column_spread = response.transverse_diffusion * std::sqrt(passage.drift) / row.pad_width;
+  const double line_spread = response.longitudinal_diffusion * std::sqrt(passage.drift) / drift_per_bin;
   const double mean_step =
       1 / (collisions_per_cm * helix.ionisation * std::hypot(1.0, passage.y_per_x, passage.z_per_x));
   double x = -row.pad_height / 2;
@@ -61,7 +70,7 @@ Signal::Signal(const tpc::PadRow& row, const Helix& helix, const Passage& passag
     for (int electron = 0; electron < electrons; ++electron) {
       const double landing_column = column + column_spread * random.normal();
       const double landing_line = line + line_spread * random.normal();
-      add_electron(landing_column, landing_line, static_cast<float>(adc_per_electron * random.exponential()));
+      add_electron(landing_column, landing_line, static_cast<float>(response.gain * random.exponential()));
     }
   }
 }
@@ -70,7 +79,7 @@ void Signal::add_electron(double column, double line, float charge) {
   if (column < 0 || column >= size - 1 || line < 0 || line >= size - pulse_bins) return;
   const int left = static_cast<int>(column);
   const int before = static_cast<int>(line);
-  const auto right_share = static_cast<float>(std::clamp(0.5 + (column - left - 0.5) / avalanche_width, 0.0, 1.0));
+  const auto right_share = static_cast<float>(std::clamp(0.5 + (column - left - 0.5) / pad_response_, 0.0, 1.0));
   const Pulse& pulse = pulses()[static_cast<int>((line - before) * pulse_phases)];
   for (int bin = 0; bin < pulse_bins; ++bin) {
     patch_[before + 1 + bin][left] += charge * pulse[bin] * (1 - right_share);

@@ -6,10 +6,21 @@
 
 namespace driftline::sim {
 
+/// How the gas and the electronics answer to a track.
+struct Response {
+  /// Scatters the settings' values by their `spread`.
+  Response(const TpcSettings& settings, Random random);
+
+  double gain;
+  double transverse_diffusion;  ///< In cm per square root of cm.
+  double longitudinal_diffusion;
+  double pad_response;
+};
+
 /// The charge that one passage leaves on a row, built electron by electron.
 class Signal {
  public:
-  Signal(const tpc::PadRow& row, const Helix& helix, const Passage& passage, Random& random);
+  Signal(const tpc::PadRow& row, const Helix& helix, const Passage& passage, const Response& response, Random& random);
 
   /// The crossing point and the signal's shape. Sector and row are left to the caller.
   [[nodiscard]] Crossing truth() const;
@@ -36,6 +47,7 @@ class Signal {
   void add_electron(double column, double line, float charge);
 
   Crossing crossing_;
+  double pad_response_;
   int corner_pad_;
   int corner_time_;
   int first_line_ = size;

@@ -17,6 +17,7 @@ namespace {
 constexpr float largest_adc = 1023;
 constexpr float adc_steps = 4;
 constexpr float least_labelled_charge = 0.5;
+constexpr std::uint64_t track_streams = tpc::max_rows;  ///< The streams before it are the rows'.
 constexpr double most_digits = 1e9;
 constexpr double most_cells_per_row = 3e8;
 
@@ -60,7 +61,8 @@ TpcFrame simulate_row(const tpc::PadRow& row, const tpc::Pad& address, std::span
   for (const Passage& passage : passages_through(row, tracks)) {
     const double mean_time = Signal::mean_time(tracks[passage.track], passage);
     if (mean_time < -Signal::reach || mean_time > settings.time_bins + Signal::reach) continue;
-    const Signal signal(row, tracks[passage.track], passage, random);
+    const Response response(settings, Random{settings.seed, address.sector, track_streams + passage.track});
+    const Signal signal(row, tracks[passage.track], passage, response, random);
     signal.for_each_cell([&](int pad, int time, float charge) {
       if (pad < 0 || pad >= row.pads || time < 0 || time >= settings.time_bins) return;
       adc[time * pads + pad] += charge;
@@ -86,6 +88,7 @@ TpcFrame simulate_row(const tpc::PadRow& row, const tpc::Pad& address, std::span
 double calibrate_rate(std::span<const tpc::PadRow> rows, TpcSettings trial, const Executor& executor) {
   trial.time_bins = static_cast<int>(std::clamp(100 / trial.occupancy, 1000.0F, 10000.0F));
   trial.labels = false;
+  trial.seed = 0;
   const std::size_t sample = std::min<std::size_t>(rows.size(), 8);
   // Signals overlap at random, so the logarithm of the share of empty cells is linear in the rate.
   const auto coverage = [&](double rate) {
@@ -155,6 +158,11 @@ std::vector<Setting> describe(TpcSettings& settings) {
       {settings.threshold, {"threshold", "", 0.25, 1023, "ADC", "Zero suppression keeps charges from this on"}},
       {settings.noisy_pads, {"noisy_pads", "", 0, 10000, "", "Pads per sector with a raised, restless baseline"}},
       {settings.labels, {"labels", "", 0, 1, "", "Give each digit the tracks behind it"}},
+      {settings.gain, {"gain", "", 0.1, 100, "ADC", "The mean charge of one electron"}},
+      {settings.diffusion, {"diffusion", "", 0, 3, "", "Relative to that of ALICE's gas"}},
+      {settings.pad_response, {"pad_response", "", 0.01, 1, "pads", "The width of one electron's avalanche"}},
+      {settings.spread,
+       {"spread", "", 0, 0.5, "", "Gain, diffusion and pad response vary by this share from track to track"}},
   };
 }
 

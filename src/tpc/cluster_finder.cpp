@@ -65,6 +65,8 @@ class ClusterFinder::Implementation {
     std::ranges::sort(result.digit_states, {}, [](const DigitState& state) {
       return std::tuple(state.cell.sector, state.cell.time, state.cell.row, state.cell.pad);
     });
+    std::ranges::sort(result.windows, {}, &PeakWindow::peak);
+    result.summary.networks = setup_.neural.description;
     result.summary.digits = digits.size();
     result.summary.noisy_pads = result.noisy_pads.size();
     for (const auto& row : result.rows) result.summary.clusters += row.clusters.size();
@@ -78,7 +80,7 @@ class ClusterFinder::Implementation {
       for (auto& row : traced.rows) traced.summary.wrapped_clusters += wrap_times(row.clusters);
     }
     result = {std::vector<ClusterRow<Record>>(traced.rows.size()), std::move(traced.noisy_pads), traced.summary,
-              std::move(traced.digit_states), std::move(traced.stage_times)};
+              std::move(traced.digit_states), std::move(traced.stage_times), std::move(traced.windows)};
     const auto order = digits.has_labels() ? std::optional<CellOrder>(digits) : std::nullopt;
     executor_.for_each(traced.rows.size(), [&](std::size_t index) {
       const ClusterRow<TracedCluster> source = std::move(traced.rows[index]);
@@ -96,8 +98,8 @@ class ClusterFinder::Implementation {
 };
 
 ClusterFinder::ClusterFinder(Geometry geometry, const Settings& settings, const Calibration& calibration,
-                             const Execution& execution)
-    : implementation_(std::make_shared<Implementation>(Setup(std::move(geometry), settings, calibration), execution)) {}
+                             const Execution& execution, const Networks& networks)
+    : implementation_(std::make_shared<Implementation>(Setup(std::move(geometry), settings, calibration, networks), execution)) {}
 
 Result ClusterFinder::find(const DigitView& digits, const Request& request) const {
   Result result;

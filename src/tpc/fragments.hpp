@@ -14,8 +14,7 @@ struct TimeRange {
 
   [[nodiscard]] int length() const { return end - begin; }
   [[nodiscard]] bool contains(int time) const { return time >= begin && time < end; }
-  /// With the cells on which the clusters in this range depend.
-  [[nodiscard]] TimeRange with_margins() const { return {begin - time_reach, end + time_reach}; }
+  [[nodiscard]] TimeRange with_margins(int margin) const { return {begin - margin, end + margin}; }
 };
 
 /// O2 cuts a frame into overlapping fragments, whose cores tile it. Only the test for noisy pads can tell.
@@ -23,11 +22,13 @@ class Fragments {
  public:
   Fragments(const Settings& settings, int latest_digit)
       : step_(settings.fragment_length - 2 * time_reach),
-        end_(std::max(settings.last_time_bin < 0 ? latest_digit : settings.last_time_bin, settings.fragment_length) +
-             1),
+        last_time_bin_(settings.last_time_bin < 0 ? latest_digit : settings.last_time_bin),
+        end_(std::max(last_time_bin_, settings.fragment_length) + 1),
         last_((end_ - settings.fragment_length - 1) / step_ + 1) {}
 
   [[nodiscard]] TimeRange frame() const { return {0, end_}; }
+  /// To a network later bins are outside, even those of a frame that was lengthened to one fragment.
+  [[nodiscard]] int last_time_bin() const { return last_time_bin_; }
 
   [[nodiscard]] TimeRange core_around(int time) const {
     const int index = std::clamp((time - time_reach) / step_, 0, last_);
@@ -36,6 +37,7 @@ class Fragments {
 
  private:
   int step_;
+  int last_time_bin_;
   int end_;
   int last_;
 };

@@ -33,6 +33,7 @@ constexpr std::array<Region, 10> alice_regions{{
     {13, 209.65, 0.604, 1.5, 59.39, 0},
     {12, 229.15, 0.607, 1.5, 64.70, 0},
 }};
+constexpr int alice_inner_regions = 4;
 constexpr int alice_sectors = 36;
 constexpr double alice_edge_slope = 0.17632698070846498;  // tan 10 degrees, half a sector
 
@@ -61,7 +62,8 @@ Geometry Geometry::alice() {
     for (int row = 0; row < region.rows; ++row) {
       const int half = static_cast<int>(region.half_row_pads + (region.rows_before + row) * pads_gained_per_row);
       rows.push_back(
-          {2 * half, region_index, region.first_x + row * region.pad_height, region.pad_width, region.pad_height});
+          {2 * half, region_index, region.first_x + row * region.pad_height, region.pad_width, region.pad_height,
+           region_index < alice_inner_regions ? 0 : 1});
     }
     ++region_index;
   }

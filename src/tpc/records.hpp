@@ -5,7 +5,7 @@
 #include <type_traits>
 
 #include "driftline/tpc/result.hpp"
-#include "tpc/rules/sharing.hpp"
+#include "tpc/rules/measurement.hpp"
 
 namespace driftline::tpc {
 
@@ -39,6 +39,16 @@ inline DigitState state_of(const Cell& cell, int charge, const SharedCell<int>& 
           peak,
           shared.near_peaks > 0,
           shared.split > 0};
+}
+
+inline Cluster cluster_of(const Measurement<int>& found) {
+  return {std::int64_t{found.time_bin} * position_steps + found.time_step,
+          static_cast<std::uint32_t>(found.pad_packed),
+          static_cast<std::uint16_t>(found.q_max),
+          static_cast<std::uint16_t>(found.q_tot),
+          static_cast<std::uint8_t>(found.sigma_time_packed),
+          static_cast<std::uint8_t>(found.sigma_pad_packed),
+          static_cast<std::uint8_t>(found.flags)};
 }
 
 /// `cluster` as a Cluster or a PackedCluster.

@@ -6,41 +6,13 @@
 
 #include "core/progress_meter.hpp"
 #include "tpc/digit_checks.hpp"
+#include "tpc/neural/reference.hpp"
 #include "tpc/noisy_pads.hpp"
-#include "tpc/rules/measurement.hpp"
+#include "tpc/reference_image.hpp"
 #include "tpc/rules/peak.hpp"
 
 namespace driftline::tpc {
 namespace {
-
-struct Position {
-  int time;
-  int pad;
-
-  [[nodiscard]] Position moved(int dp, int dt) const { return {time + dt, pad + dp}; }
-  friend auto operator<=>(const Position&, const Position&) = default;
-};
-
-template <class T>
-using Image = std::map<Position, T>;
-
-/// Cells that `image` lacks are zero.
-template <int PadReach, int TimeReach, class T>
-Window<T, PadReach, TimeReach> window(const Image<T>& image, const Position& centre) {
-  Window<T, PadReach, TimeReach> cells{};
-  for (int dt = -TimeReach; dt <= TimeReach; ++dt) {
-    const Position last = centre.moved(PadReach, dt);
-    for (auto cell = image.lower_bound(centre.moved(-PadReach, dt)); cell != image.end() && cell->first <= last;
-         ++cell) {
-      cells(cell->first.pad - centre.pad, dt) = cell->second;
-    }
-  }
-  return cells;
-}
-
-Image<int> cut_out(const Image<int>& image, const TimeRange& times) {
-  return {image.lower_bound({times.begin, 0}), image.lower_bound({times.end, 0})};
-}
 
 void add_noisy_pads(const Image<int>& charges, const TimeRange& core, int row, const Setup& setup,
                     std::set<int>& noisy) {
@@ -101,50 +73,67 @@ Image<SharedCell<int>> share_charges(const Image<int>& charges, const Image<int>
   return shared;
 }
 
-/// Adds the clusters whose peak lies in `core`.
-void cluster_fragment(const Job& job, const Image<int>& charges, const TimeRange& core, const std::set<int>& noisy,
-                      ClusterRow<TracedCluster>& row, std::vector<DigitState>& states) {
+RowImages find_peaks(const Job& job, Image<int> charges, const TimeRange& core, const std::set<int>& noisy,
+                     const ClusterRow<TracedCluster>& row, std::vector<DigitState>& states) {
   const Thresholds& thresholds = job.setup.thresholds;
-  const RowFacts facts{job.setup.geometry.pads(row.row), job.exact_times_from};
   const Image<int> candidates = find_candidates(charges, noisy, thresholds);
-  const Image<int> peaks = suppress_noise(charges, candidates, thresholds);
-  const Image<SharedCell<int>> shared = share_charges(charges, peaks, noisy, thresholds);
-
-  for (const auto& [peak, charge] : cut_out(peaks, core)) {
-    const auto cells = window<2, 2>(shared, peak);
-    const Measurement<int> found = measure(members_of(cells, thresholds), peak.pad, peak.time, facts, thresholds);
-    if (!found.accepted) continue;
-    const Cluster cluster{std::int64_t{found.time_bin} * position_steps + found.time_step,
-                          static_cast<std::uint32_t>(found.pad_packed),
-                          static_cast<std::uint16_t>(found.q_max),
-                          static_cast<std::uint16_t>(found.q_tot),
-                          static_cast<std::uint8_t>(found.sigma_time_packed),
-                          static_cast<std::uint8_t>(found.sigma_pad_packed),
-                          static_cast<std::uint8_t>(found.flags)};
-    row.clusters.push_back(
-        {cluster, peak.time, static_cast<std::uint16_t>(peak.pad), label_cells_of(cells, thresholds)});
+  Image<int> peaks = job.suppresses_noise() ? suppress_noise(charges, candidates, thresholds) : candidates;
+  Image<SharedCell<int>> shared = share_charges(charges, peaks, noisy, thresholds);
+  if (job.request.digit_states) {
+    for (const auto& [position, charge] : cut_out(charges, core)) {
+      states.push_back(state_of({row.sector, row.row, static_cast<std::uint16_t>(position.pad), position.time}, charge,
+                                shared.at(position), candidates.contains(position), peaks.contains(position)));
+    }
   }
+  return {std::move(charges), std::move(peaks), std::move(shared)};
+}
 
-  if (!job.request.digit_states) return;
-  for (const auto& [position, charge] : cut_out(charges, core)) {
-    states.push_back(state_of({row.sector, row.row, static_cast<std::uint16_t>(position.pad), position.time}, charge,
-                              shared.at(position), candidates.contains(position), peaks.contains(position)));
+/// Adds the clusters whose peak lies in `core`.
+void add_clusters(const Job& job, std::span<const RowImages> images, const TimeRange& core, std::span<ClusterRow<TracedCluster>> rows) {
+  for (ClusterRow<TracedCluster>& row : rows) {
+    for (const auto& [peak, charge] : cut_out(images[row.row].peaks, core)) {
+      if (const auto cluster = centre_of_gravity(job, images[row.row], row.row, peak)) {
+        row.clusters.push_back(traced(*cluster, images[row.row], peak, job.setup.thresholds));
+      }
+    }
   }
 }
 
-void cluster_row(const Job& job, const Fragments& fragments, const Image<int>& charges, ClusterRow<TracedCluster>& row,
-                 BasicResult<TracedCluster>& result) {
-  std::set<int> noisy;
-  for (auto next = charges.begin(); next != charges.end();) {
-    const TimeRange core = fragments.core_around(next->first.time);
-    if (tested_times(fragments, job.setup.settings).contains(core.begin)) {
-      add_noisy_pads(charges, core, row.row, job.setup, noisy);
-    }
-    cluster_fragment(job, cut_out(charges, core.with_margins()), core, noisy, row, result.digit_states);
-    next = charges.lower_bound({core.end, 0});
+/// The first time bin from `time` on that has a digit.
+std::optional<int> next_digit(std::span<const Image<int>> charges, int time) {
+  std::optional<int> first;
+  for (const Image<int>& row : charges) {
+    const auto next = row.lower_bound({time, 0});
+    if (next != row.end() && (!first || next->first.time < *first)) first = next->first.time;
   }
-  std::ranges::sort(row.clusters, comes_before);
-  for (const int pad : noisy) result.noisy_pads.push_back({row.sector, row.row, static_cast<std::uint16_t>(pad)});
+  return first;
+}
+
+void cluster_sector(const Job& job, const Fragments& fragments, std::span<const Image<int>> charges,
+                    BasicResult<TracedCluster>& result) {
+  const auto rows = std::span(result.rows).last(charges.size());
+  std::vector<std::set<int>> noisy(rows.size());
+  for (auto time = next_digit(charges, 0); time;) {
+    const TimeRange core = fragments.core_around(*time);
+    std::vector<RowImages> images;
+    for (const ClusterRow<TracedCluster>& row : rows) {
+      if (tested_times(fragments, job.setup.settings).contains(core.begin)) {
+        add_noisy_pads(charges[row.row], core, row.row, job.setup, noisy[row.row]);
+      }
+      images.push_back(find_peaks(job, cut_out(charges[row.row], core.with_margins(job.setup.time_margin)), core,
+                                  noisy[row.row], row, result.digit_states));
+    }
+    if (job.is_neural()) {
+      add_neural_clusters(job, images, core, fragments.last_time_bin(), result);
+    } else {
+      add_clusters(job, images, core, rows);
+    }
+    time = next_digit(charges, core.end);
+  }
+  for (ClusterRow<TracedCluster>& row : rows) {
+    std::ranges::sort(row.clusters, comes_before);
+    for (const int pad : noisy[row.row]) result.noisy_pads.push_back({row.sector, row.row, static_cast<std::uint16_t>(pad)});
+  }
 }
 
 Image<int> charge_image(const Job& job, const std::vector<std::size_t>& digits, const TimeRange& frame,
@@ -183,12 +172,15 @@ BasicResult<TracedCluster> find_by_reference(const Job& job) {
   ProgressMeter meter(job.request.progress, digits.size());
   BasicResult<TracedCluster> result;
   for (const auto& [sector, rows] : digits_by_row) {
+    std::vector<Image<int>> charges;
+    std::size_t count = 0;
     for (std::size_t row = 0; row < rows.size(); ++row) {
       result.rows.push_back({sector, static_cast<std::uint16_t>(row)});
-      cluster_row(job, fragments, charge_image(job, rows[row], fragments.frame(), result.summary), result.rows.back(),
-                  result);
-      meter.advance(rows[row].size());
+      charges.push_back(charge_image(job, rows[row], fragments.frame(), result.summary));
+      count += rows[row].size();
     }
+    cluster_sector(job, fragments, charges, result);
+    meter.advance(count);
   }
   return result;
 }

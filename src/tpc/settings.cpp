@@ -14,6 +14,7 @@ Settings Settings::preset(std::string_view name) {
 }
 
 std::vector<Setting> describe(Settings& settings) {
+  NeuralSettings& neural = settings.neural;
   return {
       {settings.pedestal,
        {"pedestal", "", -1e9, 1e9, "raw counts", "Taken off every charge; digits left at or below 0 are suppressed"}},
@@ -64,6 +65,37 @@ std::vector<Setting> describe(Settings& settings) {
       {settings.last_time_bin,
        {"last_time_bin", "continuousMaxTimeBin", -1, max_time_bin, "time bins",
         "The end of the frame; -1 takes the latest digit"}},
+      {neural.window_rows,
+       {"window_rows", "nnClusterizerSizeInputRow", 0, 8, "rows", "A network sees this far to each side of a peak"}},
+      {neural.window_pads, {"window_pads", "nnClusterizerSizeInputPad", 0, 16, "pads", "The same along the row"}},
+      {neural.window_times, {"window_times", "nnClusterizerSizeInputTime", 0, 16, "time bins", "The same in time"}},
+      {neural.index_data,
+       {"index_data", "nnClusterizerAddIndexData", 0, 1, "", "The peak's sector, row and pad follow the window"}},
+      {neural.boundary_value,
+       {"boundary_value", "nnClusterizerBoundaryFillValue", -1000, 1000, "",
+        "Fills the cells of a window that lie outside the chamber or the frame"}},
+      {neural.class_threshold,
+       {"class_threshold", "nnClassThreshold", -1e9, 1e9, "", "The score of a one-output classifier must exceed this"}},
+      {neural.logits,
+       {"logits", "nnSigmoidTrafoClassThreshold", 0, 1, "",
+        "The classifier gives logits, and class_threshold is a probability"}},
+      {neural.classify,
+       {"classify", "nnClusterizerUseClassification", 0, 1, "", "If false, every peak is one cluster"}},
+      {neural.centre_of_gravity,
+       {"centre_of_gravity", "nnClusterizerUseCfRegression", 0, 1, "",
+        "Measure as the classical finder does, even if there is a regressor"}},
+      {neural.suppress_noise,
+       {"suppress_noise", "nnClusterizerApplyNoiseSuppression", 0, 1, "",
+        "If false, the networks are given every local maximum"}},
+      {neural.share_charges,
+       {"share_charges", "nnClusterizerApplyCfDeconvolution", 0, 1, "",
+        "Divide shared charges among their peaks before windows are filled"}},
+      {neural.flags_from_sharing,
+       {"flags_from_sharing", "nnClusterizerSetDeconvolutionFlags", 0, 1, "",
+        "A regressed cluster's split flags count shared cells; if false, the peaks that touch its own"}},
+      {neural.batch_size,
+       {"batch_size", "nnClusterizerBatchedMode", 1, 1e9, "peaks",
+        "Has no effect: batches have one fixed size, so that it cannot change a result"}},
   };
 }
 
@@ -73,6 +105,10 @@ void check(Settings settings) {
     throw InputError(
         std::format("setting fragment_length (overrideClusterizerFragmentLen) must be a multiple of 4, not {}",
                     settings.fragment_length));
+  }
+  if (const float threshold = settings.neural.class_threshold; settings.neural.logits && (threshold < 0 || threshold > 1)) {
+    throw InputError(std::format(
+        "setting class_threshold (nnClassThreshold) must be from 0 to 1 if the classifier gives logits, not {}", threshold));
   }
 }
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "driftline/error.hpp"
+#include "tpc/rules/window.hpp"
 
 namespace driftline::tpc {
 namespace {
@@ -51,9 +52,20 @@ Thresholds thresholds_of(const Settings& settings) {
           .edge_rule = settings.edge_rule};
 }
 
+int time_margin_of(const NeuralSettings& settings, const Geometry& geometry) {
+  const int margin = std::max(time_reach, settings.window_times + (settings.share_charges ? sharing_time_reach : 0));
+  // The tuned form's shortest tile, with its margins, must fit one image.
+  constexpr int longest_row_for_any_margin = 4096;
+  if (margin > time_reach && geometry.longest_row() > longest_row_for_any_margin) {
+    throw InputError(std::format("with rows of more than {} pads, window_times may be at most {}, or {} with share_charges",
+                                 longest_row_for_any_margin, time_reach, time_reach - sharing_time_reach));
+  }
+  return margin;
+}
+
 }  // namespace
 
-Setup::Setup(Geometry plane, const Settings& chosen, const Calibration& calibration)
+Setup::Setup(Geometry plane, const Settings& chosen, const Calibration& calibration, const Networks& networks)
     : geometry(std::move(plane)),
       settings(chosen),
       readout{.suppresses = chosen.pedestal != 0 || chosen.threshold > 0 || !calibration.pedestals.empty(),
@@ -61,7 +73,9 @@ Setup::Setup(Geometry plane, const Settings& chosen, const Calibration& calibrat
               .scale = chosen.charge_scale},
       thresholds(thresholds_of(chosen)),
       gains(map_of(calibration.gains, 1, geometry, "gain")),
-      pedestals(map_of(calibration.pedestals, chosen.pedestal, geometry, "pedestal")) {
+      pedestals(map_of(calibration.pedestals, chosen.pedestal, geometry, "pedestal")),
+ neural(chosen.neural, networks),
+ time_margin(time_margin_of(chosen.neural, geometry)) {
   for (auto& sector : gains.sectors) std::ranges::transform(sector, sector.begin(), stored_gain);
 }
 

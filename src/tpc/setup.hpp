@@ -6,6 +6,7 @@
 
 #include "driftline/tpc/calibration.hpp"
 #include "driftline/tpc/settings.hpp"
+#include "tpc/neural/setup.hpp"
 #include "tpc/rules/charge.hpp"
 #include "tpc/rules/thresholds.hpp"
 
@@ -23,7 +24,7 @@ struct PadMap {
 
 /// All that is fixed when a finder is made, checked and in the form that the back ends read.
 struct Setup {
-  Setup(Geometry plane, const Settings& chosen, const Calibration& calibration);
+  Setup(Geometry plane, const Settings& chosen, const Calibration& calibration, const Networks& networks = {});
 
   /// Nothing for a digit that zero suppression removes.
   [[nodiscard]] std::optional<float> corrected_charge(const Cell& cell, float raw) const;
@@ -34,6 +35,8 @@ struct Setup {
   Thresholds thresholds;
   PadMap gains;
   PadMap pedestals;
+  NeuralSetup neural;
+  int time_margin;  ///< Neither a cluster nor a window depends on a cell further in time from its peak.
 };
 
 /// Why there is no such pad, if there is none.

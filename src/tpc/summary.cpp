@@ -13,6 +13,10 @@ Summary& Summary::operator+=(const Summary& other) {
   saturated_digits += other.saturated_digits;
   late_digits += other.late_digits;
   wrapped_clusters += other.wrapped_clusters;
+  rejected_peaks += other.rejected_peaks;
+  double_peaks += other.double_peaks;
+  non_finite_outputs += other.non_finite_outputs;
+  if (networks.empty()) networks = other.networks;
   return *this;
 }
 
@@ -25,6 +29,10 @@ std::string Summary::text() const {
   mention(suppressed_digits, "suppressed digit");
   mention(saturated_digits, "saturated digit");
   mention(late_digits, "late digit");
+  mention(rejected_peaks, "rejected peak");
+  mention(double_peaks, "double peak");
+  mention(non_finite_outputs, "non-finite output");
+  if (!networks.empty()) line += "; " + networks;
   return line;
 }
 
@@ -38,6 +46,10 @@ std::vector<std::string> Summary::warnings() const {
     lines.push_back(
         std::format("the packed time of {} wrapped at time bin {}, as in O2; float output keeps the true time",
                     counted(wrapped_clusters, "cluster"), PackedCluster::time_bins));
+  }
+  if (non_finite_outputs > 0) {
+    lines.push_back(std::format("left out {} for which a network gave a NaN or an infinity",
+                                counted(non_finite_outputs, "possible cluster")));
   }
   return lines;
 }

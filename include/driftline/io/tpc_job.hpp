@@ -14,7 +14,18 @@
 
 namespace driftline::io {
 
-/// Settings apply in this order, the later winning: preset, config, assignments.
+/// The shipped networks, or ONNX files.
+struct TpcNetworkOptions {
+  bool shipped = false;
+  std::optional<std::filesystem::path> classifier;
+  std::optional<std::filesystem::path> regressor;
+  std::optional<std::filesystem::path> pair_regressor;
+  bool onnx_runtime = false;  ///< Even for networks that the fused path could run.
+};
+
+tpc::Networks load_networks(const TpcNetworkOptions& options);
+
+/// Settings apply in this order, the later winning: preset, the networks' metadata, config, assignments.
 struct TpcOptions {
   std::string preset = "default";
   std::optional<std::filesystem::path> config;
@@ -23,6 +34,7 @@ struct TpcOptions {
   std::optional<TableSource> gains;
   std::optional<TableSource> pedestals;
   Execution execution;
+  TpcNetworkOptions networks;
 };
 
 struct ClusterTables {
@@ -45,6 +57,7 @@ class TpcJob {
   std::optional<tpc::Geometry> geometry_;
   tpc::Calibration calibration_;
   Execution execution_;
+  tpc::Networks networks_;
   std::optional<tpc::ClusterFinder> finder_;
 };
 

@@ -19,6 +19,9 @@ Table cluster_table(const tpc::PackedResult& result, bool with_labels);
 std::map<std::string, Table> stage_tables(std::span<const tpc::DigitState> states,
                                           std::span<const tpc::Pad> noisy_pads);
 
+/// The cell and the charge of each window's peak.
+Table peak_table(std::span<const tpc::PeakWindow> windows);
+
 Table digit_table(tpc::Digits digits);
 Table truth_table(std::span<const sim::Crossing> truth);
 

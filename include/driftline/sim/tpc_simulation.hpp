@@ -21,6 +21,10 @@ struct TpcSettings {
   int noisy_pads = 0;
   bool labels = false;
   std::vector<int> sectors{0};
+  float gain = 2;
+  float diffusion = 1;
+  float pad_response = 0.35F;
+  float spread = 0;
 };
 
 /// All the fields but `sectors`.

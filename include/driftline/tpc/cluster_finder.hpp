@@ -6,6 +6,7 @@
 #include "driftline/tpc/calibration.hpp"
 #include "driftline/tpc/digits.hpp"
 #include "driftline/tpc/geometry.hpp"
+#include "driftline/tpc/networks.hpp"
 #include "driftline/tpc/result.hpp"
 #include "driftline/tpc/settings.hpp"
 
@@ -16,6 +17,7 @@ struct Request {
   bool digit_states = false;
   bool stage_times = false;
   Progress progress;
+  bool windows = false;  ///< Needs no networks.
 };
 
 /// Turns the digits of one time frame into clusters. Immutable, cheap to copy and safe to share between threads.
@@ -23,7 +25,7 @@ struct Request {
 class ClusterFinder {
  public:
   explicit ClusterFinder(Geometry geometry, const Settings& settings = {}, const Calibration& calibration = {},
-                         const Execution& execution = {});
+                         const Execution& execution = {}, const Networks& networks = {});
 
   [[nodiscard]] Result find(const DigitView& digits, const Request& request = {}) const;
   [[nodiscard]] PackedResult find_packed(const DigitView& digits, const Request& request = {}) const;

@@ -11,13 +11,14 @@ inline constexpr int max_rows = 4096;
 inline constexpr int max_pads_per_row = 8192;
 inline constexpr int max_pads_per_sector = 1 << 20;
 
-/// The finder needs only `pads`. The lengths, in cm, serve the simulation; 0 means unknown.
+/// The classical finder needs only `pads`. The lengths, in cm, serve the simulation; 0 means unknown.
 struct PadRow {
   int pads = 0;
   int region = 0;
   double x = 0;  ///< From the beam line to the row's centre.
   double pad_width = 0;
   double pad_height = 0;
+  int chamber = 0;  ///< A network's window does not see the rows of another chamber.
 
   friend bool operator==(const PadRow&, const PadRow&) = default;
 };

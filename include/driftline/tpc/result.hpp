@@ -31,6 +31,10 @@ struct Summary {
   std::size_t saturated_digits = 0;   ///< Held at the largest charge, just under 1024 ADC counts.
   std::size_t late_digits = 0;        ///< After the end of the frame that Settings::last_time_bin states.
   std::size_t wrapped_clusters = 0;   ///< Packed with a time past PackedCluster::time_bins.
+  std::size_t rejected_peaks = 0;     ///< The classifier saw no cluster in them.
+  std::size_t double_peaks = 0;       ///< The classifier saw two.
+  std::size_t non_finite_outputs = 0;  ///< Decisions and measurements left out for a NaN or an infinity.
+  std::string networks;                ///< Which ones ran, and by which path.
 
   Summary& operator+=(const Summary& other);
   /// The counts in one line, leaving out those that are zero.
@@ -54,6 +58,15 @@ struct DigitState {
   friend bool operator==(const DigitState&, const DigitState&) = default;
 };
 
+/// What the networks are given for one peak.
+struct PeakWindow {
+  Cell peak;
+  float charge;  ///< In ADC counts.
+  std::vector<float> inputs;
+
+  friend bool operator==(const PeakWindow&, const PeakWindow&) = default;
+};
+
 template <class Record>
 struct BasicResult {
   /// Every row of each sector that has a digit, by sector and row.
@@ -64,6 +77,8 @@ struct BasicResult {
   std::vector<DigitState> digit_states;
   /// On request, from the cpu back end, summed over threads.
   std::vector<StageTime> stage_times;
+  /// On request: one for each peak, by sector, row, pad and time.
+  std::vector<PeakWindow> windows;
 };
 
 using Result = BasicResult<Cluster>;

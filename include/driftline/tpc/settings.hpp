@@ -15,6 +15,28 @@ enum class EdgeRule : std::int8_t {
   two_pads = 1,  ///< As o2_2024, but a peak on the second pad only if the outermost one holds charge.
 };
 
+/// These matter only to a finder that has networks, or is asked for their windows.
+struct NeuralSettings {
+  int window_rows = 3;
+  int window_pads = 3;
+  int window_times = 3;
+  bool index_data = true;
+  float boundary_value = -1;
+  float class_threshold = 0.5;
+  bool logits = true;
+  bool classify = true;
+  bool centre_of_gravity = false;
+  bool suppress_noise = true;
+  bool share_charges = false;
+  bool flags_from_sharing = true;
+  int batch_size = 1;
+
+  /// How many a network must take.
+  [[nodiscard]] int inputs() const {
+    return (2 * window_rows + 1) * (2 * window_pads + 1) * (2 * window_times + 1) + (index_data ? 3 : 0);
+  }
+};
+
 /// describe() gives each field's range, unit, meaning and name in O2; so does docs/tpc-settings.md.
 struct Settings {
   float pedestal = 0;
@@ -40,6 +62,8 @@ struct Settings {
   bool noisy_blind_spots = false;
   int fragment_length = 1000;
   int last_time_bin = -1;
+
+  NeuralSettings neural;
 
   /// "default", or "o2-2024": O2 of October 2024 exactly. Throws InputError for any other name.
   static Settings preset(std::string_view name);

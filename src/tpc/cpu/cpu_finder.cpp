@@ -40,6 +40,7 @@ void require_late(const SectorJob& job, const DigitRange& late) {
 struct CpuFinder::SectorOutcome {
   std::vector<Pad> noisy_pads;
   std::vector<DigitState> digit_states;
+  std::vector<PeakWindow> windows;
   Summary summary;
   StageClock clock;
 };
@@ -60,7 +61,7 @@ CpuFinder::SectorOutcome CpuFinder::find_in_sector(const SectorJob& job, std::sp
   outcome.noisy_pads = noisy.list(job.sector.number);
 
   TilePlanner planner(digits, in_frame, job.job.setup.geometry, job.threads,
-                      [&](int time) { return std::min(noisy.next_change_after(time), frame_end); });
+                      [&](int time) { return std::min(noisy.next_change_after(time), frame_end); }, job.job.setup.time_margin);
   std::vector<typename Pool<TileClusters<Record>>::Lease> slots;
   while (slots.size() < job.slots()) slots.push_back(std::get<Pool<TileClusters<Record>>>(tile_pools_).borrow());
   const auto collect = [&](const TileClusters<Record>& tile) {
@@ -72,6 +73,7 @@ CpuFinder::SectorOutcome CpuFinder::find_in_sector(const SectorJob& job, std::sp
       if (outcome.summary.wrapped_clusters == 0) mend_seam(rows[row].clusters, seam);
     }
     append<DigitState>(outcome.digit_states, tile.digit_states);
+    append<PeakWindow>(outcome.windows, tile.windows);
     outcome.clock.book(Stage::output);
     outcome.clock += tile.clock;
     meter.advance(tile.tile.digits.size());
@@ -115,6 +117,7 @@ void CpuFinder::find_in_sorted(const Job& job, BasicResult<Record>& result, Stag
   for (const SectorOutcome& outcome : outcomes) {
     append<Pad>(result.noisy_pads, outcome.noisy_pads);
     append<DigitState>(result.digit_states, outcome.digit_states);
+    append<PeakWindow>(result.windows, outcome.windows);
     result.summary += outcome.summary;
     clock += outcome.clock;
   }

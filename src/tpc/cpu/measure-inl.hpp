@@ -12,7 +12,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace driftline::tpc::cpu::HWY_NAMESPACE {
 
-HWY_INLINE Members<Shorts> gather_members(const Batch& batch, const ImageView& image, const Thresholds& thresholds) {
+/// The charge of an outer cell that is near is left meaningless.
+HWY_INLINE Window<SharedCell<Shorts>, 2, 2> gather_shared(const Batch& batch, const ImageView& image) {
   Window<SharedCell<Shorts>, 2, 2> shared;
   DRIFTLINE_UNROLL
   for (int dt = -2; dt <= 2; ++dt) {
@@ -29,7 +30,7 @@ HWY_INLINE Members<Shorts> gather_members(const Batch& batch, const ImageView& i
       shared(dp, dt) = share(charge_in(cell), cell != 0, near_peaks, sharers);
     }
   }
-  return members_of(shared, thresholds);
+  return shared;
 }
 
 HWY_INLINE Members<Ints> widened(const Members<Shorts>& members, int half) {
@@ -50,7 +51,7 @@ HWY_FLATTEN inline std::size_t measure_peaks(std::span<Word> peaks, const Measur
   std::size_t accepted_count = 0;
   for (std::size_t first = 0; first < peaks.size(); first += Batch::size) {
     const Batch batch(peaks, first);
-    const Members<Shorts> members = gather_members(batch, task.image, task.thresholds);
+    const Members<Shorts> members = members_of(gather_shared(batch, task.image), task.thresholds);
     DRIFTLINE_UNROLL
     for (int half = 0; half < 2; ++half) {
       // No pad lies on a multiple of the stride, thanks to the gap, so the reciprocal's rounding cannot matter.

@@ -52,13 +52,13 @@ DigitRange digits_in(const DigitView& digits, const DigitRange& range, const Tim
 }
 
 TilePlanner::TilePlanner(const DigitView& digits, const DigitRange& range, const Geometry& geometry, int threads,
-                         std::function<int(int)> limit_after)
+                         std::function<int(int)> limit_after, int time_margin)
     : digits_(digits), left_(range), limit_after_(std::move(limit_after)) {
   if (range.size() == 0) return;
   const std::int64_t span = std::int64_t{digits.time[range.end - 1]} - digits.time[range.first] + 1;
   if (span < 1) throw IrregularDigits();
   const int longest =
-      std::min(longest_tile, (max_image_cells - 1) / (geometry.longest_row() + line_gap) - 2 * time_reach);
+      std::min(longest_tile, (max_image_cells - 1) / (geometry.longest_row() + line_gap) - 2 * time_margin);
   // Equal tiles, and as many for each thread, let all threads end together.
   const std::size_t needed = std::max(divide_up(span, longest), divide_up(range.size(), most_digits_per_tile));
   length_ = std::max(shortest_tile, static_cast<int>(divide_up(span, divide_up(needed, threads) * threads)));

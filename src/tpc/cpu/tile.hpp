@@ -43,7 +43,7 @@ class TilePlanner {
  public:
   /// `limit_after(time)` is a later time bin that a tile starting at `time` may not reach.
   TilePlanner(const DigitView& digits, const DigitRange& range, const Geometry& geometry, int threads,
-              std::function<int(int)> limit_after);
+              std::function<int(int)> limit_after, int time_margin = time_reach);
 
   /// False when the stretch is used up.
   bool next(Tile& tile);

@@ -17,6 +17,7 @@ struct TileClusters {
   Buffer<Record> clusters;
   std::vector<std::size_t> row_starts;
   std::vector<DigitState> digit_states;
+  std::vector<PeakWindow> windows;
   Summary summary;
   StageClock clock;
 

@@ -7,6 +7,7 @@ namespace driftline::tpc::cpu {
 Workspace::Workspace(const Geometry& geometry, const Executor& threads, std::string_view instruction_set)
     : executor(threads),
       kernels(kernels_for(instruction_set)),
+      neural_kernels(neural_kernels_for(instruction_set)),
       row_pads(geometry.rows() + list_slack),
       first_pads(row_pads.size()) {
   for (int row = 0; row < geometry.rows(); ++row) {

@@ -9,6 +9,7 @@
 #include "tpc/cpu/row_image.hpp"
 #include "tpc/cpu/tile.hpp"
 #include "tpc/job.hpp"
+#include "tpc/neural/cpu/scratch.hpp"
 
 namespace driftline::tpc::cpu {
 
@@ -21,6 +22,7 @@ struct Scratch {
   Buffer<Word> peaks;
   Buffer<std::uint32_t> keys;
   Buffer<std::int32_t> fields;
+  NeuralScratch neural;
 };
 
 /// What a finder keeps from call to call.
@@ -29,6 +31,7 @@ struct Workspace {
 
   const Executor& executor;
   const Kernels& kernels;
+  const NeuralKernels& neural_kernels;
   std::vector<std::int32_t> row_pads;
   std::vector<std::int32_t> first_pads;
   mutable Pool<Scratch> scratch;

@@ -36,8 +36,8 @@ DRIFTLINE_RULE auto nearest_step(const F& value, int steps) {
   return (truncate_to_int(value * static_cast<float>(2 * steps)) + 1) >> 1;
 }
 
-template <class I>
-DRIFTLINE_RULE auto is_edge(const I& pad, const Window<I, 2, 2>& charge, int pads, EdgeRule rule) {
+template <class I, int Reach>
+DRIFTLINE_RULE auto is_edge(const I& pad, const Window<I, Reach, Reach>& charge, int pads, EdgeRule rule) {
   if (rule == EdgeRule::one_pad) return pad == 0 || pad == pads - 1;
   const auto low = pad < 2;
   const auto within_two = low || pad >= pads - 2;
@@ -46,45 +46,71 @@ DRIFTLINE_RULE auto is_edge(const I& pad, const Window<I, 2, 2>& charge, int pad
   return within_two && (outermost || where(low, charge(-1, 0), charge(1, 0)) >= charge_steps);
 }
 
-/// Centre of gravity, edge rule, cuts and packing, for the peak at `pad` and `time`.
-template <class I>
-DRIFTLINE_RULE Measurement<I> measure(const Members<I>& members, const I& pad, const I& time, const RowFacts& row,
-                                      const Thresholds& thresholds) {
-  const Moments<I> moments = moments_of(members.charge);
-  const auto across = spread_of(moments.pad, moments.total);
-  const auto along = spread_of(moments.time, moments.total);
-  const I peak = members.charge(0, 0);
+/// A cluster before the edge rule, the cuts and packing. The means count from its peak.
+template <class I, class F>
+struct Estimate {
+  Spread<F> across;
+  Spread<F> along;
+  I peak;
+  I q_tot;
+  I split_flags;
+  decltype(I(0) < I(0)) edge;
+  decltype(I(0) < I(0)) single_pad;
+  decltype(I(0) < I(0)) single_time;
+};
 
+template <class I>
+DRIFTLINE_RULE I split_flags_of(const I& split_in_pad, const I& split_in_time, const Thresholds& thresholds) {
+  return where(split_in_pad >= thresholds.split_cells, I(flag::split_in_pad), I(0)) |
+         where(split_in_time >= thresholds.split_cells, I(flag::split_in_time), I(0));
+}
+
+/// Edge rule, cuts and packing, for the peak at `pad` and `time`.
+template <class I, class F>
+DRIFTLINE_RULE Measurement<I> pack(const Estimate<I, F>& found, const I& pad, const I& time, const RowFacts& row,
+                                   const Thresholds& thresholds) {
   // Charge lost over the edge pulls the centre inwards, so it may not lie further in than the peak.
-  const auto edge = is_edge(pad, members.charge, row.pads, thresholds.edge_rule);
-  const auto peak_pad = to_float(pad);
-  auto centre_pad = across.mean + peak_pad;
+  const F peak_pad = to_float(pad);
+  F centre_pad = found.across.mean + peak_pad;
   if (thresholds.edge_rule != EdgeRule::one_pad) {
-    centre_pad = where(edge, where(pad < 2, minimum(centre_pad, peak_pad), maximum(centre_pad, peak_pad)), centre_pad);
+    centre_pad = where(found.edge, where(pad < 2, minimum(centre_pad, peak_pad), maximum(centre_pad, peak_pad)), centre_pad);
   }
 
   const I origin = where(time < row.exact_times_from, I(0), time);
-  const auto centre_time = along.mean + to_float(time - origin);
-  const auto shifted_time = centre_time - thresholds.time_shift;
-  const auto whole_bins = round_down(shifted_time);
+  const F centre_time = found.along.mean + to_float(time - origin);
+  const F shifted_time = centre_time - thresholds.time_shift;
+  const F whole_bins = round_down(shifted_time);
 
-  const auto single_pad = moments.pad.second == 0;
-  const auto single_time = moments.time.second == 0;
   Measurement<I> cluster;
   cluster.time_bin = origin + truncate_to_int(whole_bins);
   cluster.time_step = nearest_step(shifted_time - whole_bins, position_steps);
   cluster.pad_packed = nearest_step(centre_pad, position_steps);
-  cluster.sigma_time_packed = nearest_step(along.sigma, sigma_steps);
-  cluster.sigma_pad_packed = nearest_step(across.sigma, sigma_steps);
-  cluster.q_max = peak >> 4;
-  cluster.q_tot = (moments.total + charge_steps / 2) >> 4;
-  cluster.flags = where(members.split_in_pad >= thresholds.split_cells, I(flag::split_in_pad), I(0)) |
-                  where(members.split_in_time >= thresholds.split_cells, I(flag::split_in_time), I(0)) |
-                  where(edge, I(flag::edge), I(0)) | where(single_pad || single_time, I(flag::single), I(0));
-  cluster.accepted =
-      !(cluster.q_tot <= thresholds.q_tot || (origin == 0 && centre_time < thresholds.time_shift) ||
-        (single_time && peak <= thresholds.peak_single_time) || (single_pad && peak <= thresholds.peak_single_pad));
+  cluster.sigma_time_packed = nearest_step(found.along.sigma, sigma_steps);
+  cluster.sigma_pad_packed = nearest_step(found.across.sigma, sigma_steps);
+  cluster.q_max = found.peak >> 4;
+  cluster.q_tot = found.q_tot;
+  cluster.flags = found.split_flags | where(found.edge, I(flag::edge), I(0)) |
+                  where(found.single_pad || found.single_time, I(flag::single), I(0));
+  cluster.accepted = !(cluster.q_tot <= thresholds.q_tot || (origin == 0 && centre_time < thresholds.time_shift) ||
+                       (found.single_time && found.peak <= thresholds.peak_single_time) ||
+                       (found.single_pad && found.peak <= thresholds.peak_single_pad));
   return cluster;
+}
+
+/// By the centre of gravity.
+template <class I>
+DRIFTLINE_RULE Measurement<I> measure(const Members<I>& members, const I& pad, const I& time, const RowFacts& row,
+                                      const Thresholds& thresholds) {
+  const Moments<I> moments = moments_of(members.charge);
+  const Estimate<I, decltype(to_float(pad))> found{spread_of(moments.pad, moments.total),
+                       spread_of(moments.time, moments.total),
+                       members.charge(0, 0),
+                       (moments.total + charge_steps / 2) >> 4,
+                       split_flags_of(members.split_in_pad, members.split_in_time, thresholds),
+                       is_edge(pad, members.charge, row.pads, thresholds.edge_rule),
+                       moments.pad.second == 0,
+                       moments.time.second == 0};
+  return pack(found, pad, time, row, thresholds);
 }
 
 }  // namespace driftline::tpc

@@ -15,6 +15,8 @@ struct Window {
 
 /// A cluster depends on no cell further in time from its peak.
 inline constexpr int time_reach = 8;
+/// The same for the shared charge of a cell.
+inline constexpr int sharing_time_reach = 6;
 
 DRIFTLINE_RULE constexpr int sign(int value) { return static_cast<int>(value > 0) - static_cast<int>(value < 0); }
 

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+
+#include "driftline/nn/model.hpp"
+
+namespace driftline::io {
+
+/// An ONNX file in memory.
+struct OnnxSource {
+  std::string name;
+  std::span<const std::byte> bytes;
+  std::filesystem::path folder;  ///< Where its external data lies.
+};
+
+/// A dense network that integers can run is read here, unless `onnx_runtime` is set. ONNX Runtime takes any other.
+nn::Model load_model(const OnnxSource& source, bool onnx_runtime);
+nn::Model load_model(const std::filesystem::path& path, bool onnx_runtime);
+
+/// Throws InputError in a build without it.
+nn::Model open_in_onnx_runtime(const OnnxSource& source);
+
+}  // namespace driftline::io

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <hwy/contrib/sort/vqsort.h>
+
+#include <algorithm>
+
+#include "tpc/cpu/tile_clusterer.hpp"
+
+namespace driftline::tpc::cpu {
+
+/// Takes a tile's clusters row by row, in any order within a row, and sorts them into its output.
+template <class Record>
+class RowWriter {
+ public:
+  RowWriter(NeuralScratch& scratch, TileClusters<Record>& out) : clusters_(scratch.row_clusters), keys_(scratch.keys), out_(out) {
+    clusters_.clear();
+    keys_.clear();
+  }
+
+  void add(const Cluster& cluster, const Peak& peak) {
+    finish_rows_before(peak.row);
+    keys_.push_back(static_cast<std::uint64_t>(cluster.time_packed) << index_bits | clusters_.size());
+    clusters_.push_back({cluster, peak.time, peak.pad, peak.label_cells});
+  }
+
+  void finish_rows_before(std::size_t row) {
+    while (out_.row_starts.size() <= row) finish_row();
+  }
+
+ private:
+  static constexpr int index_bits = 24;
+
+  /// The sorted keys give the order in time, and the few clusters of equal time then move to their places.
+  void finish_row() {
+    const std::size_t written = out_.row_starts.back();
+    Record* records = out_.clusters.reserve(written + keys_.size(), written) + written;
+    hwy::VQSort(keys_.data(), keys_.size(), hwy::SortAscending{});
+    std::size_t first_tied = 0;
+    for (std::size_t place = 0; place < keys_.size(); ++place) {
+      const TracedCluster& traced = clusters_[keys_[place] & ((1U << index_bits) - 1)];
+      if constexpr (std::is_same_v<Record, TracedCluster>) {
+        records[place] = traced;
+      } else {
+        records[place] = as_record<Record>(traced.cluster);
+      }
+      if (std::is_same_v<Record, PackedCluster> && traced.cluster.time_packed > std::int64_t{PackedCluster::time_mask}) {
+        ++out_.summary.wrapped_clusters;
+      }
+      if (place + 1 < keys_.size() && keys_[place + 1] >> index_bits == keys_[place] >> index_bits) continue;
+      if (first_tied < place) std::sort(records + first_tied, records + place + 1, comes_before);
+      first_tied = place + 1;
+    }
+    out_.row_starts.push_back(written + keys_.size());
+    clusters_.clear();
+    keys_.clear();
+  }
+
+  std::vector<TracedCluster>& clusters_;
+  std::vector<std::uint64_t>& keys_;
+  TileClusters<Record>& out_;
+};
+
+}  // namespace driftline::tpc::cpu

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "nn/integer_network.hpp"
+#include "tpc/neural/window_shape.hpp"
+
+namespace driftline::tpc {
+
+/// Marks a cell of a window that holds the boundary value.
+inline constexpr int boundary_cell = -1;
+
+/// A dense network that reads integer charges, with no input tensor. Its first layer is linear, so
+/// W (charges / q) = (W charges) / q, plus the boundary value times the weights of the cells that hold it.
+class FusedNetwork {
+ public:
+  FusedNetwork(const nn::Network& network, const WindowShape& shape, float boundary_value);
+
+  /// The plain form. `charges` are in the order of the network's inputs.
+  [[nodiscard]] std::vector<float> evaluate(std::span<const int> charges, int peak_charge, std::span<const float> index_values) const;
+
+  [[nodiscard]] const nn::IntegerNetwork& network() const { return network_; }
+  [[nodiscard]] float boundary_value() const { return boundary_value_; }
+
+  /// For each output of the first layer, the sum of its weights in `row` on earlier pads and at earlier times.
+  /// Four of these give the sum over a WindowPart.
+  [[nodiscard]] const std::int32_t* weights_before(int row, int pad, int time) const { return &summed_areas_[area(row, pad, time)]; }
+  [[nodiscard]] const std::int32_t* all_weights() const { return totals_.data(); }
+
+ private:
+  [[nodiscard]] std::size_t area(int row, int pad, int time) const {
+    return ((row * (shape_.times + 1) + time) * (shape_.pads + 1) + pad) * network_.first.outputs;
+  }
+
+  WindowShape shape_;
+  float boundary_value_;
+  std::vector<int> slots_;
+  nn::IntegerNetwork network_;
+  hwy::AlignedVector<std::int32_t> summed_areas_;
+  hwy::AlignedVector<std::int32_t> totals_;
+};
+
+}  // namespace driftline::tpc

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "driftline/tpc/geometry.hpp"
+#include "driftline/tpc/settings.hpp"
+
+namespace driftline::tpc {
+
+/// Places in one row of a window, counted from its corner. The ends are not included.
+struct WindowPart {
+  int first_pad = 0;
+  int end_pad = 0;
+  int first_time = 0;
+  int end_time = 0;
+};
+
+/// What to add to a pad of `row` to reach the centre of its window in row `other`. Nothing if that row is hidden.
+inline std::optional<int> pad_shift(const Geometry& geometry, int row, int other) {
+  if (other < 0 || other >= geometry.rows() || geometry.row(other).chamber != geometry.row(row).chamber) return std::nullopt;
+  return (geometry.pads(other) - geometry.pads(row)) / 2;
+}
+
+/// The divisors belong to O2's contract, and so stay ALICE's on any pad plane.
+inline std::array<float, 3> index_data(const Geometry& geometry, const Cell& peak) {
+  return {static_cast<float>(peak.sector) / 36, static_cast<float>(peak.row) / 152,
+          static_cast<float>(peak.pad) / static_cast<float>(geometry.pads(peak.row))};
+}
+
+/// The cells that a network sees around a peak. Rows, pads and times here count from the window's corner.
+struct WindowShape {
+  /// The tuned form reads a line, one time bin of one row, in blocks of this many pads.
+  static constexpr int block_pads = 8;
+
+  explicit WindowShape(const NeuralSettings& settings)
+      : rows(2 * settings.window_rows + 1),
+        pads(2 * settings.window_pads + 1),
+        times(2 * settings.window_times + 1),
+        has_index_data(settings.index_data) {}
+
+  [[nodiscard]] int cells() const { return rows * pads * times; }
+  [[nodiscard]] int inputs() const { return cells() + (has_index_data ? 3 : 0); }
+  /// A cell's place among a network's inputs.
+  [[nodiscard]] int input(int row, int pad, int time) const { return (row * pads + pad) * times + time; }
+
+  [[nodiscard]] int blocks_per_line() const { return (pads + block_pads - 1) / block_pads; }
+  [[nodiscard]] int slots() const { return rows * times * blocks_per_line() * block_pads; }
+  /// A cell's place among the blocks.
+  [[nodiscard]] int slot(int row, int pad, int time) const { return (row * times + time) * blocks_per_line() * block_pads + pad; }
+
+  /// The cells of `row` that hold a charge rather than the boundary value.
+  [[nodiscard]] WindowPart inside(const Geometry& geometry, const Cell& peak, int row, int last_time_bin) const {
+    const int other = peak.row + row - rows / 2;
+    const std::optional<int> shift = pad_shift(geometry, peak.row, other);
+    if (!shift) return {};
+    const int corner_pad = peak.pad + *shift - pads / 2;
+    const int corner_time = peak.time - times / 2;
+    return {std::clamp(-corner_pad, 0, pads), std::clamp(geometry.pads(other) - corner_pad, 0, pads),
+            std::clamp(-corner_time, 0, times), std::clamp(last_time_bin + 1 - corner_time, 0, times)};
+  }
+
+  int rows;
+  int pads;
+  int times;
+  bool has_index_data;
+};
+
+}  // namespace driftline::tpc
