@@ -29,7 +29,7 @@ io::DenseArray dense_array_of(const nb::handle& source) {
 io::TpcOptions options_of(std::string preset, std::optional<Path> config, Assignments assignments,
                           const nb::object& geometry, const nb::object& gains, const nb::object& pedestals,
                           std::string_view backend, int threads, std::string instruction_set, bool neural,
- const std::array<std::optional<Path>, 3>& networks, bool onnx_runtime) {
+                          const std::array<std::optional<Path>, 3>& networks, bool onnx_runtime) {
   return {std::move(preset),
           std::move(config),
           std::move(assignments),
@@ -37,7 +37,7 @@ io::TpcOptions options_of(std::string preset, std::optional<Path> config, Assign
           optional_source_of(gains),
           optional_source_of(pedestals),
           {backend_named(backend), threads, std::move(instruction_set)},
- {neural, networks[0], networks[1], networks[2], onnx_runtime}};
+          {neural, networks[0], networks[1], networks[2], onnx_runtime}};
 }
 
 io::DigitSource digit_source_of(const nb::object& digits) {
@@ -68,7 +68,8 @@ nb::tuple windows(const nb::object& digits, const io::TpcOptions& options, const
     settings = finder.settings();
     const tpc::Result result = finder.find(loaded.view, {.windows = true});
     values->reserve(result.windows.size() * settings.neural.inputs());
-    for (const tpc::PeakWindow& window : result.windows) values->insert(values->end(), window.inputs.begin(), window.inputs.end());
+    for (const tpc::PeakWindow& window : result.windows)
+      values->insert(values->end(), window.inputs.begin(), window.inputs.end());
     return io::peak_table(result.windows);
   });
   const std::size_t inputs = settings.neural.inputs();
@@ -120,11 +121,13 @@ void bind_tpc(nb::module_& module) {
   const nb::class_<io::TpcOptions> options(module, "TpcOptions");
   module.def("tpc_options", options_of, nb::arg("preset"), nb::arg("config").none(), nb::arg("assignments"),
              nb::arg("geometry").none(), nb::arg("gains").none(), nb::arg("pedestals").none(), nb::arg("backend"),
-             nb::arg("threads"), nb::arg("instruction_set"), nb::arg("neural"), nb::arg("networks"), nb::arg("onnx_runtime"));
+             nb::arg("threads"), nb::arg("instruction_set"), nb::arg("neural"), nb::arg("networks"),
+             nb::arg("onnx_runtime"));
   module.def("tpc_windows", windows);
   module.def("tpc_cluster", cluster);
   module.def("tpc_simulate", simulate);
-  module.def("tpc_truth", [](const nb::object& source) { return export_table(io::truth_table(io::load_truth(source_of(source)))); });
+  module.def("tpc_truth",
+             [](const nb::object& source) { return export_table(io::truth_table(io::load_truth(source_of(source)))); });
   module.def("tpc_score", score);
 }
 

@@ -148,8 +148,8 @@ def simulate(
 ) -> Simulation:
     """Makes digits and their truth with a toy simulation.
 
-    The settings are seed, occupancy, time_bins, looper_fraction, noise, threshold, noisy_pads, labels, gain,
-    diffusion, pad_response and spread.
+    The settings are seed, occupancy, time_bins, looper_fraction, noise, threshold, noisy_pads, labels, momentum,
+    collisions, landau_tail, gain, diffusion, pad_response and spread.
     """
     return Simulation(*_native.tpc_simulate(as_source(geometry), list(sectors), assignments(settings), threads))
 

@@ -21,7 +21,8 @@ std::string read_part(const fs::path& path, std::uint64_t offset, std::size_t co
   if (const std::uintmax_t size = fs::file_size(path); offset > size || count > size - offset) {
     throw InputError(std::format("it has {} bytes, too few for {} at offset {}", size, count, offset));
   }
-  return checked<InputError>(file->ReadAt(static_cast<std::int64_t>(offset), static_cast<std::int64_t>(count)))->ToString();
+  return checked<InputError>(file->ReadAt(static_cast<std::int64_t>(offset), static_cast<std::int64_t>(count)))
+      ->ToString();
 }
 
 nn::Model read_dense(const OnnxSource& source) {
@@ -55,7 +56,8 @@ nn::Model load_model(const OnnxSource& source, bool onnx_runtime) {
 nn::Model load_model(const fs::path& path, bool onnx_runtime) {
   const std::string bytes = naming(path.string(), [&] {
     const std::int64_t size = checked<InputError>(open_file(path)->GetSize());
-    if (std::cmp_greater(size, largest_file)) throw InputError(std::format("a network may have up to {} bytes", largest_file));
+    if (std::cmp_greater(size, largest_file))
+      throw InputError(std::format("a network may have up to {} bytes", largest_file));
     return read_part(path, 0, size);
   });
   return load_model({path.string(), std::as_bytes(std::span(bytes)), fs::absolute(path).parent_path()}, onnx_runtime);

@@ -101,8 +101,8 @@ class OnnxRunner final : public nn::Runner {
   template <class T>
   [[nodiscard]] Ort::Value evaluate_tensor(std::span<const T> inputs) const {
     // The tensor only borrows the values, and an input is never written.
-    const Ort::Value tensor =
-        Ort::Value::CreateTensor(memory_, const_cast<T*>(inputs.data()), inputs.size(), extents_.data(), extents_.size());
+    const Ort::Value tensor = Ort::Value::CreateTensor(memory_, const_cast<T*>(inputs.data()), inputs.size(),
+                                                       extents_.data(), extents_.size());
     const char* input_name = input_name_.c_str();
     const char* output_name = output_name_.c_str();
     return std::move(session_.Run(Ort::RunOptions{nullptr}, &input_name, &tensor, 1, &output_name, 1).front());

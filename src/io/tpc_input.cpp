@@ -76,30 +76,35 @@ LoadedDigits load_digits(const DigitSource& source, std::string_view axes) {
 tpc::Geometry load_geometry(const TableSource& source) {
   if (const auto* path = std::get_if<fs::path>(&source); path != nullptr && *path == "alice")
     return tpc::Geometry::alice();
-  return load(
-      source,
-      {{"row"}, {"pads"}, {"region", optional}, {"x", optional}, {"pad_width", optional}, {"pad_height", optional}, {"chamber", optional}},
-      "entry", [](Columns columns) {
-        const auto row = columns.get<std::uint16_t>("row");
-        const auto pads = columns.get<std::int32_t>("pads");
-        const auto region = columns.get_or_zeros<std::int32_t>("region");
-        const auto x = columns.get_or_zeros<double>("x");
-        const auto width = columns.get_or_zeros<double>("pad_width");
-        const auto height = columns.get_or_zeros<double>("pad_height");
-        const auto chamber = columns.get_or_zeros<std::int32_t>("chamber");
-        std::vector<tpc::PadRow> rows(columns.size());
-        std::vector<bool> seen(rows.size());
-        for (std::size_t i = 0; i < rows.size(); ++i) {
-          if (row[i] >= rows.size() || seen[row[i]]) {
-            throw InputError(
-                std::format("entry {} is row {}, but the rows must be 0 to {}, each once", i, row[i], rows.size() - 1));
-          }
-          seen[row[i]] = true;
-          rows[row[i]] = {pads[i], region[i], x[i], width[i], height[i], chamber[i]};
-        }
-        if (!columns.has("chamber")) adopt_alice_chambers(rows);
-        return tpc::Geometry(std::move(rows));
-      });
+  return load(source,
+              {{"row"},
+               {"pads"},
+               {"region", optional},
+               {"x", optional},
+               {"pad_width", optional},
+               {"pad_height", optional},
+               {"chamber", optional}},
+              "entry", [](Columns columns) {
+                const auto row = columns.get<std::uint16_t>("row");
+                const auto pads = columns.get<std::int32_t>("pads");
+                const auto region = columns.get_or_zeros<std::int32_t>("region");
+                const auto x = columns.get_or_zeros<double>("x");
+                const auto width = columns.get_or_zeros<double>("pad_width");
+                const auto height = columns.get_or_zeros<double>("pad_height");
+                const auto chamber = columns.get_or_zeros<std::int32_t>("chamber");
+                std::vector<tpc::PadRow> rows(columns.size());
+                std::vector<bool> seen(rows.size());
+                for (std::size_t i = 0; i < rows.size(); ++i) {
+                  if (row[i] >= rows.size() || seen[row[i]]) {
+                    throw InputError(std::format("entry {} is row {}, but the rows must be 0 to {}, each once", i,
+                                                 row[i], rows.size() - 1));
+                  }
+                  seen[row[i]] = true;
+                  rows[row[i]] = {pads[i], region[i], x[i], width[i], height[i], chamber[i]};
+                }
+                if (!columns.has("chamber")) adopt_alice_chambers(rows);
+                return tpc::Geometry(std::move(rows));
+              });
 }
 
 std::vector<tpc::PadValue> load_pad_values(const TableSource& source, std::string_view column) {
@@ -116,8 +121,17 @@ std::vector<tpc::PadValue> load_pad_values(const TableSource& source, std::strin
 }
 
 std::vector<sim::Crossing> load_truth(const TableSource& source) {
-  return load(source, {{"sector", optional}, {"row"}, {"pad"}, {"time"}, {"q_max"}, {"looper", optional}, {"sigma_pad", optional}, {"sigma_time", optional}, {"charge", optional}}, "crossing",
-              [](Columns columns) {
+  return load(source,
+              {{"sector", optional},
+               {"row"},
+               {"pad"},
+               {"time"},
+               {"q_max"},
+               {"looper", optional},
+               {"sigma_pad", optional},
+               {"sigma_time", optional},
+               {"charge", optional}},
+              "crossing", [](Columns columns) {
                 const std::vector<sim::RowPosition> positions = positions_in(columns);
                 const auto q_max = columns.get<float>("q_max");
                 const auto looper = columns.get_or_zeros<std::uint8_t>("looper");
@@ -126,7 +140,12 @@ std::vector<sim::Crossing> load_truth(const TableSource& source) {
                 const auto charge = columns.get_or_zeros<float>("charge");
                 std::vector<sim::Crossing> truth(columns.size());
                 for (std::size_t i = 0; i < truth.size(); ++i)
-                  truth[i] = {.position = positions[i], .sigma_pad = sigma_pad[i], .sigma_time = sigma_time[i], .charge = charge[i], .q_max = q_max[i], .looper = looper[i] != 0};
+                  truth[i] = {.position = positions[i],
+                              .sigma_pad = sigma_pad[i],
+                              .sigma_time = sigma_time[i],
+                              .charge = charge[i],
+                              .q_max = q_max[i],
+                              .looper = looper[i] != 0};
                 return truth;
               });
 }

@@ -6,7 +6,9 @@
 namespace driftline::io {
 
 TpcJob::TpcJob(const TpcOptions& options)
-    : settings_(tpc::Settings::preset(options.preset)), execution_(options.execution), networks_(load_networks(options.networks)) {
+    : settings_(tpc::Settings::preset(options.preset)),
+      execution_(options.execution),
+      networks_(load_networks(options.networks)) {
   settings_ = networks_.adapt(settings_);
   const std::vector<Setting> settings = describe(settings_);
   if (options.config) apply_config(settings, *options.config);
@@ -27,9 +29,8 @@ ClusterTables TpcJob::cluster(const LoadedDigits& digits, bool packed, const tpc
   const auto tables_of = [&](const auto& result) {
     std::string provenance = to_toml(describe(settings_));
     if (!result.summary.networks.empty()) provenance += "# " + result.summary.networks + "\n";
-    ClusterTables tables{with_provenance(cluster_table(result, digits.view.has_labels()), provenance),
-                         {},
-                         result.summary};
+    ClusterTables tables{
+        with_provenance(cluster_table(result, digits.view.has_labels()), provenance), {}, result.summary};
     if (request.digit_states) tables.stages = stage_tables(result.digit_states, result.noisy_pads);
     return tables;
   };

@@ -7,7 +7,8 @@ namespace driftline::io {
 tpc::Networks load_networks(const TpcNetworkOptions& options) {
   const bool has_files = options.classifier || options.regressor || options.pair_regressor;
   if (options.shipped && has_files) throw InputError("choose the shipped networks or your own, not both");
-  if (options.onnx_runtime && !options.shipped && !has_files) throw InputError("ONNX Runtime is given no network to run");
+  if (options.onnx_runtime && !options.shipped && !has_files)
+    throw InputError("ONNX Runtime is given no network to run");
   if (options.shipped) {
     return tpc::Networks::shipped([&](const std::string& name, std::span<const std::byte> bytes) {
       return load_model({name, bytes}, options.onnx_runtime);

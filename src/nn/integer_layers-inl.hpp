@@ -34,7 +34,8 @@ struct SparseInputs {
 };
 
 template <std::size_t Vectors>
-HWY_INLINE void sum_sparse_block(const IntegerLayer& layer, const SparseInputs& inputs, std::size_t first, std::int32_t* out) {
+HWY_INLINE void sum_sparse_block(const IntegerLayer& layer, const SparseInputs& inputs, std::size_t first,
+                                 std::int32_t* out) {
   const std::int16_t* weights = layer.weights.data() + 2 * first;
   const std::size_t stride = 2 * layer.outputs;
   Ints sums[Vectors];
@@ -45,7 +46,8 @@ HWY_INLINE void sum_sparse_block(const IntegerLayer& layer, const SparseInputs& 
     const Ints pair = inputs.values[entry];
     const std::int16_t* from = weights + stride * static_cast<std::uint32_t>(inputs.pairs[entry]);
     DRIFTLINE_UNROLL
-    for (std::size_t k = 0; k < Vectors; ++k) sums[k] = sums[k] + products(pair, Shorts::load(from + k * Shorts::count));
+    for (std::size_t k = 0; k < Vectors; ++k)
+      sums[k] = sums[k] + products(pair, Shorts::load(from + k * Shorts::count));
   }
   DRIFTLINE_UNROLL
   for (std::size_t k = 0; k < Vectors; ++k) sums[k].store(out + first + k * Ints::count);
@@ -56,7 +58,8 @@ HWY_INLINE void sum_sparse(const IntegerLayer& layer, const SparseInputs& inputs
   constexpr std::size_t granule = IntegerLayer::granule / Ints::count;
   constexpr std::size_t most = std::min<std::size_t>(4 * granule, 8);
   std::size_t first = 0;
-  for (; first + most * Ints::count <= layer.outputs; first += most * Ints::count) sum_sparse_block<most>(layer, inputs, first, out);
+  for (; first + most * Ints::count <= layer.outputs; first += most * Ints::count)
+    sum_sparse_block<most>(layer, inputs, first, out);
   switch ((layer.outputs - first) / IntegerLayer::granule) {
     case 1: sum_sparse_block<granule>(layer, inputs, first, out); break;
     case 2: sum_sparse_block<2 * granule>(layer, inputs, first, out); break;
@@ -80,7 +83,8 @@ HWY_INLINE float round_sample(const float* values, std::size_t count, std::int16
 
 /// Some outputs of one block of samples.
 template <std::size_t Vectors>
-HWY_INLINE void apply_block(const IntegerLayer& layer, std::size_t first, const std::int16_t* inputs, const float* steps, float* out) {
+HWY_INLINE void apply_block(const IntegerLayer& layer, std::size_t first, const std::int16_t* inputs,
+                            const float* steps, float* out) {
   const std::size_t input_count = layer.inputs;
   const std::size_t outputs = layer.outputs;
   const std::int16_t* weights = layer.weights.data() + 2 * first;
@@ -106,7 +110,8 @@ HWY_INLINE void apply_block(const IntegerLayer& layer, std::size_t first, const 
     const Floats bias = Floats::load(&layer.biases[output]);
     DRIFTLINE_UNROLL
     for (std::size_t sample = 0; sample < sample_block; ++sample) {
-      maximum(to_float(sums[sample][k]) * (scale * steps[sample]) + bias, lowest).store(out + sample * outputs + output);
+      maximum(to_float(sums[sample][k]) * (scale * steps[sample]) + bias, lowest)
+          .store(out + sample * outputs + output);
     }
   }
 }
@@ -114,7 +119,8 @@ HWY_INLINE void apply_block(const IntegerLayer& layer, std::size_t first, const 
 /// Replaces the first layer's outputs, sample after sample, by the last layer's. `samples` is at most `Most` and a
 /// multiple of sample_block. Both buffers have room for that many samples of the widest layer.
 template <std::size_t Most>
-HWY_INLINE void apply_later_layers(const IntegerNetwork& network, std::size_t samples, float* values, std::int16_t* rounded) {
+HWY_INLINE void apply_later_layers(const IntegerNetwork& network, std::size_t samples, float* values,
+                                   std::int16_t* rounded) {
   std::array<float, Most> steps;
   for (const IntegerLayer& layer : network.later) {
     for (std::size_t sample = 0; sample < samples; ++sample) {
@@ -124,7 +130,8 @@ HWY_INLINE void apply_later_layers(const IntegerNetwork& network, std::size_t sa
       const std::int16_t* inputs = rounded + sample * layer.inputs;
       float* out = values + sample * layer.outputs;
       std::size_t first = 0;
-      for (; first + 2 * Ints::count <= layer.outputs; first += 2 * Ints::count) apply_block<2>(layer, first, inputs, &steps[sample], out);
+      for (; first + 2 * Ints::count <= layer.outputs; first += 2 * Ints::count)
+        apply_block<2>(layer, first, inputs, &steps[sample], out);
       if (first < layer.outputs) apply_block<1>(layer, first, inputs, &steps[sample], out);
     }
   }

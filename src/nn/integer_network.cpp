@@ -31,7 +31,8 @@ void balance(Network& network) {
     DenseLayer& layer = network.layers[index - 1];
     for (std::size_t unit = 0; unit < layer.outputs; ++unit) {
       float effect = 0;
-      for (std::size_t i = unit; i < next.weights.size(); i += next.inputs) effect = std::max(effect, std::abs(next.weights[i]));
+      for (std::size_t i = unit; i < next.weights.size(); i += next.inputs)
+        effect = std::max(effect, std::abs(next.weights[i]));
       for (std::size_t i = unit; effect > 0 && i < next.weights.size(); i += next.inputs) next.weights[i] /= effect;
       for (std::size_t input = 0; input < layer.inputs; ++input) layer.weights[unit * layer.inputs + input] *= effect;
       layer.biases[unit] *= effect;
@@ -81,7 +82,8 @@ void require_quantisable(const Network& network) {
     double next = 0;
     for (std::size_t output = 0; output < layer.outputs; ++output) {
       const double value = bound * sum_of_magnitudes(weights_of(layer, output)) + std::abs(layer.biases[output]);
-      if (!std::isfinite(value) || value > 1e36) throw InputError("the weights are so large that a value could overflow");
+      if (!std::isfinite(value) || value > 1e36)
+        throw InputError("the weights are so large that a value could overflow");
       next = std::max(next, value);
     }
     bound = next;
@@ -115,7 +117,8 @@ std::vector<float> IntegerNetwork::apply_later_layers(std::vector<float> values)
     std::vector<int> sums(layer.outputs);
     for (std::size_t input = 0; input < layer.inputs; ++input) {
       const auto activation = static_cast<int>(std::lrint(values[input] * steps));
-      for (std::size_t output = 0; output < layer.outputs; ++output) sums[output] += activation * layer.weight(input, output);
+      for (std::size_t output = 0; output < layer.outputs; ++output)
+        sums[output] += activation * layer.weight(input, output);
     }
     values.resize(layer.outputs);
     const float step = range * (1.0F / largest_activation);

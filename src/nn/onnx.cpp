@@ -40,7 +40,8 @@ onnx::Attribute attribute_of(const onnx::Node& node, const onnx::Attribute& fall
 /// Folds nodes, which ONNX stores in the order of their use, into layers.
 class Chain {
  public:
-  Chain(std::string_view input, std::span<const onnx::Tensor> initializers, const OnnxOptions& options) : end_(input), options_(options) {
+  Chain(std::string_view input, std::span<const onnx::Tensor> initializers, const OnnxOptions& options)
+      : end_(input), options_(options) {
     for (const onnx::Tensor& tensor : initializers) constants_[tensor.name] = &tensor;
   }
 
@@ -154,8 +155,8 @@ class Chain {
 
 void require_fit(const onnx::Port& port, std::size_t width) {
   if (port.type != onnx::float32 && port.type != onnx::float16) {
- throw InputError(std::format("{} is not a float32 or float16 tensor", printable(port.name)));
-}
+    throw InputError(std::format("{} is not a float32 or float16 tensor", printable(port.name)));
+  }
   if (port.width && std::cmp_not_equal(*port.width, width)) {
     throw InputError(std::format("{} has {} values, but its layer has {}", printable(port.name), *port.width, width));
   }

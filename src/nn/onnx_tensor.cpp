@@ -61,7 +61,8 @@ Constant decode(const Tensor& tensor, const OnnxOptions& options) {
   } else if (tensor.type == float32) {
     constant.values = tensor.floats;
   } else {
-    for (const std::int64_t bits : tensor.integers) constant.values.push_back(from_half(static_cast<std::uint16_t>(bits)));
+    for (const std::int64_t bits : tensor.integers)
+      constant.values.push_back(from_half(static_cast<std::uint16_t>(bits)));
   }
   if (constant.values.size() != size) {
     throw InputError(std::format("the shape needs {} values, but there are {}", size, constant.values.size()));

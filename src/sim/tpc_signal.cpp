@@ -6,7 +6,6 @@ namespace driftline::sim {
 namespace {
 
 // Neon with carbon dioxide and nitrogen, read out by GEMs.
-constexpr double collisions_per_cm = 14;
 constexpr double most_electrons_per_collision = 300;
 constexpr double usual_transverse_diffusion = 0.0209;
 constexpr double usual_longitudinal_diffusion = 0.0221;
@@ -40,7 +39,9 @@ double scattered(double value, const TpcSettings& settings, Random& random) {
 }  // namespace
 
 Response::Response(const TpcSettings& settings, Random random)
-    : gain(scattered(settings.gain, settings, random)),
+    : collisions(settings.collisions),
+      landau_tail(settings.landau_tail),
+      gain(scattered(settings.gain, settings, random)),
       transverse_diffusion(scattered(usual_transverse_diffusion * settings.diffusion, settings, random)),
       longitudinal_diffusion(scattered(usual_longitudinal_diffusion * settings.diffusion, settings, random)),
       pad_response(std::min(scattered(settings.pad_response, settings, random), 1.0)) {}
@@ -49,7 +50,8 @@ double Signal::mean_time(const Helix& helix, const Passage& passage) {
   return helix.start_time + passage.drift / drift_per_bin + mean_delay;
 }
 
-Signal::Signal(const tpc::PadRow& row, const Helix& helix, const Passage& passage, const Response& response, Random& random)
+Signal::Signal(const tpc::PadRow& row, const Helix& helix, const Passage& passage, const Response& response,
+               Random& random)
     : crossing_{
           .position = {.pad = passage.y / row.pad_width + (row.pads - 1) / 2.0, .time = mean_time(helix, passage)},
           .track = passage.track,
@@ -60,13 +62,14 @@ Signal::Signal(const tpc::PadRow& row, const Helix& helix, const Passage& passag
   const double column_spread = response.transverse_diffusion * std::sqrt(passage.drift) / row.pad_width;
   const double line_spread = response.longitudinal_diffusion * std::sqrt(passage.drift) / drift_per_bin;
   const double mean_step =
-      1 / (collisions_per_cm * helix.ionisation * std::hypot(1.0, passage.y_per_x, passage.z_per_x));
+      1 / (response.collisions * helix.ionisation * std::hypot(1.0, passage.y_per_x, passage.z_per_x));
   double x = -row.pad_height / 2;
   while ((x += mean_step * random.exponential()) < row.pad_height / 2) {
     const double column = crossing_.position.pad - corner_pad_ + x * passage.y_per_x / row.pad_width;
     const double line = crossing_.position.time - mean_delay - corner_time_ - x * passage.z_per_x / drift_per_bin;
     // Rutherford's 1 / E^2 spectrum, which gives the sum its Landau tail.
-    const int electrons = static_cast<int>(std::clamp(0.6 / random.uniform(), 1.0, most_electrons_per_collision));
+    const int electrons =
+        static_cast<int>(std::clamp(response.landau_tail / random.uniform(), 1.0, most_electrons_per_collision));
     for (int electron = 0; electron < electrons; ++electron) {
       const double landing_column = column + column_spread * random.normal();
       const double landing_line = line + line_spread * random.normal();

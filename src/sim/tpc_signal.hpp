@@ -11,6 +11,8 @@ struct Response {
   /// Scatters the settings' values by their `spread`.
   Response(const TpcSettings& settings, Random random);
 
+  double collisions;
+  double landau_tail;
   double gain;
   double transverse_diffusion;  ///< In cm per square root of cm.
   double longitudinal_diffusion;

@@ -28,7 +28,8 @@ struct Contribution {
 };
 
 /// Adds noise, suppresses zeros and rounds to the ADC's steps.
-tpc::Digits digitise(std::span<const float> adc, std::vector<Contribution> contributions, const tpc::Pad& address, std::size_t pads, const TpcSettings& settings, Random& random) {
+tpc::Digits digitise(std::span<const float> adc, std::vector<Contribution> contributions, const tpc::Pad& address,
+                     std::size_t pads, const TpcSettings& settings, Random& random) {
   tpc::Digits digits;
   std::ranges::sort(contributions, {}, [](const Contribution& c) { return std::tuple(c.cell, -c.charge, c.track); });
   auto contribution = contributions.begin();
@@ -37,9 +38,8 @@ tpc::Digits digitise(std::span<const float> adc, std::vector<Contribution> contr
   for (std::size_t cell = 0; cell < adc.size(); ++cell) {
     const float charge = adc[cell] + settings.noise * random.normal();
     if (charge < settings.threshold) continue;
-    digits.add(
-        {address.sector, address.row, static_cast<std::uint16_t>(cell % pads), static_cast<int>(cell / pads)},
-        std::round(std::min(charge, largest_adc) * adc_steps) / adc_steps);
+    digits.add({address.sector, address.row, static_cast<std::uint16_t>(cell % pads), static_cast<int>(cell / pads)},
+               std::round(std::min(charge, largest_adc) * adc_steps) / adc_steps);
     if (!settings.labels) continue;
     for (; contribution != contributions.end() && contribution->cell <= cell; ++contribution) {
       const auto own = std::span(labels.values).subspan(labels.offsets.back());
@@ -158,6 +158,11 @@ std::vector<Setting> describe(TpcSettings& settings) {
       {settings.threshold, {"threshold", "", 0.25, 1023, "ADC", "Zero suppression keeps charges from this on"}},
       {settings.noisy_pads, {"noisy_pads", "", 0, 10000, "", "Pads per sector with a raised, restless baseline"}},
       {settings.labels, {"labels", "", 0, 1, "", "Give each digit the tracks behind it"}},
+      {settings.momentum, {"momentum", "", 0.2, 100, "", "Scales the spectrum; slow tracks cross the rows at a slant"}},
+      {settings.collisions,
+       {"collisions", "", 1, 100, "per cm", "Those of a minimum-ionising track that free electrons"}},
+      {settings.landau_tail,
+       {"landau_tail", "", 0, 2, "", "This share, over n, of the collisions free n electrons or more"}},
       {settings.gain, {"gain", "", 0.1, 100, "ADC", "The mean charge of one electron"}},
       {settings.diffusion, {"diffusion", "", 0, 3, "", "Relative to that of ALICE's gas"}},
       {settings.pad_response, {"pad_response", "", 0.01, 1, "pads", "The width of one electron's avalanche"}},

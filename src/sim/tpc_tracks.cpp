@@ -20,10 +20,10 @@ double ionisation_of(double momentum, double mass) {
 }
 
 /// From the beam line through a random point of a random row, or just beside it.
-Helix make_primary(std::span<const tpc::PadRow> rows, Random& random) {
+Helix make_primary(std::span<const tpc::PadRow> rows, double momentum, Random& random) {
   const tpc::PadRow& target = rows[random.below(static_cast<int>(rows.size()))];
   const double y = random.uniform(-1.3, 1.3) * half_length(target);
-  const double pt = 0.1 + 0.22 * (random.exponential() + random.exponential());
+  const double pt = momentum * (0.1 + 0.22 * (random.exponential() + random.exponential()));
   const double species = random.uniform();
   const double kaon_or_proton = species < 0.94 ? 0.4937 : 0.9383;
   const double mass = species < 0.82 ? 0.1396 : kaon_or_proton;
@@ -81,7 +81,8 @@ std::vector<Helix> make_tracks(std::span<const tpc::PadRow> rows, const TpcSetti
       collision_time = random.uniform(earliest, settings.time_bins);
       collision_z = 6 * random.normal();
     }
-    Helix helix = random.chance(settings.looper_fraction) ? make_looper(rows, random) : make_primary(rows, random);
+    Helix helix = random.chance(settings.looper_fraction) ? make_looper(rows, random)
+                                                          : make_primary(rows, settings.momentum, random);
     helix.start_time = collision_time;
     if (!helix.looper) helix.start_z = collision_z;
     tracks.push_back(helix);

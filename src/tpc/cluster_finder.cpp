@@ -79,8 +79,12 @@ class ClusterFinder::Implementation {
     if (is_packed<Record>) {
       for (auto& row : traced.rows) traced.summary.wrapped_clusters += wrap_times(row.clusters);
     }
-    result = {std::vector<ClusterRow<Record>>(traced.rows.size()), std::move(traced.noisy_pads), traced.summary,
-              std::move(traced.digit_states), std::move(traced.stage_times), std::move(traced.windows)};
+    result = {std::vector<ClusterRow<Record>>(traced.rows.size()),
+              std::move(traced.noisy_pads),
+              traced.summary,
+              std::move(traced.digit_states),
+              std::move(traced.stage_times),
+              std::move(traced.windows)};
     const auto order = digits.has_labels() ? std::optional<CellOrder>(digits) : std::nullopt;
     executor_.for_each(traced.rows.size(), [&](std::size_t index) {
       const ClusterRow<TracedCluster> source = std::move(traced.rows[index]);
@@ -99,7 +103,8 @@ class ClusterFinder::Implementation {
 
 ClusterFinder::ClusterFinder(Geometry geometry, const Settings& settings, const Calibration& calibration,
                              const Execution& execution, const Networks& networks)
-    : implementation_(std::make_shared<Implementation>(Setup(std::move(geometry), settings, calibration, networks), execution)) {}
+    : implementation_(
+          std::make_shared<Implementation>(Setup(std::move(geometry), settings, calibration, networks), execution)) {}
 
 Result ClusterFinder::find(const DigitView& digits, const Request& request) const {
   Result result;

@@ -61,9 +61,8 @@ Geometry Geometry::alice() {
     const double pads_gained_per_row = alice_edge_slope * region.pad_height / region.pad_width;
     for (int row = 0; row < region.rows; ++row) {
       const int half = static_cast<int>(region.half_row_pads + (region.rows_before + row) * pads_gained_per_row);
-      rows.push_back(
-          {2 * half, region_index, region.first_x + row * region.pad_height, region.pad_width, region.pad_height,
-           region_index < alice_inner_regions ? 0 : 1});
+      rows.push_back({2 * half, region_index, region.first_x + row * region.pad_height, region.pad_width,
+                      region.pad_height, region_index < alice_inner_regions ? 0 : 1});
     }
     ++region_index;
   }

@@ -89,7 +89,8 @@ RowImages find_peaks(const Job& job, Image<int> charges, const TimeRange& core, 
 }
 
 /// Adds the clusters whose peak lies in `core`.
-void add_clusters(const Job& job, std::span<const RowImages> images, const TimeRange& core, std::span<ClusterRow<TracedCluster>> rows) {
+void add_clusters(const Job& job, std::span<const RowImages> images, const TimeRange& core,
+                  std::span<ClusterRow<TracedCluster>> rows) {
   for (ClusterRow<TracedCluster>& row : rows) {
     for (const auto& [peak, charge] : cut_out(images[row.row].peaks, core)) {
       if (const auto cluster = centre_of_gravity(job, images[row.row], row.row, peak)) {
@@ -132,7 +133,8 @@ void cluster_sector(const Job& job, const Fragments& fragments, std::span<const 
   }
   for (ClusterRow<TracedCluster>& row : rows) {
     std::ranges::sort(row.clusters, comes_before);
-    for (const int pad : noisy[row.row]) result.noisy_pads.push_back({row.sector, row.row, static_cast<std::uint16_t>(pad)});
+    for (const int pad : noisy[row.row])
+      result.noisy_pads.push_back({row.sector, row.row, static_cast<std::uint16_t>(pad)});
   }
 }
 

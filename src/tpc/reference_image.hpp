@@ -48,15 +48,18 @@ struct RowImages {
 };
 
 /// Nothing if the cluster fails a cut.
-inline std::optional<Cluster> centre_of_gravity(const Job& job, const RowImages& images, int row, const Position& peak) {
+inline std::optional<Cluster> centre_of_gravity(const Job& job, const RowImages& images, int row,
+                                                const Position& peak) {
   const Thresholds& thresholds = job.setup.thresholds;
   const Measurement<int> found = measure(members_of(window<2, 2>(images.shared, peak), thresholds), peak.pad, peak.time,
                                          {job.setup.geometry.pads(row), job.exact_times_from}, thresholds);
   return found.accepted ? std::optional(cluster_of(found)) : std::nullopt;
 }
 
-inline TracedCluster traced(const Cluster& cluster, const RowImages& images, const Position& peak, const Thresholds& thresholds) {
-  return {cluster, peak.time, static_cast<std::uint16_t>(peak.pad), label_cells_of(window<2, 2>(images.shared, peak), thresholds)};
+inline TracedCluster traced(const Cluster& cluster, const RowImages& images, const Position& peak,
+                            const Thresholds& thresholds) {
+  return {cluster, peak.time, static_cast<std::uint16_t>(peak.pad),
+          label_cells_of(window<2, 2>(images.shared, peak), thresholds)};
 }
 
 }  // namespace driftline::tpc

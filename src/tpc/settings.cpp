@@ -106,9 +106,11 @@ void check(Settings settings) {
         std::format("setting fragment_length (overrideClusterizerFragmentLen) must be a multiple of 4, not {}",
                     settings.fragment_length));
   }
-  if (const float threshold = settings.neural.class_threshold; settings.neural.logits && (threshold < 0 || threshold > 1)) {
+  if (const float threshold = settings.neural.class_threshold;
+      settings.neural.logits && (threshold < 0 || threshold > 1)) {
     throw InputError(std::format(
-        "setting class_threshold (nnClassThreshold) must be from 0 to 1 if the classifier gives logits, not {}", threshold));
+        "setting class_threshold (nnClassThreshold) must be from 0 to 1 if the classifier gives logits, not {}",
+        threshold));
   }
 }
 

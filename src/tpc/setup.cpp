@@ -57,8 +57,9 @@ int time_margin_of(const NeuralSettings& settings, const Geometry& geometry) {
   // The tuned form's shortest tile, with its margins, must fit one image.
   constexpr int longest_row_for_any_margin = 4096;
   if (margin > time_reach && geometry.longest_row() > longest_row_for_any_margin) {
-    throw InputError(std::format("with rows of more than {} pads, window_times may be at most {}, or {} with share_charges",
-                                 longest_row_for_any_margin, time_reach, time_reach - sharing_time_reach));
+    throw InputError(
+        std::format("with rows of more than {} pads, window_times may be at most {}, or {} with share_charges",
+                    longest_row_for_any_margin, time_reach, time_reach - sharing_time_reach));
   }
   return margin;
 }
@@ -74,8 +75,8 @@ Setup::Setup(Geometry plane, const Settings& chosen, const Calibration& calibrat
       thresholds(thresholds_of(chosen)),
       gains(map_of(calibration.gains, 1, geometry, "gain")),
       pedestals(map_of(calibration.pedestals, chosen.pedestal, geometry, "pedestal")),
- neural(chosen.neural, networks),
- time_margin(time_margin_of(chosen.neural, geometry)) {
+      neural(chosen.neural, networks),
+      time_margin(time_margin_of(chosen.neural, geometry)) {
   for (auto& sector : gains.sectors) std::ranges::transform(sector, sector.begin(), stored_gain);
 }
 

@@ -28,7 +28,8 @@ struct LoadedDigits {
 /// finder's types are not copied. In a dense array 0 is no digit, and `axes` names its axes, as in "pad,time,row".
 LoadedDigits load_digits(const DigitSource& source, std::string_view axes = {});
 
-/// Columns row and pads, and optionally region, x, pad_width, pad_height and chamber. The path "alice" is ALICE's plane.
+/// Columns row and pads, and optionally region, x, pad_width, pad_height and chamber. The path "alice" is ALICE's
+/// plane.
 tpc::Geometry load_geometry(const TableSource& source);
 
 /// Columns row, pad and `column`, and optionally sector.

@@ -21,6 +21,9 @@ struct TpcSettings {
   int noisy_pads = 0;
   bool labels = false;
   std::vector<int> sectors{0};
+  float momentum = 1;
+  float collisions = 14;
+  float landau_tail = 0.6F;
   float gain = 2;
   float diffusion = 1;
   float pad_response = 0.35F;

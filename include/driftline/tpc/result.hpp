@@ -27,12 +27,12 @@ struct Summary {
   std::size_t digits = 0;
   std::size_t clusters = 0;
   std::size_t noisy_pads = 0;
-  std::size_t suppressed_digits = 0;  ///< Removed by the pedestal or the threshold.
-  std::size_t saturated_digits = 0;   ///< Held at the largest charge, just under 1024 ADC counts.
-  std::size_t late_digits = 0;        ///< After the end of the frame that Settings::last_time_bin states.
-  std::size_t wrapped_clusters = 0;   ///< Packed with a time past PackedCluster::time_bins.
-  std::size_t rejected_peaks = 0;     ///< The classifier saw no cluster in them.
-  std::size_t double_peaks = 0;       ///< The classifier saw two.
+  std::size_t suppressed_digits = 0;   ///< Removed by the pedestal or the threshold.
+  std::size_t saturated_digits = 0;    ///< Held at the largest charge, just under 1024 ADC counts.
+  std::size_t late_digits = 0;         ///< After the end of the frame that Settings::last_time_bin states.
+  std::size_t wrapped_clusters = 0;    ///< Packed with a time past PackedCluster::time_bins.
+  std::size_t rejected_peaks = 0;      ///< The classifier saw no cluster in them.
+  std::size_t double_peaks = 0;        ///< The classifier saw two.
   std::size_t non_finite_outputs = 0;  ///< Decisions and measurements left out for a NaN or an infinity.
   std::string networks;                ///< Which ones ran, and by which path.
 

@@ -47,14 +47,21 @@ def _load(frame: Frame, number: int, options: dict[str, Any]) -> tuple[Samples, 
     for name in ("pad", "time", "sigma_pad", "sigma_time", "charge"):
         values = np.asarray(truth[name])
         if not (values.any() and np.isfinite(values).all()):
-            raise InputError(f"{_label(frame.truth, number)}: training needs a column {name} of finite numbers, not all 0")
+            raise InputError(
+                f"{_label(frame.truth, number)}: training needs a column {name} of finite numbers, not all 0"
+            )
     windows = tpc.windows(frame.digits, **options)
     times = np.asarray(windows.peaks["time"])
     if len(times) == 0:
         raise InputError(f"{_label(frame.digits, number)}: there are no peaks")
     cut = float(np.quantile(times, 1 - HELD_OUT))
     unseen = np.flatnonzero(times < cut - int(windows.settings["nnClusterizerSizeInputTime"]))
-    return samples_of(windows, truth)[torch.from_numpy(unseen)], truth.filter(pc.field("time") >= cut), cut, windows.settings
+    return (
+        samples_of(windows, truth)[torch.from_numpy(unseen)],
+        truth.filter(pc.field("time") >= cut),
+        cut,
+        windows.settings,
+    )
 
 
 def _reporter(report: Callable[[str], None], steps: int) -> Callable[[str, int, float], None]:
@@ -91,19 +98,27 @@ def train(
     torch.manual_seed(seed)
     torch.set_num_threads(1)  # Sums in one order, and these networks are too small to gain from more.
     given = [Frame(*frame) for frame in frames]
-    parts, truths, cuts, settings = zip(*(_load(frame, number, options) for number, frame in enumerate(given)), strict=True)
+    parts, truths, cuts, settings = zip(
+        *(_load(frame, number, options) for number, frame in enumerate(given)), strict=True
+    )
     samples = Samples.joined(parts)
     del parts
     pairs = len(samples.with_crossings(2))
     if pairs < LEAST_PAIRS:
-        raise InputError(f"only {pairs} peaks stand for two crossings, and training needs {LEAST_PAIRS}; give more digits")
+        raise InputError(
+            f"only {pairs} peaks stand for two crossings, and training needs {LEAST_PAIRS}; give more digits"
+        )
     report(f"learning from {len(samples):,} peaks, of which {pairs:,} stand for several crossings")
 
     metadata = {name: settings[0][name] for name in INPUT_SETTINGS}
     cells = samples.inputs.shape[1] - (3 if metadata["nnClusterizerAddIndexData"] == "true" else 0)
     recipe = Recipe(tuple(hidden), steps, fake_cost, cells, _reporter(report, steps))
     single, pair = fit_regressor("regressor", samples, 1, recipe), fit_regressor("pair regressor", samples, 2, recipe)
-    networks = {"classifier": fit_classifier(samples, single, pair, recipe), "regressor": single, "pair_regressor": pair}
+    networks = {
+        "classifier": fit_classifier(samples, single, pair, recipe),
+        "regressor": single,
+        "pair_regressor": pair,
+    }
 
     scores = []
     with tempfile.TemporaryDirectory(dir=output) as folder:
@@ -111,11 +126,19 @@ def train(
         for name, network in networks.items():
             files[name].write_bytes(network.to_onnx(metadata))
         for number, (frame, truth, cut) in enumerate(zip(given, truths, cuts, strict=True)):
-            found = {"classical": tpc.cluster(frame.digits, labels=False, **options), "neural": tpc.cluster(frame.digits, labels=False, **options, **files)}
-            scores.append({name: tpc.score(truth, one.table.filter(pc.field("time") >= cut)) for name, one in found.items()})
+            found = {
+                "classical": tpc.cluster(frame.digits, labels=False, **options),
+                "neural": tpc.cluster(frame.digits, labels=False, **options, **files),
+            }
+            scores.append(
+                {name: tpc.score(truth, one.table.filter(pc.field("time") >= cut)) for name, one in found.items()}
+            )
             report(f"{_label(frame.digits, number)}, held out from time bin {cut:.0f}")
             for name, score in scores[-1].items():
-                report(f"  {name:10}" + "".join(f"  {key} {value:.3f}" for key, value in score.items() if key != "clusters"))
+                report(
+                    f"  {name:10}"
+                    + "".join(f"  {key} {value:.3f}" for key, value in score.items() if key != "clusters")
+                )
         for file in files.values():
             file.replace(output / file.name)
     return scores
@@ -134,7 +157,12 @@ def main() -> None:
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="one setting, such as window_rows=1")
     add("--hidden", nargs="*", type=int, default=HIDDEN, metavar="WIDTH", help="the layers (default: 64 32)")
     add("--steps", type=int, default=STEPS, help="batches per network (default: %(default)s)")
-    add("--fake-cost", type=float, default=FAKE_COST, help="more trades efficiency for fewer fakes (default: %(default)s)")
+    add(
+        "--fake-cost",
+        type=float,
+        default=FAKE_COST,
+        help="more trades efficiency for fewer fakes (default: %(default)s)",
+    )
     add("--seed", type=int, default=0)
     add("--threads", type=int, default=0, help="for finding peaks; default: every core")
     add("-q", "--quiet", action="store_true", help="no progress and no report")
@@ -147,7 +175,11 @@ def main() -> None:
         given["set"].setdefault("pedestal", given.pop("pedestal"))
     options = {name: value for name, value in given.items() if value is not None}
     try:
-        train(list(zip(digits, truth, strict=True)), report=lambda line: None if quiet else print(line, file=sys.stderr), **options)
+        train(
+            list(zip(digits, truth, strict=True)),
+            report=lambda line: None if quiet else print(line, file=sys.stderr),
+            **options,
+        )
     except (ValueError, OSError) as error:
         parser.exit(2, f"driftline: error: {error}\n")
 

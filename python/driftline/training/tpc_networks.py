@@ -28,7 +28,9 @@ class Recipe:
     """Told a network's name, the step and the loss."""
 
 
-def _fit(name: str, samples: Samples, among: Tensor, start: Tensor, loss: Callable[[Tensor, Tensor], Tensor], recipe: Recipe) -> Perceptron:
+def _fit(
+    name: str, samples: Samples, among: Tensor, start: Tensor, loss: Callable[[Tensor, Tensor], Tensor], recipe: Recipe
+) -> Perceptron:
     network = Perceptron(samples.inputs[among[torch.randint(len(among), (20_000,))]], len(start), recipe.hidden)
     # The cells are already in units of the peak. Standardising them would drown its shape in its neighbours' tails.
     network.mean[: recipe.window_cells] = 0
@@ -93,7 +95,9 @@ def _worth(regressor: Perceptron, samples: Samples, fake_cost: float) -> Tensor:
 
 def fit_classifier(samples: Samples, regressor: Perceptron, pair_regressor: Perceptron, recipe: Recipe) -> Perceptron:
     """Its outputs are the logits of choosing no, one and two clusters, and each wrong choice weighs what it loses."""
-    worth = torch.stack([torch.zeros(len(samples)), *(_worth(one, samples, recipe.fake_cost) for one in (regressor, pair_regressor))], 1)
+    worth = torch.stack(
+        [torch.zeros(len(samples)), *(_worth(one, samples, recipe.fake_cost) for one in (regressor, pair_regressor))], 1
+    )
     gains = worth - worth.min(1, keepdim=True).values
 
     def loss(outputs: Tensor, chosen: Tensor) -> Tensor:

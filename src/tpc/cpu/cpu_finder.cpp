@@ -60,8 +60,9 @@ CpuFinder::SectorOutcome CpuFinder::find_in_sector(const SectorJob& job, std::sp
   const NoisyPads noisy = find_noisy_pads(job, outcome.clock);
   outcome.noisy_pads = noisy.list(job.sector.number);
 
-  TilePlanner planner(digits, in_frame, job.job.setup.geometry, job.threads,
-                      [&](int time) { return std::min(noisy.next_change_after(time), frame_end); }, job.job.setup.time_margin);
+  TilePlanner planner(
+      digits, in_frame, job.job.setup.geometry, job.threads,
+      [&](int time) { return std::min(noisy.next_change_after(time), frame_end); }, job.job.setup.time_margin);
   std::vector<typename Pool<TileClusters<Record>>::Lease> slots;
   while (slots.size() < job.slots()) slots.push_back(std::get<Pool<TileClusters<Record>>>(tile_pools_).borrow());
   const auto collect = [&](const TileClusters<Record>& tile) {

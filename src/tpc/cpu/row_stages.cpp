@@ -14,7 +14,8 @@ Word* room(Buffer<Word>& buffer, std::span<const Word> source) { return buffer.r
 
 }  // namespace
 
-RowStages::RowStages(const SectorJob& job, const NoisyPads& noisy, Scratch& scratch, const Tile& tile, StageClock& clock)
+RowStages::RowStages(const SectorJob& job, const NoisyPads& noisy, Scratch& scratch, const Tile& tile,
+                     StageClock& clock)
     : job_(job.job),
       sector_(job.sector.number),
       kernels_(job.workspace.kernels),
@@ -60,7 +61,8 @@ std::pair<MeasuredColumns, std::size_t> RowStages::measure(int row, std::span<Wo
   std::int32_t* fields = scratch_.fields.reserve(3 * length);
   const MeasuredColumns measured{scratch_.keys.reserve(length), fields, fields + length, fields + 2 * length};
   const RowFacts facts{job_.setup.geometry.pads(row), job_.exact_times_from};
-  const std::size_t count = kernels_.measure_peaks(peaks, {image_.view(), thresholds_, facts, lines_.begin, key_origin_}, measured);
+  const std::size_t count =
+      kernels_.measure_peaks(peaks, {image_.view(), thresholds_, facts, lines_.begin, key_origin_}, measured);
   clock_.book(Stage::moments);
   return {measured, count};
 }
@@ -73,7 +75,8 @@ std::uint32_t RowStages::label_cells(Word peak) const {
   return label_cells_of(cells, thresholds_);
 }
 
-void RowStages::write_states(int row, std::span<Word> digits, std::span<const Word> peaks, std::vector<DigitState>& states) const {
+void RowStages::write_states(int row, std::span<Word> digits, std::span<const Word> peaks,
+                             std::vector<DigitState>& states) const {
   for (const Word digit : in_core(digits)) {
     const Cell cell{sector_, static_cast<std::uint16_t>(row), static_cast<std::uint16_t>(image_.pad_of(digit)),
                     lines_.begin + image_.line_of(digit)};
@@ -101,7 +104,8 @@ std::span<Word> RowStages::find_ridges(std::span<Word> digits) {
 }
 
 std::span<Word> RowStages::without_noisy_pads(int row, std::span<Word> candidates) const {
-  const auto removed = std::ranges::remove_if(candidates, [&](Word word) { return is_noisy(row, image_.pad_of(word)); });
+  const auto removed =
+      std::ranges::remove_if(candidates, [&](Word word) { return is_noisy(row, image_.pad_of(word)); });
   return {candidates.begin(), removed.begin()};
 }
 

@@ -21,7 +21,8 @@ class RowStages {
   /// The centres of gravity, and how many of them pass the cuts.
   std::pair<MeasuredColumns, std::size_t> measure(int row, std::span<Word> peaks);
   [[nodiscard]] std::uint32_t label_cells(Word peak) const;
-  void write_states(int row, std::span<Word> digits, std::span<const Word> peaks, std::vector<DigitState>& states) const;
+  void write_states(int row, std::span<Word> digits, std::span<const Word> peaks,
+                    std::vector<DigitState>& states) const;
   void erase(std::span<const Word> digits);
 
   [[nodiscard]] const TimeRange& lines() const { return lines_; }
@@ -53,9 +54,13 @@ class RowStages {
 inline Cluster cluster_in(const MeasuredColumns& measured, std::size_t entry, std::int64_t time_packed) {
   const std::int32_t charges = measured.charges[entry];
   const std::int32_t shape = measured.shapes[entry];
-  return {time_packed, static_cast<std::uint32_t>(measured.pads[entry]), static_cast<std::uint16_t>(charges),
-          static_cast<std::uint16_t>(charges >> 16), static_cast<std::uint8_t>(shape),
-          static_cast<std::uint8_t>(shape >> 8), static_cast<std::uint8_t>(shape >> 16)};
+  return {time_packed,
+          static_cast<std::uint32_t>(measured.pads[entry]),
+          static_cast<std::uint16_t>(charges),
+          static_cast<std::uint16_t>(charges >> 16),
+          static_cast<std::uint8_t>(shape),
+          static_cast<std::uint8_t>(shape >> 8),
+          static_cast<std::uint8_t>(shape >> 16)};
 }
 
 }  // namespace driftline::tpc::cpu

@@ -7,10 +7,23 @@
 
 namespace driftline::tpc::cpu {
 
-enum class Stage : std::uint8_t { input_order, noisy_pads, routing, image, peaks, noise, sharing, moments, windows, networks, output };
+enum class Stage : std::uint8_t {
+  input_order,
+  noisy_pads,
+  routing,
+  image,
+  peaks,
+  noise,
+  sharing,
+  moments,
+  windows,
+  networks,
+  output
+};
 
-inline constexpr std::array<std::string_view, 11> stage_names{
-    "input_order", "noisy_pads", "routing", "image", "peaks", "noise_suppression", "sharing", "moments", "windows", "networks", "output"};
+inline constexpr std::array<std::string_view, 11> stage_names{"input_order", "noisy_pads",        "routing", "image",
+                                                              "peaks",       "noise_suppression", "sharing", "moments",
+                                                              "windows",     "networks",          "output"};
 
 /// Books the time since its last use to a stage. Reads no clock unless it is enabled.
 class StageClock {

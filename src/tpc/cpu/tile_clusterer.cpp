@@ -67,8 +67,8 @@ class TileClusterer {
 
   [[nodiscard]] Record record_of(const Cluster& cluster, Word peak) const {
     if constexpr (std::is_same_v<Record, TracedCluster>) {
-      return {cluster, stages_.lines().begin + scratch_.image.line_of(peak), static_cast<std::uint16_t>(scratch_.image.pad_of(peak)),
-              stages_.label_cells(peak)};
+      return {cluster, stages_.lines().begin + scratch_.image.line_of(peak),
+              static_cast<std::uint16_t>(scratch_.image.pad_of(peak)), stages_.label_cells(peak)};
     } else {
       return as_record<Record>(cluster);
     }
@@ -86,7 +86,8 @@ template <class Record>
 void cluster_tile(const SectorJob& job, const NoisyPads& noisy, TileClusters<Record>& out) {
   out.clock = StageClock(job.job.request.stage_times);
   const auto scratch = job.workspace.scratch.borrow();
-  const RouteCounts counts = job.route(out.tile, out.tile.times.with_margins(job.job.setup.time_margin), scratch->buckets);
+  const RouteCounts counts =
+      job.route(out.tile, out.tile.times.with_margins(job.job.setup.time_margin), scratch->buckets);
   out.summary = {.suppressed_digits = counts.suppressed, .saturated_digits = counts.saturated};
   out.row_starts.assign(1, 0);
   out.digit_states.clear();

@@ -30,7 +30,8 @@ FusedNetwork::FusedNetwork(const nn::Network& network, const WindowShape& shape,
         int in_line = 0;
         for (int pad = 0; pad < shape.pads; ++pad) {
           in_line += network_.first.weight(shape.slot(row, pad, time), output);
-          summed_areas_[area(row, pad + 1, time + 1) + output] = summed_areas_[area(row, pad + 1, time) + output] + in_line;
+          summed_areas_[area(row, pad + 1, time + 1) + output] =
+              summed_areas_[area(row, pad + 1, time) + output] + in_line;
         }
         totals_[output] += in_line;
       }
@@ -38,7 +39,8 @@ FusedNetwork::FusedNetwork(const nn::Network& network, const WindowShape& shape,
   }
 }
 
-std::vector<float> FusedNetwork::evaluate(std::span<const int> charges, int peak_charge, std::span<const float> index_values) const {
+std::vector<float> FusedNetwork::evaluate(std::span<const int> charges, int peak_charge,
+                                          std::span<const float> index_values) const {
   const nn::IntegerLayer& layer = network_.first;
   std::vector<std::int64_t> sums(layer.outputs);
   std::vector<std::int64_t> boundary_weights(layer.outputs);

@@ -19,14 +19,17 @@ class FusedNetwork {
   FusedNetwork(const nn::Network& network, const WindowShape& shape, float boundary_value);
 
   /// The plain form. `charges` are in the order of the network's inputs.
-  [[nodiscard]] std::vector<float> evaluate(std::span<const int> charges, int peak_charge, std::span<const float> index_values) const;
+  [[nodiscard]] std::vector<float> evaluate(std::span<const int> charges, int peak_charge,
+                                            std::span<const float> index_values) const;
 
   [[nodiscard]] const nn::IntegerNetwork& network() const { return network_; }
   [[nodiscard]] float boundary_value() const { return boundary_value_; }
 
   /// For each output of the first layer, the sum of its weights in `row` on earlier pads and at earlier times.
   /// Four of these give the sum over a WindowPart.
-  [[nodiscard]] const std::int32_t* weights_before(int row, int pad, int time) const { return &summed_areas_[area(row, pad, time)]; }
+  [[nodiscard]] const std::int32_t* weights_before(int row, int pad, int time) const {
+    return &summed_areas_[area(row, pad, time)];
+  }
   [[nodiscard]] const std::int32_t* all_weights() const { return totals_.data(); }
 
  private:

@@ -17,7 +17,9 @@ Networks Networks::shipped() {
 }
 
 Networks Networks::shipped(const std::function<nn::Model(const std::string&, std::span<const std::byte>)>& load) {
-  const auto model = [&](const std::string& file) { return load("shipped as " + file, std::as_bytes(embedded_model(file))); };
+  const auto model = [&](const std::string& file) {
+    return load("shipped as " + file, std::as_bytes(embedded_model(file)));
+  };
   return {model("classifier.onnx"), model("regressor.onnx"), model("pair_regressor.onnx")};
 }
 
@@ -33,7 +35,8 @@ Settings Networks::adapt(Settings settings) const {
       const std::string before = setting.text();
       naming("the metadata of " + model.name, [&] { setting.assign(model.metadata.at(key)); });
       if (first != nullptr && setting.text() != before) {
-        throw InputError(std::format("{} was made for {} = {}, but {} for {}", first->name, key, before, model.name, setting.text()));
+        throw InputError(std::format("{} was made for {} = {}, but {} for {}", first->name, key, before, model.name,
+                                     setting.text()));
       }
       first = &model;
     }

@@ -37,7 +37,8 @@ class Sample {
   [[nodiscard]] const std::vector<float>& inputs() const { return inputs_; }
 
   [[nodiscard]] std::vector<float> outputs_of(const ReadyNetwork& network) const {
-    if (network.fused) return network.fused->evaluate(charges_, peak_charge_, std::span(inputs_).subspan(charges_.size()));
+    if (network.fused)
+      return network.fused->evaluate(charges_, peak_charge_, std::span(inputs_).subspan(charges_.size()));
     const nn::Runner::Shape shape = network.runner->shape();
     std::vector<float> batch = inputs_;
     batch.resize(shape.batch * shape.inputs);
@@ -58,12 +59,16 @@ int marks_at(const Setup& setup, const RowImages& images, int row, const Positio
   for (int dt = -1; dt <= 1; ++dt) {
     for (int dp = -1; dp <= 1; ++dp) charge(dp, dt) = charge_seen(images, peak.moved(dp, dt), settings);
   }
-  return marks_of(window<2, 2>(images.shared, peak), charge, peak.pad, setup.geometry.pads(row), settings.flags_from_sharing, setup.thresholds);
+  return marks_of(window<2, 2>(images.shared, peak), charge, peak.pad, setup.geometry.pads(row),
+                  settings.flags_from_sharing, setup.thresholds);
 }
 
-std::vector<Cluster> clusters_of(const Job& job, const Sample& sample, const RowImages& images, int row, const Position& peak, Summary& summary) {
+std::vector<Cluster> clusters_of(const Job& job, const Sample& sample, const RowImages& images, int row,
+                                 const Position& peak, Summary& summary) {
   const NeuralSetup& neural = job.setup.neural;
-  const int count = neural.classifier ? decide(sample.outputs_of(*neural.classifier).data(), neural.classifier->outputs, neural.threshold) : 1;
+  const int count = neural.classifier ? decide(sample.outputs_of(*neural.classifier).data(), neural.classifier->outputs,
+                                               neural.threshold)
+                                      : 1;
   if (count == undecided) ++summary.non_finite_outputs;
   if (count == 0) ++summary.rejected_peaks;
   if (count == 2) ++summary.double_peaks;
@@ -75,7 +80,8 @@ std::vector<Cluster> clusters_of(const Job& job, const Sample& sample, const Row
     return clusters;
   }
   const int members = neural.pair_regressor ? count : 1;
-  const std::vector<float> outputs = sample.outputs_of(count == 2 && neural.pair_regressor ? *neural.pair_regressor : *neural.regressor);
+  const std::vector<float> outputs =
+      sample.outputs_of(count == 2 && neural.pair_regressor ? *neural.pair_regressor : *neural.regressor);
   const int marks = marks_for(marks_at(job.setup, images, row, peak), count, members);
   for (int member = 0; member < members; ++member) {
     const Regressed<float> regressed = regressed_from(outputs.data(), member, members);

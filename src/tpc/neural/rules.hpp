@@ -16,8 +16,8 @@ inline constexpr int both_split_flags = flag::split_in_pad | flag::split_in_time
 
 /// What a regressed cluster takes from the cells around its peak. `charge` is as the window has it.
 template <class V>
-DRIFTLINE_RULE V marks_of(const Window<SharedCell<V>, 2, 2>& cells, const Window<V, 1, 1>& charge, const V& pad, int pads,
-                          bool flags_from_sharing, const Thresholds& thresholds) {
+DRIFTLINE_RULE V marks_of(const Window<SharedCell<V>, 2, 2>& cells, const Window<V, 1, 1>& charge, const V& pad,
+                          int pads, bool flags_from_sharing, const Thresholds& thresholds) {
   V split_in_pad(0);
   V split_in_time(0);
   // Otherwise the count is of the peaks that touch this one, and peaks never touch.
@@ -26,7 +26,8 @@ DRIFTLINE_RULE V marks_of(const Window<SharedCell<V>, 2, 2>& cells, const Window
     for (int cell = 0; cell < 25; ++cell) {
       const int dp = cell % 5 - 2;
       const int dt = cell / 5 - 2;
-      const V split = is_outer(dp, dt) ? where(cells(dp, dt).near_peaks == 0, cells(dp, dt).split, V(0)) : cells(dp, dt).split;
+      const V split =
+          is_outer(dp, dt) ? where(cells(dp, dt).near_peaks == 0, cells(dp, dt).split, V(0)) : cells(dp, dt).split;
       if (dp != 0) split_in_pad = split_in_pad + split;
       if (dt != 0) split_in_time = split_in_time + split;
     }
@@ -78,7 +79,8 @@ DRIFTLINE_RULE Regressed<float> regressed_from(const float* outputs, std::size_t
 
 template <class F>
 DRIFTLINE_RULE auto is_finite(const Regressed<F>& r) {
-  return is_finite(r.pad) && is_finite(r.time) && is_finite(r.sigma_pad) && is_finite(r.sigma_time) && is_finite(r.charge_ratio);
+  return is_finite(r.pad) && is_finite(r.time) && is_finite(r.sigma_pad) && is_finite(r.sigma_time) &&
+         is_finite(r.charge_ratio);
 }
 
 /// The marks of a peak that the classifier takes for `clusters` and that is measured as `members`.
@@ -102,14 +104,15 @@ DRIFTLINE_RULE Measurement<I> place(const Regressed<F>& outputs, const I& pad, c
   const F sigma_pad = where((marks & thin_in_pad) != 0, F(0), within(outputs.sigma_pad, 0, widest));
   const F sigma_time = where((marks & thin_in_time) != 0, F(0), within(outputs.sigma_time, 0, widest));
   const F q_tot = within(outputs.charge_ratio * (to_float(charge) * (1.0F / charge_steps)), 0, largest_q_tot);
-  const Estimate<I, F> found{{within(outputs.pad, -to_float(pad), to_float(I(row.pads - 1) - pad)), sigma_pad},
-                             {within(outputs.time, -minimum(to_float(time), F(furthest_time)), furthest_time), sigma_time},
-                             charge,
-                             nearest_step(q_tot, 1),
-                             marks & both_split_flags,
-                             (marks & flag::edge) != 0,
-                             sigma_pad == 0.0F,
-                             sigma_time == 0.0F};
+  const Estimate<I, F> found{
+      {within(outputs.pad, -to_float(pad), to_float(I(row.pads - 1) - pad)), sigma_pad},
+      {within(outputs.time, -minimum(to_float(time), F(furthest_time)), furthest_time), sigma_time},
+      charge,
+      nearest_step(q_tot, 1),
+      marks & both_split_flags,
+      (marks & flag::edge) != 0,
+      sigma_pad == 0.0F,
+      sigma_time == 0.0F};
   return pack(found, pad, time, row, thresholds);
 }
 

@@ -30,7 +30,8 @@ void require_fit(std::size_t inputs, std::size_t outputs, const Role& role, cons
         shape.inputs(), shape.rows, shape.pads, shape.times, shape.has_index_data ? "and 3 of" : "without"));
   }
   if (!role.allows(outputs)) {
-    throw InputError(std::format("it has {}, but a {} must have {}", counted(outputs, "output"), role.name, role.allowed));
+    throw InputError(
+        std::format("it has {}, but a {} must have {}", counted(outputs, "output"), role.name, role.allowed));
   }
 }
 
@@ -60,9 +61,11 @@ NeuralSetup::NeuralSetup(const NeuralSettings& settings, const Networks& network
       threshold(threshold_of(settings)) {
   if (networks.pair_regressor && !networks.regressor) throw InputError("a pair regressor needs a regressor beside it");
   std::map<std::string, std::vector<std::string>> roles_by_path;
-  const auto take = [&](const std::optional<nn::Model>& model, const Role& role, bool is_used) -> std::optional<ReadyNetwork> {
+  const auto take = [&](const std::optional<nn::Model>& model, const Role& role,
+                        bool is_used) -> std::optional<ReadyNetwork> {
     if (!model || !is_used) return std::nullopt;
-    ReadyNetwork ready = naming(std::format("the {} {}", role.name, model->name), [&] { return prepare(*model, role, settings); });
+    ReadyNetwork ready =
+        naming(std::format("the {} {}", role.name, model->name), [&] { return prepare(*model, role, settings); });
     roles_by_path[std::string(ready.runner ? ready.runner->library() : "fused path")].emplace_back(role.name);
     return ready;
   };

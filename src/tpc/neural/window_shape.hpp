@@ -19,7 +19,8 @@ struct WindowPart {
 
 /// What to add to a pad of `row` to reach the centre of its window in row `other`. Nothing if that row is hidden.
 inline std::optional<int> pad_shift(const Geometry& geometry, int row, int other) {
-  if (other < 0 || other >= geometry.rows() || geometry.row(other).chamber != geometry.row(row).chamber) return std::nullopt;
+  if (other < 0 || other >= geometry.rows() || geometry.row(other).chamber != geometry.row(row).chamber)
+    return std::nullopt;
   return (geometry.pads(other) - geometry.pads(row)) / 2;
 }
 
@@ -48,7 +49,9 @@ struct WindowShape {
   [[nodiscard]] int blocks_per_line() const { return (pads + block_pads - 1) / block_pads; }
   [[nodiscard]] int slots() const { return rows * times * blocks_per_line() * block_pads; }
   /// A cell's place among the blocks.
-  [[nodiscard]] int slot(int row, int pad, int time) const { return (row * times + time) * blocks_per_line() * block_pads + pad; }
+  [[nodiscard]] int slot(int row, int pad, int time) const {
+    return (row * times + time) * blocks_per_line() * block_pads + pad;
+  }
 
   /// The cells of `row` that hold a charge rather than the boundary value.
   [[nodiscard]] WindowPart inside(const Geometry& geometry, const Cell& peak, int row, int last_time_bin) const {

@@ -73,7 +73,8 @@ DRIFTLINE_RULE Measurement<I> pack(const Estimate<I, F>& found, const I& pad, co
   const F peak_pad = to_float(pad);
   F centre_pad = found.across.mean + peak_pad;
   if (thresholds.edge_rule != EdgeRule::one_pad) {
-    centre_pad = where(found.edge, where(pad < 2, minimum(centre_pad, peak_pad), maximum(centre_pad, peak_pad)), centre_pad);
+    centre_pad =
+        where(found.edge, where(pad < 2, minimum(centre_pad, peak_pad), maximum(centre_pad, peak_pad)), centre_pad);
   }
 
   const I origin = where(time < row.exact_times_from, I(0), time);
@@ -102,14 +103,15 @@ template <class I>
 DRIFTLINE_RULE Measurement<I> measure(const Members<I>& members, const I& pad, const I& time, const RowFacts& row,
                                       const Thresholds& thresholds) {
   const Moments<I> moments = moments_of(members.charge);
-  const Estimate<I, decltype(to_float(pad))> found{spread_of(moments.pad, moments.total),
-                       spread_of(moments.time, moments.total),
-                       members.charge(0, 0),
-                       (moments.total + charge_steps / 2) >> 4,
-                       split_flags_of(members.split_in_pad, members.split_in_time, thresholds),
-                       is_edge(pad, members.charge, row.pads, thresholds.edge_rule),
-                       moments.pad.second == 0,
-                       moments.time.second == 0};
+  const Estimate<I, decltype(to_float(pad))> found{
+      spread_of(moments.pad, moments.total),
+      spread_of(moments.time, moments.total),
+      members.charge(0, 0),
+      (moments.total + charge_steps / 2) >> 4,
+      split_flags_of(members.split_in_pad, members.split_in_time, thresholds),
+      is_edge(pad, members.charge, row.pads, thresholds.edge_rule),
+      moments.pad.second == 0,
+      moments.time.second == 0};
   return pack(found, pad, time, row, thresholds);
 }
 

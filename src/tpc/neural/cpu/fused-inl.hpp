@@ -15,7 +15,8 @@ using namespace driftline::HWY_NAMESPACE;
 using namespace nn::HWY_NAMESPACE;
 
 /// A window with so much charge that a sum could overflow is taken in parts, which are added in 64 bits.
-HWY_NOINLINE inline void sum_in_parts(const nn::IntegerLayer& layer, SparseInputs rest, FusedScratch& scratch, float* out) {
+HWY_NOINLINE inline void sum_in_parts(const nn::IntegerLayer& layer, SparseInputs rest, FusedScratch& scratch,
+                                      float* out) {
   const std::size_t outputs = layer.outputs;
   std::int32_t* sums = scratch.sums.data();
   std::int64_t* wide_sums = scratch.wide_sums.data();
@@ -34,28 +35,34 @@ HWY_NOINLINE inline void sum_in_parts(const nn::IntegerLayer& layer, SparseInput
 }
 
 /// All the weights, less those of the rectangle that exists in each row.
-HWY_INLINE void sum_boundary_weights(const FusedNetwork& fused, const InferenceTask& task, const Cell& peak, std::int32_t* out) {
+HWY_INLINE void sum_boundary_weights(const FusedNetwork& fused, const InferenceTask& task, const Cell& peak,
+                                     std::int32_t* out) {
   const WindowShape& shape = task.setup.neural.shape;
   const std::size_t outputs = fused.network().first.outputs;
   const std::int32_t* so_far = fused.all_weights();
   for (int row = 0; row < shape.rows; ++row, so_far = out) {
     const WindowPart part = shape.inside(task.setup.geometry, peak, row, task.last_time_bin);
-    const std::int32_t* corners[4] = {fused.weights_before(row, part.end_pad, part.end_time), fused.weights_before(row, part.first_pad, part.end_time),
-                                      fused.weights_before(row, part.end_pad, part.first_time), fused.weights_before(row, part.first_pad, part.first_time)};
+    const std::int32_t* corners[4] = {fused.weights_before(row, part.end_pad, part.end_time),
+                                      fused.weights_before(row, part.first_pad, part.end_time),
+                                      fused.weights_before(row, part.end_pad, part.first_time),
+                                      fused.weights_before(row, part.first_pad, part.first_time)};
     for (std::size_t i = 0; i < outputs; i += Ints::count) {
-      const Ints inside = (Ints::load(corners[0] + i) - Ints::load(corners[1] + i)) - (Ints::load(corners[2] + i) - Ints::load(corners[3] + i));
+      const Ints inside = (Ints::load(corners[0] + i) - Ints::load(corners[1] + i)) -
+                          (Ints::load(corners[2] + i) - Ints::load(corners[3] + i));
       (Ints::load(so_far + i) - inside).store(out + i);
     }
   }
 }
 
-HWY_INLINE void apply_first_layer(const FusedNetwork& fused, const InferenceTask& task, std::size_t index, FusedScratch& scratch, float* out) {
+HWY_INLINE void apply_first_layer(const FusedNetwork& fused, const InferenceTask& task, std::size_t index,
+                                  FusedScratch& scratch, float* out) {
   const nn::IntegerNetwork& network = fused.network();
   const nn::IntegerLayer& layer = network.first;
   const std::size_t outputs = layer.outputs;
   const Peak peak = task.group.peaks[index];
   const SparseWindow window = task.group.windows[index];
-  const SparseInputs inputs{task.group.charges.data() + window.first, task.group.pairs.data() + window.first, window.size};
+  const SparseInputs inputs{task.group.charges.data() + window.first, task.group.pairs.data() + window.first,
+                            window.size};
   const Floats per_charge = 1 / static_cast<float>(peak.charge);
   const auto index_values = index_data(task.setup.geometry, peak.cell(task.sector));
   std::int32_t* sums = scratch.sums.data();
@@ -84,7 +91,8 @@ HWY_INLINE void apply_first_layer(const FusedNetwork& fused, const InferenceTask
   }
 }
 
-HWY_FLATTEN inline void evaluate(const FusedNetwork& fused, int outputs, const InferenceTask& task, FusedScratch& scratch, float* out) {
+HWY_FLATTEN inline void evaluate(const FusedNetwork& fused, int outputs, const InferenceTask& task,
+                                 FusedScratch& scratch, float* out) {
   constexpr std::size_t batch = 4 * sample_block;
   const nn::IntegerNetwork& network = fused.network();
   const std::size_t width = network.first.outputs;
@@ -98,7 +106,8 @@ HWY_FLATTEN inline void evaluate(const FusedNetwork& fused, int outputs, const I
   for (std::size_t first = 0; first < task.chosen.size(); first += batch) {
     const std::size_t count = std::min(batch, task.chosen.size() - first);
     const std::size_t whole_blocks = hwy::RoundUpTo(count, sample_block);
-    for (std::size_t k = 0; k < count; ++k) apply_first_layer(fused, task, task.chosen[first + k], scratch, values + k * width);
+    for (std::size_t k = 0; k < count; ++k)
+      apply_first_layer(fused, task, task.chosen[first + k], scratch, values + k * width);
     std::fill(values + count * width, values + whole_blocks * width, 0);
     apply_later_layers<batch>(network, whole_blocks, values, scratch.rounded.data());
     for (std::size_t k = 0; k < count; ++k, out += outputs) {

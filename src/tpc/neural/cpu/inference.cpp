@@ -21,10 +21,12 @@ void fill_boundary(const InferenceTask& task, const Cell& peak, float* inputs) {
 
 }  // namespace
 
-const float* Inference::run(const ReadyNetwork& network, const NeuralKernels& kernels, const InferenceTask& task, Buffer<float>& outputs) {
+const float* Inference::run(const ReadyNetwork& network, const NeuralKernels& kernels, const InferenceTask& task,
+                            Buffer<float>& outputs) {
   const std::size_t count = task.chosen.size();
   if (network.fused) {
-    kernels.evaluate(*network.fused, network.outputs, task, fused_, outputs.reserve(count * network.outputs + list_slack));
+    kernels.evaluate(*network.fused, network.outputs, task, fused_,
+                     outputs.reserve(count * network.outputs + list_slack));
     return outputs.data();
   }
   const nn::Runner::Shape shape = network.runner->shape();
@@ -47,7 +49,8 @@ void Inference::fill_tensor(const InferenceTask& task, float* tensor) {
   inputs_of_slots_.assign(shape.slots(), centre);
   for (int row = 0; row < shape.rows; ++row) {
     for (int pad = 0; pad < shape.pads; ++pad) {
-      for (int time = 0; time < shape.times; ++time) inputs_of_slots_[shape.slot(row, pad, time)] = shape.input(row, pad, time);
+      for (int time = 0; time < shape.times; ++time)
+        inputs_of_slots_[shape.slot(row, pad, time)] = shape.input(row, pad, time);
     }
   }
   const int* inputs_of_slots = inputs_of_slots_.data();
@@ -65,7 +68,8 @@ void Inference::fill_tensor(const InferenceTask& task, float* tensor) {
     }
     tensor[centre] = 1;
     if (peak.sees_boundary) fill_boundary(task, peak.cell(task.sector), tensor);
-    if (shape.has_index_data) std::ranges::copy(index_data(task.setup.geometry, peak.cell(task.sector)), tensor + shape.cells());
+    if (shape.has_index_data)
+      std::ranges::copy(index_data(task.setup.geometry, peak.cell(task.sector)), tensor + shape.cells());
     tensor += shape.inputs();
   }
 }

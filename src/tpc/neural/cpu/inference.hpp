@@ -10,7 +10,8 @@ namespace driftline::tpc::cpu {
 class Inference {
  public:
   /// Fills `outputs` with those of each chosen peak, one after another.
-  const float* run(const ReadyNetwork& network, const NeuralKernels& kernels, const InferenceTask& task, Buffer<float>& outputs);
+  const float* run(const ReadyNetwork& network, const NeuralKernels& kernels, const InferenceTask& task,
+                   Buffer<float>& outputs);
 
   /// Writes a network's inputs for each chosen peak.
   void fill_tensor(const InferenceTask& task, float* tensor);

@@ -17,7 +17,9 @@ constexpr NeuralKernels kernels{describe_peaks, copy_charges, gather_windows, ev
 #if HWY_ONCE
 namespace driftline::tpc::cpu {
 
-const NeuralKernels& neural_kernels_for(std::string_view instruction_set) { DRIFTLINE_RETURN_KERNELS_FOR(instruction_set); }
+const NeuralKernels& neural_kernels_for(std::string_view instruction_set) {
+  DRIFTLINE_RETURN_KERNELS_FOR(instruction_set);
+}
 
 }  // namespace driftline::tpc::cpu
 #endif

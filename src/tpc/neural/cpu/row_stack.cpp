@@ -51,7 +51,8 @@ void RowStack::add_windows(std::span<Peak> peaks, PeakGroup& group) {
     for (int time = 0; time < shape.times; ++time) {
       std::fill_n(&masks_[shape.slot(row, 0, time)], shape.pads, -1);
       for (int pad = 0; pad < shape.pads; pad += WindowShape::block_pads) {
-        block_offsets_[shape.slot(row, pad, time) / WindowShape::block_pads] = corner + (time - shape.times / 2) * stride_ + pad;
+        block_offsets_[shape.slot(row, pad, time) / WindowShape::block_pads] =
+            corner + (time - shape.times / 2) * stride_ + pad;
       }
     }
   }
@@ -72,7 +73,8 @@ void RowStack::mark_boundaries(std::span<Peak> peaks) const {
     end_pad = shift ? std::min(end_pad, geometry.pads(other) - shape.pads / 2 - *shift) : 0;
   }
   const TimeRange times{shape.times / 2, last_time_bin_ + 1 - shape.times / 2};
-  for (Peak& peak : peaks) peak.sees_boundary = peak.pad < first_pad || peak.pad >= end_pad || !times.contains(peak.time);
+  for (Peak& peak : peaks)
+    peak.sees_boundary = peak.pad < first_pad || peak.pad >= end_pad || !times.contains(peak.time);
 }
 
 }  // namespace driftline::tpc::cpu

@@ -12,7 +12,8 @@ namespace driftline::tpc::cpu {
 template <class Record>
 class RowWriter {
  public:
-  RowWriter(NeuralScratch& scratch, TileClusters<Record>& out) : clusters_(scratch.row_clusters), keys_(scratch.keys), out_(out) {
+  RowWriter(NeuralScratch& scratch, TileClusters<Record>& out)
+      : clusters_(scratch.row_clusters), keys_(scratch.keys), out_(out) {
     clusters_.clear();
     keys_.clear();
   }
@@ -43,7 +44,8 @@ class RowWriter {
       } else {
         records[place] = as_record<Record>(traced.cluster);
       }
-      if (std::is_same_v<Record, PackedCluster> && traced.cluster.time_packed > std::int64_t{PackedCluster::time_mask}) {
+      if (std::is_same_v<Record, PackedCluster> &&
+          traced.cluster.time_packed > std::int64_t{PackedCluster::time_mask}) {
         ++out_.summary.wrapped_clusters;
       }
       if (place + 1 < keys_.size() && keys_[place + 1] >> index_bits == keys_[place] >> index_bits) continue;

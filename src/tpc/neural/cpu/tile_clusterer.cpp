@@ -13,7 +13,8 @@ namespace {
 /// The fused path wants a group to stay in cache. A runner wants it large, so that few batches are part empty.
 std::size_t peaks_per_group(const NeuralSetup& neural) {
   const auto has_runner = [](const std::optional<ReadyNetwork>& network) { return network && network->runner; };
-  return has_runner(neural.classifier) || has_runner(neural.regressor) || has_runner(neural.pair_regressor) ? 4096 : 256;
+  return has_runner(neural.classifier) || has_runner(neural.regressor) || has_runner(neural.pair_regressor) ? 4096
+                                                                                                            : 256;
 }
 
 /// Bounds the memory of a group of large windows.
@@ -59,7 +60,8 @@ class NeuralClusterer {
     found.peaks.resize(words.size());
     kernels_.describe_peaks(words, {setup_, image_.view(), row, stages_.lines().begin}, found.peaks.data());
     if constexpr (std::is_same_v<Record, TracedCluster>) {
-      for (std::size_t peak = 0; peak < words.size(); ++peak) found.peaks[peak].label_cells = stages_.label_cells(words[peak]);
+      for (std::size_t peak = 0; peak < words.size(); ++peak)
+        found.peaks[peak].label_cells = stages_.label_cells(words[peak]);
     }
     out_.clock.book(Stage::sharing);
     if (!neural_.regressor) add_centres_of_gravity(row, words, found);
@@ -74,7 +76,8 @@ class NeuralClusterer {
     for (std::size_t peak = 0; peak < words.size(); ++peak) {
       const std::uint32_t key = measured.keys[peak];
       if (key == MeasuredColumns::rejected) continue;
-      found.centres_of_gravity[peak] = cluster_in(measured, peak, stages_.key_origin() + (key >> MeasuredColumns::key_index_bits));
+      found.centres_of_gravity[peak] =
+          cluster_in(measured, peak, stages_.key_origin() + (key >> MeasuredColumns::key_index_bits));
     }
   }
 
@@ -84,7 +87,8 @@ class NeuralClusterer {
       const std::size_t count = std::min(step, row.peaks.size() - first);
       scratch_.stack.add_windows(std::span(row.peaks).subspan(first, count), group_);
       if (!neural_.regressor) {
-        std::ranges::copy(std::span(row.centres_of_gravity).subspan(first, count), std::back_inserter(group_.centres_of_gravity));
+        std::ranges::copy(std::span(row.centres_of_gravity).subspan(first, count),
+                          std::back_inserter(group_.centres_of_gravity));
       }
       out_.clock.book(Stage::windows);
       if (group_.peaks.size() >= peaks_per_group(neural_) || group_.entries >= most_entries_per_group) finish_group();
@@ -124,7 +128,9 @@ class NeuralClusterer {
     scratch_.inference.fill_tensor(task_for(all), tensor.data());
     for (const std::uint32_t index : all) {
       const Peak& peak = group_.peaks[index];
-      out_.windows.push_back({peak.cell(job_.sector.number), to_float(peak.charge) / charge_steps, {tensor.data() + index * inputs, tensor.data() + (index + 1) * inputs}});
+      out_.windows.push_back({peak.cell(job_.sector.number),
+                              to_float(peak.charge) / charge_steps,
+                              {tensor.data() + index * inputs, tensor.data() + (index + 1) * inputs}});
     }
   }
 
@@ -160,7 +166,8 @@ class NeuralClusterer {
       if (members == 0) continue;
       const Peak& peak = group_.peaks[index];
       const int marks = marks_for(peak.marks, scratch_.decisions[index], members);
-      for (int member = 0; member < members; ++member) add_cluster(regressed_from(next[members - 1], member, members), peak, marks);
+      for (int member = 0; member < members; ++member)
+        add_cluster(regressed_from(next[members - 1], member, members), peak, marks);
       next[members - 1] += outputs[members - 1];
     }
   }
@@ -171,7 +178,8 @@ class NeuralClusterer {
       return;
     }
     const RowFacts row{setup_.geometry.pads(peak.row), job_.job.exact_times_from};
-    const Measurement<int> found = place<int>(regressed, peak.pad, peak.time, peak.charge, marks, row, setup_.thresholds);
+    const Measurement<int> found =
+        place<int>(regressed, peak.pad, peak.time, peak.charge, marks, row, setup_.thresholds);
     if (found.accepted) writer_.add(cluster_of(found), peak);
   }
 

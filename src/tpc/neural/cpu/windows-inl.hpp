@@ -27,17 +27,20 @@ HWY_FLATTEN inline void describe_peaks(std::span<Word> words, const RowTask& tas
     for (int dt = -1; dt <= 1; ++dt) {
       const auto cells = batch.line(image.cells + (std::ptrdiff_t{dt} * image.stride - 2));
       DRIFTLINE_UNROLL
-      for (int dp = -1; dp <= 1; ++dp) charge(dp, dt) = settings.share_charges ? shared(dp, dt).charge : charge_in(cells[dp + 2]);
+      for (int dp = -1; dp <= 1; ++dp)
+        charge(dp, dt) = settings.share_charges ? shared(dp, dt).charge : charge_in(cells[dp + 2]);
     }
     const Ints lines[2] = {truncate_to_int(to_float(batch.indices(0)) * lines_per_cell),
                            truncate_to_int(to_float(batch.indices(1)) * lines_per_cell)};
-    const Shorts pad = narrow(batch.indices(0) - lines[0] * image.stride, batch.indices(1) - lines[1] * image.stride) - line_gap;
+    const Shorts pad =
+        narrow(batch.indices(0) - lines[0] * image.stride, batch.indices(1) - lines[1] * image.stride) - line_gap;
 
     std::array<std::array<std::int16_t, Batch::size>, 4> fields;
     narrow(lines[0], lines[1]).store(fields[0].data());
     pad.store(fields[1].data());
     charge(0, 0).store(fields[2].data());
-    marks_of(shared, charge, pad, image.stride - line_gap, settings.flags_from_sharing, thresholds).store(fields[3].data());
+    marks_of(shared, charge, pad, image.stride - line_gap, settings.flags_from_sharing, thresholds)
+        .store(fields[3].data());
     for (std::size_t lane = 0; lane < std::min(Batch::size, words.size() - first); ++lane) {
       out[first + lane] = {task.first_line_time + fields[0][lane], static_cast<std::uint16_t>(task.row),
                            static_cast<std::uint16_t>(fields[1][lane]), static_cast<std::uint16_t>(fields[2][lane]),
@@ -53,7 +56,8 @@ HWY_FLATTEN inline void copy_charges(const RowTask& task, int lines, std::int16_
   const auto charges_at = [&](std::size_t index) HWY_ATTR {
     const Shorts charge = charge_in(same_bits<Shorts>(Lanes<ImageCell>::load(image.cells + index)));
     if (!shares) return charge;
-    const Shorts claims = hn::PromoteTo(Shorts::Tag{}, hn::LoadU(hn::Rebind<Claims, Shorts::Tag>{}, image.claims + index));
+    const Shorts claims =
+        hn::PromoteTo(Shorts::Tag{}, hn::LoadU(hn::Rebind<Claims, Shorts::Tag>{}, image.claims + index));
     return divide_among(charge, sharers_of(claims >> near_claim_shift, claims & far_claim_mask));
   };
   const std::size_t whole = pads / Shorts::count * Shorts::count;
@@ -82,7 +86,8 @@ HWY_FLATTEN inline void gather_windows(std::span<const Peak> peaks, const Window
     for (std::size_t block = 0; block < source.block_offsets.size(); block += blocks_per_vector) {
       Ints cells = block_at(block);
       DRIFTLINE_UNROLL
-      for (std::size_t k = 1; k < blocks_per_vector; ++k) cells = where(!Ints::first(4 * k), block_at(block + k), cells);
+      for (std::size_t k = 1; k < blocks_per_vector; ++k)
+        cells = where(!Ints::first(4 * k), block_at(block + k), cells);
       cells = cells & same_bits<Ints>(Shorts::load(source.masks + block * WindowShape::block_pads));
       const auto has_charge = cells != 0;
       cells.append(has_charge, charges + end);
@@ -91,7 +96,8 @@ HWY_FLATTEN inline void gather_windows(std::span<const Peak> peaks, const Window
       pair = pair + static_cast<int>(Ints::count);
       totals = totals + hn::WidenMulPairwiseAdd(Ints::Tag{}, same_bits<Shorts>(cells).raw, Shorts(1).raw);
     }
-    group.windows.push_back({static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(end - first), hn::ReduceSum(Ints::Tag{}, totals.raw)});
+    group.windows.push_back({static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(end - first),
+                             hn::ReduceSum(Ints::Tag{}, totals.raw)});
     group.entries = end;
   }
 }
