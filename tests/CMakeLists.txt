@@ -11,6 +11,7 @@ add_executable(driftline_tests
 target_include_directories(driftline_tests PRIVATE ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(driftline_tests PRIVATE driftline_io driftline_simd GTest::gmock GTest::gtest_main)
 target_compile_definitions(driftline_tests PRIVATE DRIFTLINE_SHARED_FOLDER="${PROJECT_SOURCE_DIR}/../shared")
+target_sources(driftline_tests PRIVATE tpc/neural_contract_test.cpp tpc/neural_equivalence_test.cpp)
 target_compile_options(driftline_tests PRIVATE -O1)
 gtest_discover_tests(driftline_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 

@@ -1,4 +1,5 @@
 // Compiled, never run: it keeps the shared rules fit for a GPU back end.
+#include "tpc/neural/rules.hpp"
 #include "tpc/rules/measurement.hpp"
 #include "tpc/rules/peak.hpp"
 
@@ -14,4 +15,11 @@ __global__ void use_tpc_rules(const Window<int, 1, 1>* near, const Window<int, 2
   if (is_noise(far[0], far[1], thresholds)) return;
   (*cells)(0, 0) = share(charge, is_lit(charge, thresholds), 1, sharers_of(1, 0));
   *out = measure(members_of(*cells, thresholds), 0, 0, row, thresholds);
+}
+
+__global__ void use_neural_rules(const Window<int, 1, 1>* charges, const Window<SharedCell<int>, 2, 2>* cells,
+                                 const float* outputs, Thresholds thresholds, RowFacts row, Measurement<int>* out) {
+  const int marks = marks_for(marks_of(*cells, *charges, 0, row.pads, true, thresholds), decide(outputs, 3, 0), 1);
+  const Regressed<float> regressed = regressed_from(outputs, 0, 1);
+  if (is_finite(regressed)) *out = place(regressed, 0, 0, (*charges)(0, 0), marks, row, thresholds);
 }

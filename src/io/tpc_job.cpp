@@ -13,7 +13,8 @@ TpcJob::TpcJob(const TpcOptions& options)
   const std::vector<Setting> settings = describe(settings_);
   if (options.config) apply_config(settings, *options.config);
   for (const auto& [name, value] : options.assignments) assign(settings, name, value);
-  check(settings_);
+  // The geometry may come with the digits, but settings and networks that do not fit are refused before any are read.
+  const tpc::ClusterFinder trial(tpc::Geometry::rectangular(1, 1), settings_, {}, {}, networks_);
   if (options.geometry) geometry_ = load_geometry(*options.geometry);
   if (options.gains) calibration_.gains = load_pad_values(*options.gains, "gain");
   if (options.pedestals) calibration_.pedestals = load_pad_values(*options.pedestals, "pedestal");

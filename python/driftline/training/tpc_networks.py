@@ -7,13 +7,15 @@ from itertools import permutations
 import torch
 from torch import Tensor
 
-from driftline.training.dense import Perceptron, minimise
+from driftline.training.dense import Perceptron
+from driftline.training.soap import Soap
 from driftline.training.tpc_samples import MOST_PER_PEAK, Samples
 
 # A match and a precise match, in cells, as the score defines them.
 MATCHED, PRECISE = 1.5, 0.25
 UNWANTED_WORTH = 0.25
 SHAPE_WEIGHT = 0.3
+BATCH, RATE, DECAY, WARM_UP_STEPS = 1024, 0.005, 0.01, 50
 TYPICAL_OUTPUTS = torch.tensor([0, 0, 0.7, 0.7, 4])
 
 
@@ -37,15 +39,12 @@ def _fit(
     network.scale[: recipe.window_cells] = 1
     network.scale[recipe.window_cells :] *= 0.3
     network.linears[-1].bias.data.copy_(start)
-    steps = iter(range(1, recipe.steps + 1))
-
-    def loss_of(batch: Tensor) -> Tensor:
-        chosen = among[batch]
+    optimiser = Soap(network.linears, DECAY)
+    for step in range(1, recipe.steps + 1):
+        chosen = among[torch.randint(len(among), (BATCH,))]
         value = loss(network(samples.inputs.index_select(0, chosen)), chosen)
-        recipe.progress(name, next(steps), value.item())
-        return value
-
-    minimise(loss_of, network.parameters(), len(among), recipe.steps)
+        optimiser.step(value, RATE * min(step / WARM_UP_STEPS, 1) * (1 - (step - 1) / recipe.steps))
+        recipe.progress(name, step, value.item())
     return network
 
 
