@@ -7,3 +7,4 @@ add_executable(driftline_cli
 set_target_properties(driftline_cli PROPERTIES OUTPUT_NAME driftline)
 target_link_libraries(driftline_cli PRIVATE driftline_io $<TARGET_NAME_IF_EXISTS:driftline_root>
                                             CLI11::CLI11 indicators::indicators)
+set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O1)  # Slow to compile, and runs once.

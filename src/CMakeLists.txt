@@ -8,51 +8,64 @@ function(driftline_library name)
   target_include_directories(driftline_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endfunction()
 
+# Compiles models/ENGINE/NAME.onnx into the engine's library, for each name given.
+function(driftline_embed_models engine)
+  set(script ${PROJECT_SOURCE_DIR}/models/embed.cmake)
+  list(TRANSFORM ARGN REPLACE .+ ${PROJECT_SOURCE_DIR}/models/${engine}/\\0.onnx OUTPUT_VARIABLE files)
+  add_custom_command(OUTPUT ${engine}_models.cpp DEPENDS ${script} ${files}
+    COMMAND ${CMAKE_COMMAND} -DENGINE=${engine} -DOUTPUT=${engine}_models.cpp -P ${script})
+  target_sources(driftline_${engine} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${engine}_models.cpp)
+  set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/${engine}_models.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
 # Kernels are compiled for AVX-512, AVX2 and the compiler's baseline, or for NEON. Lanes need a fixed vector size.
 add_library(driftline_simd INTERFACE)
 target_link_libraries(driftline_simd INTERFACE hwy::hwy hwy::hwy_contrib)
 target_compile_definitions(driftline_simd INTERFACE
   "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|HWY_SSE2|HWY_NEON_WITHOUT_AES|HWY_EMU128))")
 target_compile_options(driftline_simd INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wno-psabi>)
+# These include themselves once per instruction set.
+set_source_files_properties(lst/cpu/kernels.cpp nn/evaluator.cpp tpc/cpu/kernels.cpp tpc/neural/cpu/kernels.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 driftline_library(core core/execution.cpp core/executor.cpp core/setting.cpp core/text.cpp core/version.cpp)
 target_link_libraries(driftline_core PRIVATE driftline_simd TBB::tbb)
-set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS DRIFTLINE_VERSION="${PROJECT_VERSION}")
-
-set(models ${PROJECT_SOURCE_DIR}/models)
-foreach(engine lst tpc)
-  file(GLOB files CONFIGURE_DEPENDS ${models}/${engine}/*.onnx)
-  add_custom_command(OUTPUT ${engine}_models.cpp DEPENDS ${models}/embed.cmake ${files}
-    COMMAND ${CMAKE_COMMAND} -DENGINE=${engine} -DOUTPUT=${engine}_models.cpp -P ${models}/embed.cmake)
-endforeach()
-
-driftline_library(tpc ${CMAKE_CURRENT_BINARY_DIR}/tpc_models.cpp
-  tpc/neural/fused_network.cpp tpc/neural/networks.cpp tpc/neural/reference.cpp tpc/neural/setup.cpp
-  tpc/cpu/row_stages.cpp
-  tpc/neural/cpu/inference.cpp tpc/neural/cpu/kernels.cpp tpc/neural/cpu/row_stack.cpp tpc/neural/cpu/tile_clusterer.cpp
-  tpc/cell_order.cpp tpc/cluster_finder.cpp tpc/digit_checks.cpp tpc/geometry.cpp tpc/labels.cpp tpc/reference.cpp
-  tpc/settings.cpp tpc/setup.cpp tpc/summary.cpp
-  tpc/cpu/cpu_finder.cpp tpc/cpu/kernels.cpp tpc/cpu/noisy_pad_scan.cpp tpc/cpu/row_image.cpp tpc/cpu/tile.cpp
-  tpc/cpu/tile_clusterer.cpp tpc/cpu/workspace.cpp)
-target_link_libraries(driftline_tpc PUBLIC driftline_nn PRIVATE driftline_simd)
+target_compile_definitions(driftline_core PRIVATE DRIFTLINE_VERSION="${PROJECT_VERSION}")
 
 driftline_library(nn nn/evaluator.cpp nn/integer_network.cpp nn/onnx.cpp nn/onnx_tensor.cpp)
 target_link_libraries(driftline_nn PUBLIC driftline_core PRIVATE driftline_simd)
 
-driftline_library(lst ${CMAKE_CURRENT_BINARY_DIR}/lst_models.cpp
-  lst/builtin_geometry.cpp lst/cms_cleaning.cpp lst/cms_rules.cpp lst/connections.cpp lst/default_cleaning.cpp
-  lst/direction_index.cpp lst/duplicates.cpp lst/features.cpp lst/geometry.cpp lst/growth.cpp
-  lst/hit_search.cpp lst/hits.cpp lst/layers.cpp lst/mini_doublets.cpp
-  lst/models.cpp lst/quintuplets.cpp lst/record.cpp lst/reference.cpp lst/seeded.cpp lst/seeds.cpp lst/segments.cpp
-  lst/settings.cpp lst/setup.cpp lst/sieve.cpp lst/summary.cpp lst/track_finder.cpp lst/tracks.cpp lst/triplets.cpp lst/cpu/kernels.cpp)
+driftline_library(tpc
+  tpc/cell_order.cpp tpc/cluster_finder.cpp tpc/digit_checks.cpp tpc/geometry.cpp tpc/labels.cpp tpc/reference.cpp
+  tpc/settings.cpp tpc/setup.cpp tpc/summary.cpp
+  tpc/neural/fused_network.cpp tpc/neural/networks.cpp tpc/neural/reference.cpp tpc/neural/setup.cpp
+  tpc/cpu/cpu_finder.cpp tpc/cpu/kernels.cpp tpc/cpu/noisy_pad_scan.cpp tpc/cpu/row_image.cpp tpc/cpu/row_stages.cpp
+  tpc/cpu/tile.cpp tpc/cpu/tile_clusterer.cpp tpc/cpu/workspace.cpp
+  tpc/neural/cpu/inference.cpp tpc/neural/cpu/kernels.cpp tpc/neural/cpu/row_stack.cpp
+  tpc/neural/cpu/tile_clusterer.cpp
+  tpc/raw/block_writers.cpp tpc/raw/channel_map.cpp tpc/raw/decoder.cpp tpc/raw/encoder.cpp tpc/raw/encoder_input.cpp
+  tpc/raw/index.cpp tpc/raw/layout.cpp tpc/raw/page.cpp tpc/raw/page_writer.cpp tpc/raw/rdh.cpp tpc/raw/report.cpp
+  tpc/raw/screening.cpp tpc/raw/settings.cpp)
+driftline_embed_models(tpc)
+target_link_libraries(driftline_tpc PUBLIC driftline_nn PRIVATE driftline_simd)
+
+driftline_library(lst
+  lst/builtin_geometry.cpp lst/cms_cleaning.cpp lst/cms_rules.cpp lst/connections.cpp lst/direction_index.cpp
+  lst/geometry.cpp lst/layers.cpp lst/models.cpp lst/reference.cpp lst/settings.cpp lst/setup.cpp lst/summary.cpp
+  lst/track_finder.cpp
+  lst/default_cleaning.cpp lst/duplicates.cpp lst/features.cpp lst/growth.cpp lst/hit_search.cpp lst/hits.cpp
+  lst/mini_doublets.cpp lst/quintuplets.cpp lst/record.cpp lst/seeded.cpp lst/seeds.cpp lst/segments.cpp lst/sieve.cpp
+  lst/tracks.cpp lst/triplets.cpp lst/cpu/kernels.cpp)
+driftline_embed_models(lst pls_embedding pt3_classifier t3_classifier t5_classifier t5_embedding track_classifier)
 target_link_libraries(driftline_lst PUBLIC driftline_nn PRIVATE driftline_simd)
 # Nothing reads errno, and keeping it would put a test and a call beside every square root.
 target_compile_options(driftline_lst PRIVATE -fno-math-errno)
 
 driftline_library(sim
-  sim/lst_explanation.cpp sim/lst_generator.cpp sim/lst_inner_tracker.cpp sim/lst_match.cpp sim/lst_physics.cpp sim/lst_readout.cpp
-  sim/lst_score.cpp sim/lst_seed_fit.cpp sim/lst_seeding.cpp sim/lst_sensors.cpp sim/lst_simulation.cpp
-  sim/lst_transport.cpp sim/random.cpp sim/tpc_score.cpp sim/tpc_signal.cpp sim/tpc_simulation.cpp sim/tpc_tracks.cpp)
+  sim/lst_explanation.cpp sim/lst_generator.cpp sim/lst_inner_tracker.cpp sim/lst_match.cpp sim/lst_physics.cpp
+  sim/lst_readout.cpp sim/lst_score.cpp sim/lst_seed_fit.cpp sim/lst_seeding.cpp sim/lst_sensors.cpp
+  sim/lst_simulation.cpp sim/lst_transport.cpp sim/random.cpp sim/tpc_score.cpp sim/tpc_signal.cpp
+  sim/tpc_simulation.cpp sim/tpc_tracks.cpp)
 target_link_libraries(driftline_sim PUBLIC driftline_lst driftline_tpc)
 
 if(DRIFTLINE_ARROW)
@@ -60,13 +73,14 @@ if(DRIFTLINE_ARROW)
   find_package(Parquet CONFIG REQUIRED)
   find_package(tomlplusplus CONFIG REQUIRED)
   driftline_library(io
-    io/cms_binaries.cpp io/cms_tklayout.cpp io/cms_tracker.cpp io/columns.cpp io/config.cpp io/csv_reader.cpp
-    io/csv_writer.cpp io/dense_digits.cpp io/entry_cursor.cpp io/file.cpp io/lst_entry.cpp io/lst_event_reader.cpp
-    io/lst_event_writer.cpp io/lst_feature_tables.cpp io/lst_geometry.cpp io/lst_job.cpp io/lst_scoring.cpp io/lst_tables.cpp io/npy.cpp
-    io/parquet.cpp io/table.cpp io/tpc_input.cpp io/tpc_job.cpp io/tpc_output.cpp)
+    io/columns.cpp io/config.cpp io/csv_reader.cpp io/csv_writer.cpp io/entry_cursor.cpp io/file.cpp io/npy.cpp
+    io/onnx_model.cpp io/parquet.cpp io/table.cpp
+    io/cms_binaries.cpp io/cms_tklayout.cpp io/cms_tracker.cpp io/lst_entry.cpp io/lst_event_reader.cpp
+    io/lst_event_writer.cpp io/lst_feature_tables.cpp io/lst_geometry.cpp io/lst_job.cpp io/lst_scoring.cpp
+    io/lst_tables.cpp
+    io/dense_digits.cpp io/tpc_channel_map.cpp io/tpc_input.cpp io/tpc_job.cpp io/tpc_networks.cpp io/tpc_output.cpp)
   target_link_libraries(driftline_io PUBLIC driftline_sim Arrow::arrow_shared
                                      PRIVATE Parquet::parquet_shared tomlplusplus::tomlplusplus)
-  target_sources(driftline_io PRIVATE io/onnx_model.cpp io/tpc_networks.cpp)
 endif()
 
 if(DRIFTLINE_ONNXRUNTIME)
@@ -82,7 +96,9 @@ endif()
 
 if(DRIFTLINE_ROOT)
   find_package(ROOT CONFIG REQUIRED COMPONENTS RIO Tree GLOBAL)
-  driftline_library(root io/root/session.cpp io/root/tree_reader.cpp io/root/tree_writer.cpp)
+  driftline_library(root
+    io/root/o2_cluster_reader.cpp io/root/o2_cluster_writer.cpp io/root/o2_digit_reader.cpp io/root/o2_labels.cpp
+    io/root/o2_tree.cpp io/root/session.cpp io/root/tree_reader.cpp io/root/tree_writer.cpp)
   target_link_libraries(driftline_root PUBLIC driftline_io PRIVATE ROOT::Tree)
   target_compile_definitions(driftline_root INTERFACE DRIFTLINE_ROOT)
 endif()

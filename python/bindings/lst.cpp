@@ -30,7 +30,7 @@ nb::dict training_tables(const TrackFinder& finder, const nb::object& events, st
   return export_tables(without_gil([&] { return io::training_tables(finder, source, most_per_event); }));
 }
 
-nb::object simulate(std::string_view workload, const nb::object& geometry, const Assignments& assignments) {
+nb::object simulate_events(std::string_view workload, const nb::object& geometry, const Assignments& assignments) {
   sim::LstSettings settings{.workload = sim::workload_named(workload)};
   for (const auto& [name, value] : assignments) assign(describe(settings), name, value);
   const io::TableSource tracker = source_of(geometry);
@@ -48,7 +48,7 @@ nb::dict values_of(const std::vector<sim::LstScore::Figure>& figures) {
   return values;
 }
 
-nb::dict score(const nb::object& events, const nb::object& candidates) {
+nb::dict score_candidates(const nb::object& events, const nb::object& candidates) {
   const io::TableSource event_source = source_of(events);
   const io::TableSource candidate_source = source_of(candidates);
   return values_of(without_gil([&] { return io::score_candidates(event_source, candidate_source); }));
@@ -82,8 +82,8 @@ void bind_lst(nb::module_& module) {
       .def("training_tables", training_tables)
       .def("modules", [](const TrackFinder& finder) { return export_table(io::module_table(finder.geometry())); })
       .def("connections", [](const TrackFinder& finder) { return export_table(io::connection_table(finder)); });
-  module.def("lst_simulate", simulate);
-  module.def("lst_score", score);
+  module.def("lst_simulate", simulate_events);
+  module.def("lst_score", score_candidates);
 }
 
 }  // namespace driftline::python

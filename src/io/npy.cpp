@@ -26,7 +26,7 @@ struct Field {
   int bytes;
 };
 
-struct Header {
+struct NpyHeader {
   std::vector<Field> fields;  ///< A plain array has one, without a name.
   std::vector<std::int64_t> shape;
   bool fortran_order;
@@ -38,7 +38,7 @@ std::string read_exactly(arrow::io::InputStream& stream, std::int64_t bytes) {
   return text;
 }
 
-Header read_header(arrow::io::InputStream& stream) {
+NpyHeader read_header(arrow::io::InputStream& stream) {
   const std::string start = read_exactly(stream, magic.size() + 2);
   if (!start.starts_with(magic)) throw InputError("this is not a .npy file");
   const std::string length_bytes = read_exactly(stream, start[magic.size()] == 1 ? 2 : 4);
@@ -47,7 +47,7 @@ Header read_header(arrow::io::InputStream& stream) {
   if (length > longest_header) throw InputError(std::format("the .npy header is over {} bytes long", longest_header));
   const std::string text = read_exactly(stream, length);
 
-  Header header{.fortran_order = text.find("'fortran_order': True") != std::string::npos};
+  NpyHeader header{.fortran_order = text.find("'fortran_order': True") != std::string::npos};
   static const std::regex field(R"((?:\('([^']{0,200})',|'descr':) '([<>|])([a-zA-Z])(\d{0,4})[^']{0,20}'(, \()?)");
   for (std::sregex_iterator match(text.begin(), text.end(), field), end; match != end; ++match) {
     const auto& part = *match;
@@ -81,7 +81,7 @@ std::shared_ptr<arrow::Buffer> read_data(arrow::io::InputStream& stream, double 
   return checked(data.Finish());
 }
 
-Table table_of(const Header& header, const std::uint8_t* data, std::int64_t records, int record_bytes) {
+Table table_of(const NpyHeader& header, const std::uint8_t* data, std::int64_t records, int record_bytes) {
   TableBuilder table;
   for (const Field& field : header.fields) {
     if (std::string_view("fiub").find(field.kind) != std::string_view::npos) {
@@ -101,7 +101,7 @@ Table table_of(const Header& header, const std::uint8_t* data, std::int64_t reco
 
 std::variant<Table, DenseArray> read_npy(const std::filesystem::path& path) {
   const auto stream = open_stream(path);
-  const Header header = read_header(*stream);
+  const NpyHeader header = read_header(*stream);
   int record_bytes = 0;
   for (const Field& field : header.fields) record_bytes += field.bytes;
   double claimed_records = 1;

@@ -17,13 +17,13 @@ constexpr float min_radius = 0.1F;
 constexpr double axis_tolerance = 1e-3;  // Axes that were printed with four decimals pass.
 constexpr double axis_rounding = 1e-6;
 
-double dot(const Vector3<float>& a, const Vector3<float>& b) {
+double exact_dot(const Vector3<float>& a, const Vector3<float>& b) {
   return double{a.x} * b.x + double{a.y} * b.y + double{a.z} * b.z;
 }
 
 /// The unit vector along what is left of `vector` without its part along the unit vector `other`.
 Vector3<float> unit_without(const Vector3<float>& vector, const Vector3<float>& other) {
-  const double part = dot(vector, other);
+  const double part = exact_dot(vector, other);
   const double x = vector.x - part * other.x;
   const double y = vector.y - part * other.y;
   const double z = vector.z - part * other.z;
@@ -32,9 +32,9 @@ Vector3<float> unit_without(const Vector3<float>& vector, const Vector3<float>& 
 }
 
 bool orthonormal_within(const Module& module, double tolerance) {
-  return std::abs(dot(module.across, module.across) - 1) <= tolerance &&
-         std::abs(dot(module.along, module.along) - 1) <= tolerance &&
-         std::abs(dot(module.across, module.along)) <= tolerance;
+  return std::abs(exact_dot(module.across, module.across) - 1) <= tolerance &&
+         std::abs(exact_dot(module.along, module.along) - 1) <= tolerance &&
+         std::abs(exact_dot(module.across, module.along)) <= tolerance;
 }
 
 std::string text_of(const Vector3<float>& vector) { return std::format("({}, {}, {})", vector.x, vector.y, vector.z); }
@@ -49,7 +49,7 @@ void require_valid(const Module& module) {
   if (module.layer < 1 || module.layer > max_layer) {
     throw InputError(std::format("the layer must be 1 to {}, not {}", max_layer, module.layer));
   }
-  if (!(std::sqrt(dot(module.centre, module.centre)) <= max_distance)) {
+  if (!(std::sqrt(exact_dot(module.centre, module.centre)) <= max_distance)) {
     throw InputError(
         std::format("the centre {} is not within {} cm of the origin", text_of(module.centre), max_distance));
   }

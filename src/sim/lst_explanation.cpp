@@ -15,7 +15,6 @@ namespace {
 using lst::hits_in;
 
 constexpr float min_pt = 0.9F;
-constexpr float prompt_radius = 2.5F;
 
 /// The first step that a particle did not get past.
 enum Fate : std::uint8_t { hits, mini_doublets, segments, triplets, selection, growth, cleaning, found };

@@ -20,7 +20,6 @@ constexpr double least_pt = 0.9;
 constexpr double largest_eta = 4.5;
 constexpr double central_eta = 2.4;
 constexpr float largest_vertex_z = 30;
-constexpr float prompt_radius = 2.5;
 constexpr std::array<float, 7> radius_edges{0, prompt_radius, 5, 10, 20, 30, 60};
 
 struct TypeRule {

@@ -22,7 +22,8 @@ Figures scores_of(const sim::LstSettings& simulation, const TrackFinder& finder 
   for (const sim::LabelledEvent& event : simulated(simulation)) {
     std::vector<sim::ScoredCandidate> scored;
     for (const Candidate& found : finder.find(event.event.view()).candidates)
-      scored.push_back({std::string(name_of(found.type)), found.seed, hits_in(found.modules), found.pt, found.eta, found.phi});
+      scored.push_back(
+          {std::string(name_of(found.type)), found.seed, hits_in(found.modules), found.pt, found.eta, found.phi});
     score.add(event, scored);
   }
   return by_name(score.figures());
@@ -93,7 +94,8 @@ TEST(Tracking, TheErrorsOfTheFitMatchItsScatter) {
       pulls["pt"].push_back((found.pt - truth.pt) / found.pt_error);
       pulls["eta"].push_back((found.eta - truth.eta) / found.eta_error);
       pulls["phi"].push_back(std::remainder(found.phi - truth.phi, 2 * std::numbers::pi) / found.phi_error);
-      pulls["d0"].push_back((found.d0 - truth.vertex.y * std::cos(truth.phi) + truth.vertex.x * std::sin(truth.phi)) / found.d0_error);
+      pulls["d0"].push_back((found.d0 - truth.vertex.y * std::cos(truth.phi) + truth.vertex.x * std::sin(truth.phi)) /
+                            found.d0_error);
       pulls["z0"].push_back((found.z0 - truth.vertex.z) / found.z0_error);
     }
   }
@@ -109,11 +111,12 @@ TEST(Tracking, TheErrorsOfTheFitMatchItsScatter) {
 
 TEST(Tracking, MuonsAreFoundOnceEvenInAnImperfectDetector) {
   const Figures perfect = scores_of({.seed = 12, .events = 100});
-  EXPECT_GT(perfect.at("efficiency_central_outer"), 0.97);
+  EXPECT_GT(perfect.at("efficiency_central_with_outer_hits"), 0.97);
   EXPECT_LT(perfect.at("duplicate_rate"), 0.02);
   EXPECT_LT(perfect.at("fake_rate"), 0.005);
-  const Figures imperfect = scores_of({.seed = 12, .events = 100, .material = 1.5F, .misalignment = 0.01F, .dead_modules = 0.03F});
-  EXPECT_GT(imperfect.at("efficiency_central_outer"), 0.95);
+  const Figures imperfect =
+      scores_of({.seed = 12, .events = 100, .material = 1.5F, .misalignment = 0.01F, .dead_modules = 0.03F});
+  EXPECT_GT(imperfect.at("efficiency_central_with_outer_hits"), 0.95);
 }
 
 TEST(Tracking, TheDefaultCleaningBeatsTheOtherInJets) {

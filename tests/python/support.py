@@ -1,5 +1,6 @@
 import gzip
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,11 @@ def command(*arguments, code=0):
 
 def refusal(*arguments):
     return command(*arguments, code=2).stderr
+
+
+def tool(name, *arguments):
+    """Runs one of the shared scripts, which have no code in common with the product."""
+    return subprocess.check_output([sys.executable, "-B", SHARED / "tools" / name, *map(str, arguments)], text=True)
 
 
 def text_of(path):

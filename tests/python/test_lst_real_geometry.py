@@ -1,21 +1,15 @@
 """CMS's tracker, with events and scores from tools that share no code with the product."""
 
 import json
-import subprocess
-import sys
 
 import pytest
 
-from support import SHARED, command, needs_shared
+from support import SHARED, command, needs_shared, tool
 
 pytestmark = needs_shared
 
 GEOMETRY = SHARED / "lst" / "geometry"
 SAMPLES = SHARED / "lst" / "samples"
-
-
-def tool(name, *arguments):
-    return subprocess.check_output([sys.executable, "-B", SHARED / "tools" / name, *map(str, arguments)], text=True)
 
 
 def values(text):
@@ -30,7 +24,7 @@ def test_the_samples_score_no_worse_than_with_lst(sample, tmp_path):
         values(command("lst", "score", events, candidates, "--json").stdout)
         for candidates in (tmp_path / "c.parquet", SAMPLES / f"{sample}_lst.parquet")
     )
-    for name in ("efficiency_central_all", "efficiency_central_outer"):
+    for name in ("efficiency_central_all_collisions", "efficiency_central_with_outer_hits"):
         assert ours[name] >= theirs[name]
     for name in ("fake_rate", "duplicate_rate"):
         assert ours[name] <= theirs[name]

@@ -1,8 +1,6 @@
 """The neural cluster finder on ONNX files."""
 
 import json
-import subprocess
-import sys
 
 import numpy as np
 import onnx
@@ -12,7 +10,7 @@ from onnx.reference import ReferenceEvaluator
 from scipy.spatial import cKDTree
 
 from driftline import tpc
-from support import ROOT, SHARED, command, needs_shared, refusal
+from support import ROOT, command, needs_shared, refusal, tool
 
 DATA = ROOT / "tests" / "data" / "tpc_neural"
 DIGITS = DATA / "digits.csv.gz"
@@ -149,9 +147,6 @@ def test_shipped_networks_beat_the_classical_finder_on_either_path():
 @pytest.mark.slow
 @pytest.mark.parametrize("occupancy", [0.02, 0.1, 0.25])
 def test_shipped_networks_on_an_independent_simulation(occupancy, tmp_path):
-    def tool(name, *arguments):
-        return subprocess.check_output([sys.executable, SHARED / "tools" / name, *map(str, arguments)])
-
     digits, truth, clusters = (tmp_path / f"{name}.parquet" for name in ("digits", "truth", "clusters"))
     tool("make_tpc_digits.py", digits, "--truth", truth, "--occupancy", occupancy)
     scores = []

@@ -23,7 +23,7 @@ struct Request {
   bool stage_times = false;
 };
 
-/// How many objects the limits on branching removed, the worst first. That happens only in dense cores.
+/// How many objects the limits on branching removed, the worst first. Nearly all of them lie in dense cores.
 struct Pruned {
   std::size_t mini_doublets = 0;
   std::size_t segments = 0;

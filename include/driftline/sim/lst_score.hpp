@@ -10,6 +10,9 @@
 
 namespace driftline::sim {
 
+/// In cm. A particle born within this of the beam line is prompt.
+inline constexpr float prompt_radius = 2.5F;
+
 struct Match {
   std::int32_t particle;
   int true_hits;
