@@ -13,4 +13,8 @@ step driftline tpc simulate --occupancy 0.1 -o digits.parquet --truth truth.parq
 step driftline tpc cluster digits.parquet -o clusters.parquet
 step driftline tpc score truth.parquet clusters.parquet
 
+step driftline lst simulate pileup --events 2 -o events.parquet
+step driftline lst track events.parquet -o candidates.parquet
+step driftline lst score events.parquet candidates.parquet
+
 printf '\nThe scores are those of a toy simulation. The files are in %s\n' "$PWD"

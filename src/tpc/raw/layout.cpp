@@ -27,7 +27,7 @@ std::array<EndpointLayout, endpoints_per_sector> split_regions() {
     row += rows_in[region];
   }
   for (EndpointLayout& each : layouts) {
-    for (int i = 0; i < each.rows; ++i) each.pads[i] = static_cast<std::uint8_t>(plane.pads(each.first_row + i));
+    for (int i = 0; i < each.rows; ++i) each.pads.at(i) = static_cast<std::uint8_t>(plane.pads(each.first_row + i));
   }
   return layouts;
 }
