@@ -3,8 +3,57 @@
 #include <hwy/contrib/sort/vqsort.h>
 
 #include <bit>
+#include <utility>
 
 namespace driftline::lst {
+namespace {
+
+/// If two ascending lists share n hits, the highest of those is among neither list's n - 1 lowest. So those need no
+/// entry in the index, which halves the searching.
+class KeptSeeds {
+ public:
+  KeptSeeds(std::size_t hit_count, int duplicate_hits, bool exhaustive)
+      : last_entry_(hit_count, -1), duplicate_hits_(duplicate_hits), exhaustive_(exhaustive) {}
+
+  bool add_unless_duplicate(const SeedHits& seed) {
+    for (int hit = duplicate_hits_ - 1; hit < seed.count; ++hit) {
+      for (std::int32_t entry = last_of(seed.numbers[hit]); entry >= 0; entry = entries_[entry].previous) {
+        if (shared_hits(seed, entries_[entry]) >= duplicate_hits_) return false;
+      }
+    }
+    Entry entry{seed.numbers};
+    for (int hit = 0; hit < 4; ++hit) entry.numbers[hit] = hit < seed.count ? seed.numbers[hit] : unused;
+    for (int hit = duplicate_hits_ - 1; hit < seed.count; ++hit) {
+      entry.previous = std::exchange(last_of(seed.numbers[hit]), static_cast<std::int32_t>(entries_.size()));
+      entries_.push_back(entry);
+    }
+    return true;
+  }
+
+ private:
+  static constexpr std::int32_t unused = -2;  ///< Unlike a SeedHits' own filler.
+
+  struct Entry {
+    std::array<std::int32_t, 4> numbers;
+    std::int32_t previous;
+  };
+
+  static int shared_hits(const SeedHits& seed, const Entry& other) {
+    int shared = 0;
+    for (const std::int32_t own : seed.numbers) {
+      for (const std::int32_t number : other.numbers) shared += own == number ? 1 : 0;
+    }
+    return shared;
+  }
+  std::int32_t& last_of(std::int32_t hit) { return last_entry_[exhaustive_ ? 0 : hit]; }
+
+  std::vector<std::int32_t> last_entry_;
+  std::vector<Entry> entries_;
+  int duplicate_hits_;
+  bool exhaustive_;
+};
+
+}  // namespace
 
 HitList outer_hits_of(const Workspace& work, const Chain& chain) {
   HitList list;
@@ -52,16 +101,20 @@ void flag_duplicates(const Job& job, std::span<Chain> chains, int hits) {
 
 void flag_duplicate_seeds(const Job& job) {
   Workspace& work = job.work;
-  HitIndex kept(work.seed_hit_count, job.setup.form.exhaustive);
-  work.best_seeds = best_first(work.objects.seeds);
+  std::vector<std::int32_t>& best = work.best_seeds;
   if (!job.setup.settings.clean_seeds) return;
-  for (const std::int32_t index : work.best_seeds) {
-    const HitList list = seed_hits_of(work, index);
-    work.objects.seeds[index].duplicate = kept.any_sharing(
-        list, [&](std::int32_t, int shared) { return shared >= job.setup.settings.duplicate_seed_hits; });
-    if (!work.objects.seeds[index].duplicate) kept.add(index, list);
+  std::vector<SeedHits> ranked(best.size());
+  std::ranges::transform(best, ranked.begin(), [&](std::int32_t index) { return work.seed_hits[index]; });
+  KeptSeeds kept(work.seed_hit_count, job.setup.settings.duplicate_seed_hits, job.setup.form.exhaustive);
+  std::size_t count = 0;
+  for (std::size_t rank = 0; rank < best.size(); ++rank) {
+    if (kept.add_unless_duplicate(ranked[rank])) {
+      best[count++] = best[rank];
+    } else {
+      work.objects.seeds[best[rank]].duplicate = true;
+    }
   }
-  std::erase_if(work.best_seeds, [&](std::int32_t index) { return work.objects.seeds[index].duplicate; });
+  best.resize(count);
 }
 
 }  // namespace driftline::lst

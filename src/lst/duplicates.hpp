@@ -31,7 +31,7 @@ inline std::vector<std::int32_t> best_first(std::span<const Chain> chains) {
 
 /// Flags each chain that shares `hits` hits with a better one that is kept. The same seed counts as four.
 void flag_duplicates(const Job& job, std::span<Chain> chains, int hits);
-/// Also lists the best seeds.
+/// Also takes them off the list of the best seeds.
 void flag_duplicate_seeds(const Job& job);
 
 }  // namespace driftline::lst

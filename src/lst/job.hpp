@@ -39,8 +39,8 @@ struct HitRun {
 
 /// A pLS's distinct hits, numbered from 0 over the hits of all the event's seeds.
 struct SeedHits {
-  int count;
-  std::array<std::int32_t, 4> numbers;
+  int count = 0;
+  std::array<std::int32_t, 4> numbers{-1, -1, -1, -1};  ///< Ascending, as far as there are any.
 };
 
 /// One event's objects and indices. It is reused from event to event.
@@ -61,6 +61,8 @@ struct Workspace {
   std::vector<std::uint64_t> seed_keys;
   std::size_t seed_hit_count = 0;
   std::vector<std::int32_t> best_seeds;  ///< Those that are not duplicates, the best first.
+  DirectionIndex seed_directions{{}, false};  ///< Of those.
+  float largest_seed_impact = 0;
 };
 
 /// One event on its way through the stages, which are declared in their order.

@@ -15,14 +15,7 @@ void attach_seeds(const Job& job, std::span<const Chain> outer, const std::vecto
                   const std::vector<bool>& seed_taken, std::vector<Chain>& joined) {
   const std::vector<Chain>& seeds = job.work.objects.seeds;
   const Windows& windows = job.setup.windows;
-  std::vector<DirectionIndex::Point> points;
-  float largest_impact = 0;
-  for (const Chain& seed : seeds) {
-    if (seed.duplicate || seed_taken[seed.seed]) continue;
-    points.push_back({direction_of(seed.fit), seed.seed});
-    largest_impact = std::max(largest_impact, magnitude(seed.fit.d0));
-  }
-  const DirectionIndex index(points, job.setup.form.exhaustive);
+  const float largest_impact = job.work.largest_seed_impact;
 
   job.executor.collect(outer.size(), 2048, joined, [&](std::size_t first, std::size_t end, auto& found) {
     Sieve sieve(job, job.setup.models.seeded, found);
@@ -37,8 +30,8 @@ void attach_seeds(const Job& job, std::span<const Chain> outer, const std::vecto
       const Direction reach{sigmas * square_root(fit.cot_variance / (1 + squared(fit.cot))),
                             sigmas * square_root(fit.phi_variance)};
       matches.clear();
-      index.any_near(direction_of(fit), reach, [&](std::int32_t seed) {
-        if (same_helix(fit, seeds[seed].fit, sigmas))
+      job.work.seed_directions.any_near(direction_of(fit), reach, [&](std::int32_t seed) {
+        if (!seed_taken[seed] && same_helix(fit, seeds[seed].fit, sigmas))
           matches.push_back(
               {seed, static_cast<std::int32_t>(place),
                disagreement(fit, seeds[seed].fit) +

@@ -8,6 +8,7 @@
 
 #include "driftline/error.hpp"
 #include "lst/duplicates.hpp"
+#include "lst/fit_values.hpp"
 
 namespace driftline::lst {
 namespace {
@@ -138,6 +139,19 @@ void number_hits(Workspace& work, std::vector<std::uint64_t>& keys) {
   work.seed_hit_count = number + 1;
 }
 
+void index_directions(const Job& job) {
+  Workspace& work = job.work;
+  std::vector<DirectionIndex::Point> points;
+  points.reserve(work.best_seeds.size());
+  work.largest_seed_impact = 0;
+  for (const Chain& seed : work.objects.seeds) {
+    if (seed.duplicate) continue;
+    points.push_back({direction_of(seed.fit), seed.seed});
+    work.largest_seed_impact = std::max(work.largest_seed_impact, magnitude(seed.fit.d0));
+  }
+  work.seed_directions = DirectionIndex(points, job.setup.form.exhaustive);
+}
+
 }  // namespace
 
 void prepare_seeds(const Job& job) {
@@ -150,9 +164,11 @@ void prepare_seeds(const Job& job) {
   work.objects.seeds.resize(inputs.size());
   work.seed_states.resize(inputs.size());
   work.seed_keys.clear();
+  std::vector<std::uint64_t> ranks(inputs.size());
   for (std::int32_t index = 0; index < std::ssize(inputs); ++index) {
-    const Seed& upcoming = seeds[inputs[std::min<std::size_t>(index + 6, inputs.size() - 1)]];
+    const Seed& upcoming = seeds[inputs[std::min<std::size_t>(index + 10, inputs.size() - 1)]];
     __builtin_prefetch(&upcoming);
+    __builtin_prefetch(&upcoming.last_momentum);
     __builtin_prefetch(&upcoming.hits.back());
     const Seed& seed = seeds[inputs[index]];
     const SeedState<float>& state = work.seed_states[index] = state_of(seed, job.setup);
@@ -162,12 +178,15 @@ void prepare_seeds(const Job& job) {
                                  .fit = fit,
                                  .score = score_of(seed, fit),
                                  .tight = seed.hit_count == 4};
+    ranks[index] = rank_of(work.objects.seeds[index], index);
     for (const SeedHit& hit : std::span(seed.hits).first(seed.hit_count)) {
       if (hit.index >= 0) work.seed_keys.push_back(key_of(2U * hit.index + (hit.is_outer ? 1 : 0), index));
     }
   }
   number_hits(work, work.seed_keys);
+  work.best_seeds = indices_by_rank(std::move(ranks));
   flag_duplicate_seeds(job);
+  index_directions(job);
 }
 
 }  // namespace driftline::lst

@@ -15,12 +15,13 @@ constexpr int fewest_hits_alone = 8;
 /// In cm. A helix is first guessed from three sites, which must not lie closer.
 constexpr float least_lever = 1;
 
+using Choice = std::pair<ChainKind, std::int32_t>;
+
 /// One chain for each particle, as far as shared hits tell: by kind, and within a kind the best first.
-std::vector<std::pair<ChainKind, std::int32_t>> chains_worth_growing(const Job& job) {
+std::vector<Choice> chains_worth_growing(const Job& job, std::span<const ChainKind> kinds, Claims& claims) {
   const Objects& objects = job.work.objects;
-  std::vector<std::pair<ChainKind, std::int32_t>> chosen;
-  Claims claims(job);
-  for (const ChainKind kind : chain_kinds) {
+  std::vector<Choice> chosen;
+  for (const ChainKind kind : kinds) {
     const std::vector<Chain>& chains = objects.of_kind(kind);
     const bool needs_tight = kind == ChainKind::triplet || kind == ChainKind::seed;
     const auto crossings_of = [&](const Chain& chain) {
@@ -30,17 +31,20 @@ std::vector<std::pair<ChainKind, std::int32_t>> chains_worth_growing(const Job& 
     const auto is_out = [&](const Chain& chain) {
       return (needs_tight && !chain.tight) || claims.rule_out(chain.seed, crossings_of(chain));
     };
-    for (const std::int32_t index : best_first(chains, is_out)) {
+    for (const std::int32_t index : kind == ChainKind::seed ? job.work.best_seeds : best_first(chains, is_out)) {
       if (is_out(chains[index])) continue;
       claims.add(chains[index].seed, crossings_of(chains[index]));
       chosen.emplace_back(kind, index);
     }
   }
   // Neighbours meet the same modules, which are then still in the cache.
-  std::ranges::stable_sort(chosen, {}, [&](const auto& choice) {
+  std::vector<std::pair<float, Choice>> placed;
+  for (const Choice& choice : chosen) {
     const Fit<float>& fit = objects.of_kind(choice.first)[choice.second].fit;
-    return std::pair(fit.cot < 0, fit.sin_phi < 0 ? fit.cos_phi : 2 - fit.cos_phi);
-  });
+    placed.emplace_back((fit.cot < 0 ? 0.0F : 4.0F) + (fit.sin_phi < 0 ? fit.cos_phi : 2 - fit.cos_phi), choice);
+  }
+  std::ranges::sort(placed);
+  std::ranges::copy(placed | std::views::values, chosen.begin());
   return chosen;
 }
 
@@ -91,17 +95,12 @@ bool is_long_enough(const Track& track) {
   return track.hit_count >= (track.seed < 0 ? fewest_hits_alone : fewest_hits_with_seed);
 }
 
-}  // namespace
-
-void build_tracks(const Job& job) {
-  std::vector<Track>& tracks = job.work.objects.tracks;
-  tracks.clear();
-  if (job.setup.settings.cleaning != Cleaning::standard) return;
-  const auto chosen = chains_worth_growing(job);
+std::vector<Track> grow_and_judge(const Job& job, std::span<const Choice> chosen) {
+  std::vector<Track> tracks;
   job.executor.collect(chosen.size(), 1024, tracks, [&](std::size_t first, std::size_t end, auto& found) {
     const std::size_t before = found.size();
     Grower grower(job);
-    for (const auto& [kind, index] : std::span(chosen).subspan(first, end - first)) {
+    for (const auto& [kind, index] : chosen.subspan(first, end - first)) {
       Track track = grower.grow(kind, index);
       if (kind != ChainKind::seed || is_long_enough(track)) found.push_back(std::move(track));
     }
@@ -111,6 +110,23 @@ void build_tracks(const Job& job) {
     Judge(job, classifier).score<Track>(fitting);
     for (Track* track : fitting) track->passed = track->score >= classifier.loose.at(eta_of(track->fit.cot));
   });
+  return tracks;
+}
+
+}  // namespace
+
+/// In two waves: most of the chains that pT5s and pT3s leave over lie on the hits that those gain.
+void build_tracks(const Job& job) {
+  std::vector<Track>& tracks = job.work.objects.tracks;
+  tracks.clear();
+  if (job.setup.settings.cleaning != Cleaning::standard) return;
+  Claims claims(job);
+  for (const auto kinds : {std::span(chain_kinds).subspan(0, 2), std::span(chain_kinds).subspan(2, 3)}) {
+    for (Track& track : grow_and_judge(job, chains_worth_growing(job, kinds, claims))) {
+      if (track.passed) claims.add(track.seed, track.crossings);
+      tracks.push_back(std::move(track));
+    }
+  }
 }
 
 }  // namespace driftline::lst

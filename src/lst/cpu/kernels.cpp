@@ -20,23 +20,55 @@ constexpr std::size_t lanes = Floats::count;
 
 HWY_INLINE std::uint64_t lanes_before(std::size_t left) { return (std::uint64_t{1} << std::min(left, lanes)) - 1; }
 
+/// Collects the lanes that pass a test. Whether any do is as good as random, so it has no branch on that.
+class Matches {
+ public:
+  /// Makes room for this many tests more.
+  HWY_INLINE void expect(std::size_t tests) {
+    inner_ = memory().first.reserve(size_ + tests + lanes, size_);
+    outer_ = memory().second.reserve(size_ + tests + lanes, size_);
+  }
+  HWY_INLINE void add(std::int32_t inner, const Ints& outer, const Ints::Mask& passed) {
+    Ints(inner).store(inner_ + size_);
+    size_ = outer.append(passed, outer_ + size_) - outer_;
+  }
+  template <class Cost>
+  HWY_INLINE void append_to(std::vector<Pair>& pairs, Cost cost_of) {
+    pairs.resize(pairs.size() + size_);
+    Pair* to = pairs.data() + pairs.size() - size_;
+    for (std::size_t i = 0; i < size_; ++i) to[i] = {inner_[i], outer_[i], cost_of(inner_[i], outer_[i])};
+    size_ = 0;
+  }
+
+ private:
+  static std::pair<Buffer<std::int32_t>, Buffer<std::int32_t>>& memory() {
+    thread_local std::pair<Buffer<std::int32_t>, Buffer<std::int32_t>> buffers;
+    return buffers;
+  }
+
+  std::int32_t* inner_ = nullptr;
+  std::int32_t* outer_ = nullptr;
+  std::size_t size_ = 0;
+};
+
 /// A sensor has too few hits for sorting them to pay: each anchor meets a vector of partners at a time.
 HWY_FLATTEN void pair_hits(const ModuleFrame& frame, const LocalHits& hits, Range anchors, Range partners,
                            const Windows& windows, std::vector<Pair>& pairs) {
+  Matches matches;
+  matches.expect(lanes * partners.size());
   for (std::int32_t first = anchors.first; first < anchors.end; first += lanes) {
     const Unpacked<PartnerWindow> all(
         partner_window(frame, Floats::load(&hits.across[first]), Floats::load(&hits.along[first]), windows));
     for (std::int32_t anchor = first; anchor < std::min<std::int32_t>(first + lanes, anchors.end); ++anchor) {
-      const PartnerWindow<float> window = all[anchor - first];
-      const PartnerWindow<Floats> wide = broadcast<PartnerWindow>(window);
+      const PartnerWindow<Floats> wide = broadcast<PartnerWindow>(all[anchor - first]);
       for (std::int32_t block = partners.first; block < partners.end; block += lanes) {
         const auto inside = wide.holds(Floats::load(&hits.across[block]), Floats::load(&hits.along[block]));
-        for (auto bits = bits_of(inside) & lanes_before(partners.end - block); bits != 0; bits &= bits - 1) {
-          const std::int32_t partner = block + std::countr_zero(bits);
-          pairs.push_back({anchor, partner, cost_of(window, hits.across[partner])});
-        }
+        matches.add(anchor, Ints::counting_from(block), inside && Ints::counting_from(block) < partners.end);
       }
     }
+    matches.append_to(pairs, [&](std::int32_t anchor, std::int32_t partner) {
+      return cost_of(all[anchor - first], hits.across[partner]);
+    });
   }
 }
 
@@ -67,8 +99,7 @@ HWY_FLATTEN void pair_sketches(std::span<const Sketch<float>> sketches, Range in
   const Windows windows = given;
   std::size_t count = 0;
   for (const Range& range : outer) count += range.size();
-  std::int32_t* indices = index_memory.reserve(2 * (count + lanes));
-  std::int32_t* chosen = indices + count + lanes;
+  std::int32_t* indices = index_memory.reserve(count + lanes);
   for (std::int32_t* next = indices; const Range& range : outer) {
     std::int32_t done = 0;
     do {
@@ -76,21 +107,26 @@ HWY_FLATTEN void pair_sketches(std::span<const Sketch<float>> sketches, Range in
     } while ((done += lanes) < range.size());
     next += range.size();
   }
+  Ints(-1).store(indices + count);
   Block* blocks = block_memory.reserve(count / lanes + 1);
   for (std::size_t first = 0; first < count; first += lanes) {
     blocks[first / lanes] = {
         gather_from<Sketch>(first, count, [&](std::size_t i) -> auto& { return sketches[indices[i]]; })};
   }
-  for (std::int32_t from = inner.first; from < inner.end; ++from) {
-    const Sketch<Floats> source = broadcast<Sketch>(sketches[from]);
-    const Outlook<float> own = outlook_from(sketches[from].position, windows);
-    const Outlook<Floats> outlook{own.radius, own.least_cot, own.most_cot};
-    std::int32_t* end = chosen;
-    for (std::size_t first = 0; first < count; first += lanes) {
-      end = Ints::load(indices + first)
-                .append(may_link(source, outlook, blocks[first / lanes], windows) && Ints::first(count - first), end);
+  Matches matches;
+  matches.expect(lanes * count);
+  for (std::int32_t base = inner.first; base < inner.end; base += lanes) {
+    const Unpacked<Outlook> outlooks(outlook_from(
+        gather_from<Sketch>(base, inner.end, [&](std::size_t i) -> auto& { return sketches[i]; }).position, windows));
+    for (std::int32_t from = base; from < std::min<std::int32_t>(base + lanes, inner.end); ++from) {
+      const Sketch<Floats> source = broadcast<Sketch>(sketches[from]);
+      const Outlook<Floats> outlook = broadcast<Outlook>(outlooks[from - base]);
+      for (std::size_t first = 0; first < count; first += lanes) {
+        const Ints to = Ints::load(indices + first);
+        matches.add(from, to, may_link(source, outlook, blocks[first / lanes], windows) && to >= 0);
+      }
     }
-    for (const std::int32_t to : std::span(chosen, end)) pairs.push_back({from, to});
+    matches.append_to(pairs, [](std::int32_t, std::int32_t) { return 0.0F; });
   }
 }
 

@@ -158,6 +158,8 @@ DRIFTLINE_RULE Fit<F> fit_helix(const Sites& sites, int length, const Vector3<F>
   if (seed != nullptr) {
     track.advance(track.path_past(seed->position));
     measure_seed(track, *seed, windows, fit);
+    // A seed's errors hold the scattering between its hits. What is left lies about as far out as its first.
+    track.advance(-2.0F * seed->lever);
   }
   track.scatter(scattering.kink * windows.pixel_material);
   track.advance(track.path_past({F(0.0F), F(0.0F), F(0.0F)}));
