@@ -36,10 +36,11 @@ driftline_library(nn nn/evaluator.cpp nn/integer_network.cpp nn/onnx.cpp nn/onnx
 target_link_libraries(driftline_nn PUBLIC driftline_core PRIVATE driftline_simd)
 
 driftline_library(tpc
-  tpc/cell_order.cpp tpc/cluster_finder.cpp tpc/digit_checks.cpp tpc/geometry.cpp tpc/labels.cpp tpc/reference.cpp
-  tpc/settings.cpp tpc/setup.cpp tpc/summary.cpp
+  tpc/backlog.cpp tpc/cell_order.cpp tpc/cluster_finder.cpp tpc/cluster_stream.cpp tpc/digit_checks.cpp tpc/engine.cpp
+  tpc/geometry.cpp tpc/labels.cpp tpc/reference.cpp tpc/settings.cpp tpc/setup.cpp tpc/summary.cpp
   tpc/neural/fused_network.cpp tpc/neural/networks.cpp tpc/neural/reference.cpp tpc/neural/setup.cpp
-  tpc/cpu/cpu_finder.cpp tpc/cpu/kernels.cpp tpc/cpu/noisy_pad_scan.cpp tpc/cpu/row_image.cpp tpc/cpu/row_stages.cpp
+  tpc/cpu/cpu_finder.cpp tpc/cpu/digit_input.cpp tpc/cpu/kernels.cpp tpc/cpu/noisy_pad_scan.cpp tpc/cpu/page_input.cpp
+  tpc/cpu/region_layout.cpp tpc/cpu/row_image.cpp tpc/cpu/row_stages.cpp
   tpc/cpu/tile.cpp tpc/cpu/tile_clusterer.cpp tpc/cpu/workspace.cpp
   tpc/neural/cpu/inference.cpp tpc/neural/cpu/kernels.cpp tpc/neural/cpu/row_stack.cpp
   tpc/neural/cpu/tile_clusterer.cpp

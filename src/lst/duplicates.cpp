@@ -88,10 +88,18 @@ std::vector<std::int32_t> indices_by_rank(std::vector<std::uint64_t> ranks) {
 void flag_duplicates(const Job& job, std::span<Chain> chains, int hits) {
   const auto outer_hits = static_cast<std::int32_t>(job.event.sensor.size());
   HitIndex kept(outer_hits + job.work.objects.seeds.size(), job.setup.form.exhaustive);
-  for (const std::int32_t index : best_first(chains)) {
+  // In their own order, in which neighbours have the same mini-doublets.
+  std::vector<HitList> lists(chains.size());
+  for (std::size_t index = 0; index < chains.size(); ++index) {
+    lists[index] = outer_hits_of(job.work, chains[index]);
+    if (chains[index].seed >= 0) lists[index].add(outer_hits + chains[index].seed);
+  }
+  const std::vector<std::int32_t> order = best_first(chains);
+  for (std::size_t rank = 0; rank < order.size(); ++rank) {
+    kept.prefetch(lists[order[std::min(rank + 2, order.size() - 1)]]);
+    const std::int32_t index = order[rank];
     Chain& chain = chains[index];
-    HitList list = outer_hits_of(job.work, chain);
-    if (chain.seed >= 0) list.add(outer_hits + chain.seed);
+    const HitList& list = lists[index];
     chain.duplicate = kept.any_sharing(list, [&](std::int32_t other, int shared) {
       return shared + (chain.seed >= 0 && chains[other].seed == chain.seed ? 3 : 0) >= hits;
     });

@@ -72,6 +72,15 @@ Track Grower::grow(ChainKind kind, std::int32_t index) {
   return track;
 }
 
+void Grower::prefetch(const Chain& chain) const {
+  if (chain.seed >= 0) __builtin_prefetch(&job_.work.seed_states[chain.seed]);
+  for (const std::int32_t doublet : std::span(chain.mini_doublets).first(chain.length)) {
+    __builtin_prefetch(&job_.work.objects.mini_doublets[doublet]);
+    __builtin_prefetch(&job_.work.sites[doublet]);
+    __builtin_prefetch(&job_.work.sites[doublet].slope_variance);
+  }
+}
+
 void Grower::start_at_seed(const Chain& chain) {
   SeedState<float> seed = job_.work.seed_states[chain.seed];
   if (chain.length > 0) {
@@ -168,6 +177,7 @@ bool Grower::search_layer(const Layer& layer, std::int32_t own_module) {
     if (magnitude(dot(offset, frame.across)) < frame.half_width + slack &&
         magnitude(dot(offset, frame.along)) < frame.half_length + slack + above) {
       nearby_.emplace_back(path, module);
+      prefetch_hits(job_, module);
     }
     return false;
   });

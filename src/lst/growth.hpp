@@ -14,6 +14,8 @@ class Grower {
 
   /// The track is not yet fitted.
   Track grow(ChainKind kind, std::int32_t index);
+  /// Starts loading what growing `chain` will read first.
+  void prefetch(const Chain& chain) const;
 
  private:
   /// A layer on the helix.

@@ -39,6 +39,10 @@ class HitIndex {
     }
   }
 
+  void prefetch(const HitList& list) const {
+    for (const std::int32_t hit : list.hits()) __builtin_prefetch(&last_entry_[hit]);
+  }
+
   /// Whether `test(object, shared hits)` holds for any object that shares a hit.
   template <class Test>
   bool any_sharing(const HitList& list, Test test) {

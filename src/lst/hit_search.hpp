@@ -13,4 +13,15 @@ struct Finding {
 /// `track` must be at the module's anchor sensor.
 Finding search_module(const Job& job, std::int32_t module, const Trajectory<float>& track);
 
+/// Starts loading what search_module will read, which is rarely in the cache.
+inline void prefetch_hits(const Job& job, std::size_t module) {
+  const LocalHits& hits = job.work.hits;
+  const Range anchors = job.work.hits_in_slot[2 * module];
+  __builtin_prefetch(&hits.across[anchors.first]);
+  __builtin_prefetch(&hits.across[anchors.end]);
+  __builtin_prefetch(&hits.along[anchors.first]);
+  __builtin_prefetch(&hits.along[anchors.end]);
+  __builtin_prefetch(&hits.index[anchors.first]);
+}
+
 }  // namespace driftline::lst

@@ -100,7 +100,10 @@ std::vector<Track> grow_and_judge(const Job& job, std::span<const Choice> chosen
   job.executor.collect(chosen.size(), 1024, tracks, [&](std::size_t first, std::size_t end, auto& found) {
     const std::size_t before = found.size();
     Grower grower(job);
-    for (const auto& [kind, index] : chosen.subspan(first, end - first)) {
+    for (std::size_t place = first; place < end; ++place) {
+      const auto [next_kind, next_index] = chosen[std::min(place + 1, end - 1)];
+      grower.prefetch(job.work.objects.of_kind(next_kind)[next_index]);
+      const auto [kind, index] = chosen[place];
       Track track = grower.grow(kind, index);
       if (kind != ChainKind::seed || is_long_enough(track)) found.push_back(std::move(track));
     }

@@ -15,6 +15,10 @@ struct TimeRange {
   [[nodiscard]] int length() const { return end - begin; }
   [[nodiscard]] bool contains(int time) const { return time >= begin && time < end; }
   [[nodiscard]] TimeRange with_margins(int margin) const { return {begin - margin, end + margin}; }
+  [[nodiscard]] TimeRange shared_with(const TimeRange& other) const {
+    const int first = std::max(begin, other.begin);
+    return {first, std::max(first, std::min(end, other.end))};
+  }
 };
 
 /// O2 cuts a frame into overlapping fragments, whose cores tile it. Only the test for noisy pads can tell.

@@ -74,4 +74,9 @@ Geometry Geometry::rectangular(int rows, int pads) {
   return Geometry(std::vector<PadRow>(rows, {.pads = pads}));
 }
 
+bool Geometry::has_pads_of_alice() const {
+  static const Geometry plane = alice();
+  return sectors() >= plane.sectors() && std::ranges::equal(rows_, plane.rows_, {}, &PadRow::pads, &PadRow::pads);
+}
+
 }  // namespace driftline::tpc

@@ -1,19 +1,39 @@
 #pragma once
 
+#include <optional>
+#include <span>
+
 #include "driftline/tpc/cluster_finder.hpp"
+#include "tpc/fragments.hpp"
 #include "tpc/setup.hpp"
 
 namespace driftline::tpc {
 
-/// One call, as a back end sees it.
-struct Job {
-  const Setup& setup;
+/// A part of one sector's frame. Where pads are tested, it starts and ends with the cores of fragments.
+struct Stretch {
+  TimeRange times;              ///< Only peaks and digits in here count. The input also holds the margins.
+  std::span<const Pad> noisy;  ///< Those found before it, which the result leaves out.
+};
+
+/// Digits, or else pages.
+struct Input {
   DigitView digits;
+  const PageView* pages = nullptr;
+  std::optional<Stretch> stretch;
+};
+
+/// One call, as a back end sees it.
+struct Job : Input {
+  const Setup& setup;
   const Request& request;
   int exact_times_from;  ///< See float_time_limit.
 
   [[nodiscard]] bool is_neural() const { return setup.neural.has_networks || request.windows; }
   [[nodiscard]] bool suppresses_noise() const { return !is_neural() || setup.settings.neural.suppress_noise; }
+  /// The part of `times` that this call is responsible for.
+  [[nodiscard]] TimeRange own_part_of(const TimeRange& times) const {
+    return stretch ? times.shared_with(stretch->times) : times;
+  }
 };
 
 }  // namespace driftline::tpc

@@ -170,7 +170,7 @@ BasicResult<TracedCluster> find_by_reference(const Job& job) {
     latest = std::max(latest, digits.time[digit]);
   }
 
-  const Fragments fragments(job.setup.settings, latest);
+  const Fragments fragments(job.setup.settings, std::max(latest, job.request.latest_time));
   ProgressMeter meter(job.request.progress, digits.size());
   BasicResult<TracedCluster> result;
   for (const auto& [sector, rows] : digits_by_row) {

@@ -68,7 +68,7 @@ std::vector<Setting> describe(Settings& settings) {
       {neural.window_rows,
        {"window_rows", "nnClusterizerSizeInputRow", 0, 8, "rows", "A network sees this far to each side of a peak"}},
       {neural.window_pads, {"window_pads", "nnClusterizerSizeInputPad", 0, 16, "pads", "The same along the row"}},
-      {neural.window_times, {"window_times", "nnClusterizerSizeInputTime", 0, 16, "time bins", "The same in time"}},
+      {neural.window_times, {"window_times", "nnClusterizerSizeInputTime", 0, max_window_times, "time bins", "The same in time"}},
       {neural.index_data,
        {"index_data", "nnClusterizerAddIndexData", 0, 1, "", "The peak's sector, row and pad follow the window"}},
       {neural.boundary_value,

@@ -7,6 +7,7 @@
 #include "driftline/tpc/digits.hpp"
 #include "driftline/tpc/geometry.hpp"
 #include "driftline/tpc/networks.hpp"
+#include "driftline/tpc/page_view.hpp"
 #include "driftline/tpc/result.hpp"
 #include "driftline/tpc/settings.hpp"
 
@@ -18,7 +19,11 @@ struct Request {
   bool stage_times = false;
   Progress progress;
   bool windows = false;  ///< Needs no networks.
+  /// That of the whole frame's latest digit, for a call that sees only some of its sectors.
+  int latest_time = 0;
 };
+
+class Engine;
 
 /// Turns the digits of one time frame into clusters. Immutable, cheap to copy and safe to share between threads.
 /// Every function throws InputError for bad input.
@@ -34,12 +39,18 @@ class ClusterFinder {
   void find_into(Result& result, const DigitView& digits, const Request& request = {}) const;
   void find_into(PackedResult& result, const DigitView& digits, const Request& request = {}) const;
 
+  /// Decodes straight into the finder, with no list of digits between. Needs ALICE's pad plane.
+  void find_in_pages(Result& result, const PageView& pages, const Request& request = {}) const;
+  void find_in_pages(PackedResult& result, const PageView& pages, const Request& request = {}) const;
+
   [[nodiscard]] const Geometry& geometry() const;
   [[nodiscard]] const Settings& settings() const;
 
  private:
-  class Implementation;
-  std::shared_ptr<const Implementation> implementation_;
+  template <class Record>
+  friend class BasicClusterStream;
+
+  std::shared_ptr<const Engine> engine_;
 };
 
 }  // namespace driftline::tpc

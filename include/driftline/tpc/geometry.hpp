@@ -42,6 +42,9 @@ class Geometry {
   [[nodiscard]] int pads_per_sector() const { return first_pads_.back(); }
   [[nodiscard]] int longest_row() const { return longest_row_; }
 
+  /// Whether ALICE's raw pages and ROOT files fit it.
+  [[nodiscard]] bool has_pads_of_alice() const;
+
   friend bool operator==(const Geometry&, const Geometry&) = default;
 
  private:

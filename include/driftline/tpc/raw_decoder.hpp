@@ -25,4 +25,7 @@ Decoded decode(Bytes file, const ChannelMap* map = nullptr, const Settings& sett
 void decode_sector(const PageIndex& index, int sector, const PageLoader& bytes_of, const ChannelMap* map,
                    Digits& digits);
 
+/// The time of a sector's latest digit, or -1. It reads only the last few pages of each endpoint.
+std::int32_t latest_time_in(const PageIndex& index, int sector, const PageLoader& bytes_of);
+
 }  // namespace driftline::tpc::raw

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "driftline/tpc/raw_dense_walker.hpp"
@@ -37,6 +38,27 @@ void walk_pages(std::span<const Page> pages, const Load& bytes_of, Visit visit) 
   if (pages.empty()) return;
   with_walker(pages.front(), [&](auto walker) {
     for (std::size_t index = 0; index < pages.size(); ++index) walker.walk(pages, index, bytes_of, visit);
+  });
+}
+
+/// The first of `pages` that may have a block at `time` or later, or their number.
+inline std::size_t first_page_reaching(std::span<const Page> pages, std::int32_t time) {
+  constexpr int longest_page = 512;
+  const auto near = std::ranges::lower_bound(pages, std::int64_t{time} - longest_page, {},
+                                             [](const Page& page) { return std::int64_t{page.first_time}; });
+  const auto reaches = [&](const Page& page) { return page.blocks > 0 && page.last_time >= time; };
+  return std::find_if(near, pages.end(), reaches) - pages.begin();
+}
+
+/// Walks the pages that may have a block from `begin` up to `end`, and so also visits some blocks around those times.
+template <class Load, class Visit>
+void walk_times(std::span<const Page> pages, std::int32_t begin, std::int32_t end, const Load& bytes_of,
+                Visit&& visit) {
+  const std::size_t first = first_page_reaching(pages, begin);
+  if (first == pages.size() || begin >= end) return;
+  with_walker(pages[first], [&](auto walker) {
+    for (std::size_t index = first; index < pages.size() && pages[index].first_time < end; ++index)
+      walker.walk(pages, index, bytes_of, visit);
   });
 }
 

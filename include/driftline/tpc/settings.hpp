@@ -8,6 +8,8 @@
 
 namespace driftline::tpc {
 
+inline constexpr int max_window_times = 16;
+
 /// The values 0 and 1 are those of O2's cfEdgeTwoPads.
 enum class EdgeRule : std::int8_t {
   o2_2024 = -1,  ///< Peaks on the two outermost pads are flagged, and their centre may not move inwards.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "driftline/tpc/raw_walk.hpp"
 #include "tpc/cell_order.hpp"
 #include "tpc/digit_checks.hpp"
 
@@ -24,15 +25,10 @@ void mend_seam(std::vector<Record>& clusters, std::size_t seam) {
                      comes_before);
 }
 
-/// Late digits meet no kernel, so they are checked here.
-void require_late(const SectorJob& job, const DigitRange& late) {
-  const DigitView& digits = job.job.digits;
-  for (std::size_t digit = late.first; digit < late.end; ++digit) {
-    if (digits.sector[digit] != job.sector.number || digits.time[digit] < job.fragments.frame().end ||
-        why_invalid(digits, digit, job.job.setup)) {
-      throw IrregularDigits();
-    }
-  }
+/// Threads meet faults in no fixed order, so the one to report is found by a plain walk.
+void refuse_first_bad_page(const PageView& pages) {
+  for (const raw::PageIndex::Stream& stream : pages.index->streams)
+    raw::walk_pages(stream, pages.bytes_of, [](const auto&) {});
 }
 
 }  // namespace
@@ -48,21 +44,16 @@ struct CpuFinder::SectorOutcome {
 template <class Record>
 CpuFinder::SectorOutcome CpuFinder::find_in_sector(const SectorJob& job, std::span<ClusterRow<Record>> rows,
                                                    ProgressMeter& meter) const {
-  const DigitView& digits = job.job.digits;
-  const int frame_end = job.fragments.frame().end;
-  const DigitRange in_frame = digits_in(digits, job.sector.digits, job.fragments.frame());
-  if (in_frame.first != job.sector.digits.first) throw IrregularDigits();
-  require_late(job, {in_frame.end, job.sector.digits.end});
-  SectorOutcome outcome{.summary = {.late_digits = job.sector.digits.end - in_frame.end},
+  const std::size_t late = job.sector.count_late(job);
+  SectorOutcome outcome{.summary = {.digits = late, .late_digits = late},
                         .clock = StageClock(job.job.request.stage_times)};
   meter.advance(outcome.summary.late_digits);
 
   const NoisyPads noisy = find_noisy_pads(job, outcome.clock);
   outcome.noisy_pads = noisy.list(job.sector.number);
 
-  TilePlanner planner(
-      digits, in_frame, job.job.setup.geometry, job.threads,
-      [&](int time) { return std::min(noisy.next_change_after(time), frame_end); }, job.job.setup.time_margin);
+  const TimeRange times = job.job.own_part_of(job.fragments.frame());
+  const auto next_tile = job.sector.plan(job, times, [&](int time) { return std::min(noisy.next_change_after(time), times.end); });
   std::vector<typename Pool<TileClusters<Record>>::Lease> slots;
   while (slots.size() < job.slots()) slots.push_back(std::get<Pool<TileClusters<Record>>>(tile_pools_).borrow());
   const auto collect = [&](const TileClusters<Record>& tile) {
@@ -77,10 +68,10 @@ CpuFinder::SectorOutcome CpuFinder::find_in_sector(const SectorJob& job, std::sp
     append<PeakWindow>(outcome.windows, tile.windows);
     outcome.clock.book(Stage::output);
     outcome.clock += tile.clock;
-    meter.advance(tile.tile.digits.size());
+    meter.advance(tile.summary.digits);
   };
   workspace_.executor.run({.slots = slots.size(),
-                           .start = [&](std::size_t slot) { return planner.next(slots[slot]->tile); },
+                           .start = [&](std::size_t slot) { return next_tile(slots[slot]->tile); },
                            .work = [&](std::size_t slot) { cluster_tile(job, noisy, *slots[slot]); },
                            .finish = [&](std::size_t slot) { collect(*slots[slot]); }});
   if (outcome.summary.wrapped_clusters > 0) {
@@ -92,26 +83,30 @@ CpuFinder::SectorOutcome CpuFinder::find_in_sector(const SectorJob& job, std::sp
 
 template <class Record>
 void CpuFinder::find_in_sorted(const Job& job, BasicResult<Record>& result, StageClock& clock) const {
-  const std::vector<Sector> sectors = split_into_sectors(job.digits, job.setup.geometry);
-  int latest = 0;
-  for (const Sector& sector : sectors) latest = std::max(latest, job.digits.time[sector.digits.end - 1]);
+  const SectorInputs sectors = job.pages ? sectors_of(*job.pages) : sectors_of(job.digits, job.setup.geometry);
+  int latest = std::clamp(job.request.latest_time, 0, max_time_bin);
+  std::size_t digits = 0;
+  for (const auto& sector : sectors) {
+    latest = std::max(latest, sector->latest_time);
+    digits += sector->size;
+  }
   const Fragments fragments(job.setup.settings, latest);
 
   const std::size_t rows_per_sector = job.setup.geometry.rows();
   result.rows.resize(sectors.size() * rows_per_sector);
   for (std::size_t index = 0; index < result.rows.size(); ++index) {
     ClusterRow<Record>& row = result.rows[index];
-    row = {sectors[index / rows_per_sector].number, static_cast<std::uint16_t>(index % rows_per_sector),
+    row = {sectors[index / rows_per_sector]->number, static_cast<std::uint16_t>(index % rows_per_sector),
            std::move(row.clusters)};
     row.clusters.clear();
   }
 
-  ProgressMeter meter(job.request.progress, job.digits.size());
+  ProgressMeter meter(job.request.progress, digits);
   std::vector<SectorOutcome> outcomes(sectors.size());
   workspace_.executor.for_each(sectors.size(), [&](std::size_t index) {
-    const Sector& sector = sectors[index];
+    const SectorInput& sector = *sectors[index];
     const auto threads =
-        static_cast<int>((workspace_.executor.threads() * sector.digits.size() - 1) / job.digits.size() + 1);
+        static_cast<int>((workspace_.executor.threads() * sector.size - 1) / digits + 1);
     outcomes[index] = find_in_sector({workspace_, job, fragments, sector, threads},
                                      std::span(result.rows).subspan(index * rows_per_sector, rows_per_sector), meter);
   });
@@ -130,6 +125,9 @@ void CpuFinder::find(const Job& job, BasicResult<Record>& result) const {
   StageClock clock(job.request.stage_times);
   try {
     find_in_sorted(job, result, clock);
+  } catch (const raw::PageError&) {
+    refuse_first_bad_page(*job.pages);
+    throw;
   } catch (const IrregularDigits&) {
     require_valid_digits(job.digits, job.setup);
     const Digits sorted = [&] {
@@ -138,7 +136,7 @@ void CpuFinder::find(const Job& job, BasicResult<Record>& result) const {
       return order.sorted_digits();
     }();
     clock.book(Stage::input_order);
-    find_in_sorted({job.setup, sorted.view(), job.request, job.exact_times_from}, result, clock);
+    find_in_sorted({{.digits = sorted.view(), .stretch = job.stretch}, job.setup, job.request, job.exact_times_from}, result, clock);
   }
   if (!job.request.stage_times) return;
   for (std::size_t stage = 0; stage < stage_names.size(); ++stage) {

@@ -1,6 +1,7 @@
 #include "tpc/cpu/kernels.hpp"
 
 #include "core/dispatch.hpp"
+#include "driftline/tpc/raw_walk.hpp"
 
 // Highway compiles the rest of this file once per instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -11,9 +12,10 @@
 #include "tpc/cpu/measure-inl.hpp"
 #include "tpc/cpu/peaks-inl.hpp"
 #include "tpc/cpu/route-inl.hpp"
+#include "tpc/cpu/route_pages-inl.hpp"
 
 namespace driftline::tpc::cpu::HWY_NAMESPACE {
-constexpr Kernels kernels{route, watch_pads, find_ridges, find_candidates, suppress_noise, measure_peaks};
+constexpr Kernels kernels{route, route_pages, watch_pads, find_ridges, find_candidates, suppress_noise, measure_peaks};
 }
 
 #if HWY_ONCE

@@ -6,7 +6,10 @@
 #include <string_view>
 
 #include "driftline/tpc/digits.hpp"
+#include "driftline/tpc/page_view.hpp"
 #include "tpc/cpu/layout.hpp"
+#include "tpc/cpu/region_layout.hpp"
+#include "tpc/fragments.hpp"
 #include "tpc/cpu/row_buckets.hpp"
 #include "tpc/rules/measurement.hpp"
 #include "tpc/setup.hpp"
@@ -25,7 +28,22 @@ struct RouteTask {
   int first_line_time;
 };
 
+/// One region's share of a tile.
+struct PageTask {
+  const Setup& setup;
+  const PageView& view;
+  const RegionLayout& layout;
+  std::span<const raw::PageIndex::Stream> endpoints;
+  int sector;
+  int region;
+  TimeRange tile;
+  TimeRange wanted;  ///< With the margins.
+  int first_line_time;
+  std::uint16_t* image;  ///< Empty before and after.
+};
+
 struct RouteCounts {
+  std::size_t digits = 0;
   std::size_t suppressed = 0;
   std::size_t saturated = 0;
 };
@@ -62,6 +80,8 @@ struct MeasuredColumns {
 struct Kernels {
   /// Calibrates digits and deals them out to their rows. Returns nothing if one is invalid or out of order.
   std::optional<RouteCounts> (*route)(const RouteTask&, RowBuckets&);
+  /// The same from pages. Throws PageError for a faulty one.
+  void (*route_pages)(const PageTask&, RowBuckets&, RouteCounts&);
   void (*watch_pads)(ImageView, int lines, int pads, ActivityColumns);
   /// The digits that top their own time bin. Returns nothing unless the cells of `digits` strictly rise.
   std::optional<std::span<Word>> (*find_ridges)(std::span<Word> digits, const Thresholds&, Word* out);

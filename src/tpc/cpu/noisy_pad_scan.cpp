@@ -25,7 +25,7 @@ void watch_tile(const SectorJob& job, TileActivity& activity) {
   activity.clock = StageClock(job.job.request.stage_times);
   activity.memory.resize(5 * (geometry.pads_per_sector() + list_slack));
   const auto scratch = job.workspace.scratch.borrow();
-  job.route(activity.tile, activity.tile.times, scratch->buckets);
+  job.route(activity.tile, activity.tile.times, *scratch);
   // In row order, since each row's last vector spills into the next row's columns.
   for (int row = 0; row < geometry.rows(); ++row) {
     const std::span<const Word> digits = scratch->buckets[row].words();
@@ -110,7 +110,7 @@ std::vector<Pad> NoisyPads::list(std::uint8_t sector) const {
   std::vector<Pad> pads;
   for (int row = 0; row < std::ssize(rows_); ++row) {
     for (int pad = 0; pad < geometry_.pads(row); ++pad) {
-      if (is_noisy(row, pad, max_time_bin))
+      if (is_noisy(row, pad, max_time_bin) && !is_noisy(row, pad, before_the_call))
         pads.push_back({sector, static_cast<std::uint16_t>(row), static_cast<std::uint16_t>(pad)});
     }
   }
@@ -120,13 +120,15 @@ std::vector<Pad> NoisyPads::list(std::uint8_t sector) const {
 NoisyPads find_noisy_pads(const SectorJob& job, StageClock& clock) {
   const Setup& setup = job.job.setup;
   NoisyPads noisy(setup.geometry);
-  const DigitRange tested = digits_in(job.job.digits, job.sector.digits, tested_times(job.fragments, setup.settings));
-  TilePlanner planner(job.job.digits, tested, setup.geometry, job.threads,
-                      [&](int time) { return job.fragments.core_around(time).end; });
+  if (job.job.stretch) {
+    for (const Pad& pad : job.job.stretch->noisy) noisy.add(pad.row, pad.pad, NoisyPads::before_the_call);
+  }
+  const auto next_tile = job.sector.plan(job, job.job.own_part_of(tested_times(job.fragments, setup.settings)),
+                                         [&](int time) { return job.fragments.core_around(time).end; });
   FragmentJudge judge(job, noisy);
   std::vector<TileActivity> slots(job.slots());
   job.workspace.executor.run({.slots = slots.size(),
-                              .start = [&](std::size_t slot) { return planner.next(slots[slot].tile); },
+                              .start = [&](std::size_t slot) { return next_tile(slots[slot].tile); },
                               .work = [&](std::size_t slot) { watch_tile(job, slots[slot]); },
                               .finish =
                                   [&](std::size_t slot) {

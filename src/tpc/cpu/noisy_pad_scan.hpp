@@ -11,6 +11,8 @@ namespace driftline::tpc::cpu {
 /// From which time bin on each pad of a sector is noisy.
 class NoisyPads {
  public:
+  static constexpr int before_the_call = -1;
+
   explicit NoisyPads(const Geometry& geometry) : geometry_(geometry) {}
 
   /// Times must not fall from call to call.
@@ -22,6 +24,7 @@ class NoisyPads {
     return pad >= 0 && pad < geometry_.pads(row) && pads_[geometry_.first_pad(row) + pad] <= time;
   }
   [[nodiscard]] int next_change_after(int time) const;
+  /// Those that this call found.
   [[nodiscard]] std::vector<Pad> list(std::uint8_t sector) const;
 
  private:

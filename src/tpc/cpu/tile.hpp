@@ -1,19 +1,17 @@
 #pragma once
 
 #include <cstddef>
-#include <exception>
-#include <functional>
-#include <span>
-#include <vector>
+#include <cstdint>
 
-#include "driftline/tpc/digits.hpp"
+#include "tpc/setup.hpp"
 #include "tpc/fragments.hpp"
 
 namespace driftline::tpc::cpu {
 
-/// Planning trusts the digits to be valid and sorted by sector and time, and the kernels check that as they go, which
-/// saves a pass over memory. This says that the trust was misplaced.
-class IrregularDigits : public std::exception {};
+// Longer tiles spend less on their margins and shorter ones fit the caches better.
+inline constexpr int longest_tile = 208;
+inline constexpr int shortest_tile = 8;
+inline constexpr std::size_t most_digits_per_tile = 400'000;
 
 struct DigitRange {
   std::size_t first;
@@ -22,37 +20,13 @@ struct DigitRange {
   [[nodiscard]] std::size_t size() const { return end - first; }
 };
 
-struct Sector {
-  std::uint8_t number;
-  DigitRange digits;
-};
-
-std::vector<Sector> split_into_sectors(const DigitView& digits, const Geometry& geometry);
-
-/// The digits of `range` that lie in `times`.
-DigitRange digits_in(const DigitView& digits, const DigitRange& range, const TimeRange& times);
-
 /// The unit of work: all the rows of one sector over some time bins.
 struct Tile {
   TimeRange times;
-  DigitRange digits;
+  DigitRange digits;  ///< Unused for pages.
 };
 
-/// Cuts a stretch of a sector into tiles, one at a time, and jumps over the time bins that are empty.
-class TilePlanner {
- public:
-  /// `limit_after(time)` is a later time bin that a tile starting at `time` may not reach.
-  TilePlanner(const DigitView& digits, const DigitRange& range, const Geometry& geometry, int threads,
-              std::function<int(int)> limit_after, int time_margin = time_reach);
-
-  /// False when the stretch is used up.
-  bool next(Tile& tile);
-
- private:
-  const DigitView& digits_;
-  DigitRange left_;
-  int length_ = 0;
-  std::function<int(int)> limit_after_;
-};
+/// For `digits` spread over `span` time bins. Equal tiles, and as many for each thread, let all threads end together.
+int tile_length(std::int64_t span, std::size_t digits, const Setup& setup, int threads);
 
 }  // namespace driftline::tpc::cpu

@@ -7,7 +7,7 @@
 #include "core/pool.hpp"
 #include "tpc/cpu/kernels.hpp"
 #include "tpc/cpu/row_image.hpp"
-#include "tpc/cpu/tile.hpp"
+#include "tpc/cpu/sector_input.hpp"
 #include "tpc/job.hpp"
 #include "tpc/neural/cpu/scratch.hpp"
 
@@ -16,6 +16,7 @@ namespace driftline::tpc::cpu {
 /// What a thread needs while it works on one tile.
 struct Scratch {
   RowBuckets buckets;
+  std::vector<std::uint16_t> samples;  ///< The image of RegionLayout.
   RowImage image;
   Buffer<Word> ridges;
   Buffer<Word> candidates;
@@ -42,14 +43,14 @@ struct SectorJob {
   const Workspace& workspace;
   const Job& job;
   const Fragments& fragments;
-  Sector sector;
+  const SectorInput& sector;
   int threads;  ///< Its share of them.
 
   /// Enough that no thread waits for a slower one's tile to be finished.
   [[nodiscard]] std::size_t slots() const { return threads == 1 ? 1 : std::size_t{2} * threads; }
 
-  /// Fills the buckets with the tile's digits and with those in the rest of `lines`. Counts only the former.
-  RouteCounts route(const Tile& tile, const TimeRange& lines, RowBuckets& buckets) const;
+  /// Empties the buckets, and then does as SectorInput::route.
+  RouteCounts route(const Tile& tile, const TimeRange& lines, Scratch& scratch) const;
 };
 
 }  // namespace driftline::tpc::cpu

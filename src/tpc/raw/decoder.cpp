@@ -69,6 +69,18 @@ void decode_sector(const PageIndex& index, int sector, const PageLoader& bytes_o
   }
 }
 
+std::int32_t latest_time_in(const PageIndex& index, int sector, const PageLoader& bytes_of) {
+  std::int32_t latest = -1;
+  const auto note = [&](const auto& block) { latest = std::max(latest, block.count > 0 ? block.time : -1); };
+  for (const PageIndex::Stream& pages : index.streams_of(sector)) {
+    for (std::size_t page = pages.size(); page-- > 0;) {
+      if (pages[page].blocks > 0 && pages[page].last_time > latest)
+        with_walker(pages[page], [&](auto walker) { walker.walk(pages, page, bytes_of, note); });
+    }
+  }
+  return latest;
+}
+
 Decoded decode(Bytes file, const ChannelMap* map, const Settings& settings) {
   PageIndex index = index_pages(file, settings);
   Digits digits;

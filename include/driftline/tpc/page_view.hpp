@@ -1,0 +1,16 @@
+#pragma once
+
+#include "driftline/tpc/raw_channel_map.hpp"
+#include "driftline/tpc/raw_index.hpp"
+
+namespace driftline::tpc {
+
+/// Borrowed raw pages of one time frame, or of some of its sectors.
+struct PageView {
+  const raw::PageIndex* index;
+  /// Several threads call it, and its bytes must last as long as the view. raw::pages_in() makes one.
+  raw::PageLoader bytes_of;
+  const raw::ChannelMap* map = nullptr;  ///< Needed for link-based pages.
+};
+
+}  // namespace driftline::tpc

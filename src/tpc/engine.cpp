@@ -1,0 +1,106 @@
+#include "tpc/engine.hpp"
+
+#include <algorithm>
+#include <format>
+#include <limits>
+#include <optional>
+#include <utility>
+
+#include "driftline/error.hpp"
+#include "driftline/tpc/raw_decoder.hpp"
+#include "tpc/digit_checks.hpp"
+#include "tpc/labels.hpp"
+#include "tpc/reference.hpp"
+#include "tpc/rules/measurement.hpp"
+
+namespace driftline::tpc {
+namespace {
+
+template <class Record>
+constexpr bool is_packed = std::is_same_v<Record, PackedCluster>;
+
+/// Gives the clusters their wrapped times and the order that follows from those. Returns how many wrapped.
+std::size_t wrap_times(std::vector<TracedCluster>& clusters) {
+  std::size_t wrapped = 0;
+  for (TracedCluster& traced : clusters) {
+    if (std::cmp_greater(traced.cluster.time_packed, PackedCluster::time_mask)) ++wrapped;
+    traced.cluster.time_packed &= PackedCluster::time_mask;
+  }
+  if (wrapped > 0) std::ranges::sort(clusters, comes_before);
+  return wrapped;
+}
+
+void require_decodable(const PageView& pages, const Geometry& geometry) {
+  if (!geometry.has_pads_of_alice()) throw InputError("raw pages need ALICE's pad plane");
+  if (pages.index->format) raw::require_channel_map(*pages.index->format, pages.map);
+}
+
+}  // namespace
+
+Engine::Engine(Setup setup, const Execution& execution)
+    : setup_(std::move(setup)),
+      backend_(execution.backend),
+      executor_(execution.threads),
+      cpu_(setup_.geometry, executor_, execution.instruction_set) {}
+
+template <class Record>
+void Engine::find(BasicResult<Record>& result, const Input& input, const Request& request) const {
+  require_consistent_columns(input.digits);
+  if (input.pages) require_decodable(*input.pages, setup_.geometry);
+  if (is_packed<Record> && setup_.geometry.longest_row() > PackedCluster::max_pads) {
+    throw InputError(
+        std::format("O2's packed cluster holds rows of up to {} pads and this geometry has one of {}; use float output",
+                    PackedCluster::max_pads, setup_.geometry.longest_row()));
+  }
+  Job job{input, setup_, request, is_packed<Record> ? std::numeric_limits<int>::max() : float_time_limit};
+  if (backend_ == Backend::reference && !input.stretch) {
+    Digits decoded;
+    if (const PageView* pages = input.pages) {
+      for (int sector = 0; sector < raw::sectors; ++sector)
+        raw::decode_sector(*pages->index, sector, pages->bytes_of, pages->map, decoded);
+      job.digits = decoded.view();
+    }
+    finish(find_by_reference(job), job.digits, result);
+    result.summary.digits = job.digits.size();
+  } else if (input.digits.has_labels()) {
+    BasicResult<TracedCluster> traced;
+    cpu_.find(job, traced);
+    finish(std::move(traced), input.digits, result);
+  } else {
+    cpu_.find(job, result);
+  }
+  std::ranges::sort(result.digit_states, {}, [](const DigitState& state) {
+    return std::tuple(state.cell.sector, state.cell.time, state.cell.row, state.cell.pad);
+  });
+  std::ranges::sort(result.windows, {}, &PeakWindow::peak);
+  result.summary.networks = setup_.neural.description;
+  result.summary.noisy_pads = result.noisy_pads.size();
+  for (const auto& row : result.rows) result.summary.clusters += row.clusters.size();
+}
+
+/// Trades each cluster's trace for its labels.
+template <class Record>
+void Engine::finish(BasicResult<TracedCluster> traced, const DigitView& digits, BasicResult<Record>& result) const {
+  if (is_packed<Record>) {
+    for (auto& row : traced.rows) traced.summary.wrapped_clusters += wrap_times(row.clusters);
+  }
+  result = {std::vector<ClusterRow<Record>>(traced.rows.size()),
+            std::move(traced.noisy_pads),
+            traced.summary,
+            std::move(traced.digit_states),
+            std::move(traced.stage_times),
+            std::move(traced.windows)};
+  const auto order = digits.has_labels() ? std::optional<CellOrder>(digits) : std::nullopt;
+  executor_.for_each(traced.rows.size(), [&](std::size_t index) {
+    const ClusterRow<TracedCluster> source = std::move(traced.rows[index]);
+    ClusterRow<Record>& row = result.rows[index] = {source.sector, source.row};
+    row.clusters.reserve(source.clusters.size());
+    for (const TracedCluster& cluster : source.clusters) row.clusters.push_back(as_record<Record>(cluster.cluster));
+    if (order) row.labels = collect_labels(source, digits, *order, setup_);
+  });
+}
+
+template void Engine::find(Result&, const Input&, const Request&) const;
+template void Engine::find(PackedResult&, const Input&, const Request&) const;
+
+}  // namespace driftline::tpc

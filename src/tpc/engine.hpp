@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/executor.hpp"
+#include "tpc/cpu/cpu_finder.hpp"
+
+namespace driftline::tpc {
+
+/// What a ClusterFinder and its streams share: the setup, the back ends, and the steps around them.
+class Engine {
+ public:
+  Engine(Setup setup, const Execution& execution);
+
+  [[nodiscard]] const Setup& setup() const { return setup_; }
+
+  /// Record is a Cluster or a PackedCluster.
+  template <class Record>
+  void find(BasicResult<Record>& result, const Input& input, const Request& request) const;
+
+ private:
+  template <class Record>
+  void finish(BasicResult<TracedCluster> traced, const DigitView& digits, BasicResult<Record>& result) const;
+
+  Setup setup_;
+  Backend backend_;
+  Executor executor_;
+  cpu::CpuFinder cpu_;
+};
+
+}  // namespace driftline::tpc
