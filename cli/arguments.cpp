@@ -84,6 +84,20 @@ void add_finder_options(CLI::App& app, io::LstOptions& options) {
       ->type_name("PATH");
 }
 
+void add_channel_map_option(CLI::App& app, std::optional<io::TableSource>& map) {
+  app.add_option_function<Path>(
+         "--channel-map", [&map](const Path& path) { map = path; },
+         "For link-based pages: a table, a folder of O2's four tables, or stand-in")
+      ->type_name("PATH");
+}
+
+void add_page_options(CLI::App& app, io::TpcOptions& options) {
+  add_channel_map_option(app, options.channel_map);
+  app.add_flag_callback(
+      "--skip-bad-pages", [&options] { options.assignments.emplace_back("skip_bad_pages", "true"); },
+      "Leave out and report damaged pages");
+}
+
 void add_finder_options(CLI::App& app, TpcFinderArguments& finder) {
   io::TpcOptions& options = finder.options;
   const auto add_table = [&](Text flag, std::optional<io::TableSource>& source, Text help) {
@@ -108,6 +122,7 @@ void add_finder_options(CLI::App& app, TpcFinderArguments& finder) {
                  "Suppress digits less than this above the pedestal");
   add_assignment(app, options.assignments, "--charge-scale", "charge_scale",
                  "Brings charges into 10 bits: 0.25 for a 12-bit ADC");
+  add_page_options(app, options);
   app.add_option("--axes", finder.axes, "The axes of a dense .npy array, as in pad,time,row");
   app.add_flag("--packed", finder.packed, "O2's integer fields instead of floats");
   app.add_flag("--no-labels", finder.no_labels, "Ignore the digits' Monte Carlo labels");
@@ -138,21 +153,36 @@ void add_setting_options(CLI::App& app, const std::vector<Setting>& settings) {
 
 void add_tpc_commands(CLI::App& tpc) {
   const std::string formats = ".parquet, .csv or .npy; the last two may be gzipped";
+  const std::string inputs = ".zs, O2's tpcdigits.root, " + formats;
   auto [cluster_app, cluster] = add_command<TpcCluster>(tpc, "cluster", "Find the clusters in digits");
-  cluster_app.add_option("INPUT", cluster.inputs, "Digits, a time frame per file: " + formats)->required();
+  cluster_app.add_option("INPUT", cluster.inputs, "Digits or raw pages, a time frame per file: " + inputs)->required();
   cluster_app
-      .add_option("-o,--output", cluster.output, "The clusters, in the same formats; - is CSV on standard output")
+      .add_option("-o,--output", cluster.output,
+                  "The clusters: a table, or O2's own format as .root; - is CSV on standard output")
       ->required();
   cluster_app.add_option("--dump", cluster.dump, "Also write peaks, noisy pads and each digit's state here")
       ->type_name("FOLDER");
+  cluster_app.add_flag("--branch-per-sector", cluster.branch_per_sector, "O2's other layout of a .root file");
   add_finder_options(cluster_app, cluster.finder);
 
+  auto [decode_app, decode] = add_command<TpcDecode>(tpc, "decode", "Turn raw pages or O2's ROOT files into a table");
+  decode_app.add_option("INPUT", decode.inputs, ".zs, tpcdigits.root or tpc-native-clusters.root")->required();
+  decode_app.add_option("-o,--output", decode.output, formats)->required();
+  decode_app.add_flag("--no-labels", decode.no_labels, "Leave out the digits' Monte Carlo labels");
+  add_config_options(decode_app, decode.options, "tpc");
+  add_page_options(decode_app, decode.options);
+
   auto [bench_app, bench] = add_command<TpcBench>(tpc, "bench", "Time the finder from memory to memory");
-  add_bench_options(bench_app, bench.bench, "Digits: " + formats);
+  add_bench_options(bench_app, bench.bench, inputs);
   add_finder_options(bench_app, bench.finder);
 
   auto [simulate_app, simulate] = add_command<TpcSimulate>(tpc, "simulate", "Make digits with a toy simulation");
-  simulate_app.add_option("-o,--output", simulate.output, "The digits: " + formats)->required();
+  simulate_app.add_option("-o,--output", simulate.output, "The digits: .zs, " + formats)->required();
+  simulate_app.add_option_function<std::string>(
+      "--format", [&encoding = simulate.encoding](Text name) { encoding.format = tpc::raw::format_named(name); },
+      "Of .zs pages: row_10bit, row_12bit, link_improved or link_dense (default)");
+  simulate_app.add_option("--first-orbit", simulate.encoding.first_orbit, "Of .zs pages");
+  add_channel_map_option(simulate_app, simulate.channel_map);
   simulate_app.add_option("--truth", simulate.truth, "Also write where the tracks crossed the rows")->type_name("FILE");
   simulate_app.add_option("--geometry", simulate.geometry, "alice, or a table with the columns row,pads")
       ->type_name("FILE");
@@ -170,7 +200,10 @@ void add_tpc_commands(CLI::App& tpc) {
 
   tpc.add_subcommand("settings", "List the finder's settings")->callback([] {
     tpc::Settings defaults;
-    print_settings(describe(defaults));
+    tpc::raw::Settings page_defaults;
+    std::vector<Setting> settings = describe(defaults);
+    std::ranges::copy(describe(page_defaults), std::back_inserter(settings));
+    print_settings(settings);
   });
 }
 

@@ -13,6 +13,12 @@ namespace {
 
 using StageTimes = std::vector<StageTime>;
 
+void add_to(StageTimes& sums, const StageTimes& more) {
+  sums.resize(more.size());
+  for (std::size_t stage = 0; stage < sums.size(); ++stage)
+    sums[stage] = {more[stage].stage, sums[stage].seconds + more[stage].seconds};
+}
+
 struct Timing {
   double seconds = std::numeric_limits<double>::infinity();
   StageTimes stages;
@@ -63,16 +69,27 @@ void run(const TpcBench& command, const Common& common) {
   io::TpcOptions options = command.finder.options;
   options.execution = common.execution;
   io::TpcJob job(options);
-  const io::LoadedDigits digits = command.finder.load(command.bench.input);
-  const tpc::ClusterFinder& finder = job.finder_for(digits);
-  const auto time_with = [&](auto result) {
-    return time_passes(command.bench, [&](bool by_stage) {
-      finder.find_into(result, digits.view, {.stage_times = by_stage});
-      return result.stage_times;
-    });
-  };
-  const Timing timing = command.finder.packed ? time_with(tpc::PackedResult{}) : time_with(tpc::Result{});
-  report(command.bench, timing, digits.view.size(), {"ns_per_digit", 1e9});
+  io::FrameOptions reading = job.frame_options(command.finder.axes, !command.finder.no_labels);
+  reading.whole = true;
+  std::vector<io::FramePart> parts;
+  naming(command.bench.input.string(), [&] {
+    const io::PartReader read = io::read_in_parts(command.bench.input, reading);
+    while (auto part = read()) parts.push_back(std::move(*part));
+  });
+  job.finder_for(parts.front().digits);
+  io::FoundClusters found(command.finder.packed);
+  std::size_t digits = 0;
+  const Timing timing = time_passes(command.bench, [&](bool by_stage) {
+    StageTimes sums;
+    digits = 0;
+    for (const io::FramePart& part : parts) {
+      job.cluster(part, {.stage_times = by_stage}, found);
+      digits += found.summary().digits;
+      std::visit([&](const auto& result) { add_to(sums, result.stage_times); }, found.result);
+    }
+    return sums;
+  });
+  report(command.bench, timing, digits, {"ns_per_digit", 1e9});
 }
 
 void run(const LstBench& command, const Common& common) {
@@ -87,12 +104,8 @@ void run(const LstBench& command, const Common& common) {
 
   const Timing timing = time_passes(command.bench, [&](bool by_stage) {
     StageTimes sums;
-    for (const lst::Result& result : finder.find_each(views, {.stage_times = by_stage})) {
-      sums.resize(result.stage_times.size());
-      for (std::size_t stage = 0; stage < sums.size(); ++stage) {
-        sums[stage] = {result.stage_times[stage].stage, sums[stage].seconds + result.stage_times[stage].seconds};
-      }
-    }
+    for (const lst::Result& result : finder.find_each(views, {.stage_times = by_stage}))
+      add_to(sums, result.stage_times);
     return sums;
   });
   report(command.bench, timing, events.size(), {"ms_per_event", 1e3});

@@ -9,6 +9,7 @@
 #include "driftline/io/tpc_job.hpp"
 #include "driftline/sim/lst_simulation.hpp"
 #include "driftline/sim/tpc_simulation.hpp"
+#include "driftline/tpc/raw_encoder.hpp"
 
 namespace driftline::cli {
 
@@ -19,8 +20,6 @@ struct TpcFinderArguments {
   std::string axes;
   bool packed = false;
   bool no_labels = false;
-
-  [[nodiscard]] io::LoadedDigits load(const Path& input) const;
 };
 
 struct TpcCluster {
@@ -28,6 +27,14 @@ struct TpcCluster {
   std::vector<Path> inputs;
   Path output;
   std::optional<Path> dump;
+  bool branch_per_sector = false;
+};
+
+struct TpcDecode {
+  io::TpcOptions options;
+  std::vector<Path> inputs;
+  Path output;
+  bool no_labels = false;
 };
 
 struct BenchArguments {
@@ -47,6 +54,8 @@ struct TpcSimulate {
   Path geometry = "alice";
   Path output;
   std::optional<Path> truth;
+  tpc::raw::Encoding encoding;
+  std::optional<io::TableSource> channel_map;
 };
 
 struct TpcScore {
@@ -94,6 +103,7 @@ struct Common {
 };
 
 void run(const TpcCluster& command, const Common& common);
+void run(const TpcDecode& command, const Common& common);
 void run(const TpcBench& command, const Common& common);
 void run(const TpcSimulate& command, const Common& common);
 void run(const TpcScore& command, const Common& common);

@@ -9,7 +9,7 @@ namespace driftline::cli {
 void print_info() {
   std::cout << "version: " << version() << "\ninstruction sets:";
   for (const std::string& name : instruction_sets()) std::cout << ' ' << name;
-  std::cout << "\nback ends: cpu reference\nformats: .parquet .csv .csv.gz .npy .npy.gz";
+  std::cout << "\nback ends: cpu reference\nformats: .parquet .csv .csv.gz .npy .npy.gz .zs .zs.gz";
 #ifdef DRIFTLINE_ROOT
   std::cout << " .root";
 #endif

@@ -22,11 +22,13 @@ void run(const LstTrack& command, const Common& common) {
   const lst::TrackFinder finder = finder_of(command.options, common);
   lst::Summary summary;
   const double step = 1 / static_cast<double>(command.inputs.size());
-  for (const Path& input : command.inputs) {
-    const double start = step * static_cast<double>(outputs.size());
+  for (std::size_t file = 0; file < command.inputs.size(); ++file) {
+    const Path& input = command.inputs[file];
+    const double start = step * static_cast<double>(file);
     const io::TrackTables tables =
         io::track_events(finder, input, command.dump.has_value(), console.stage("tracking", start, start + step));
-    outputs.add(tables.candidates, tables.stages);
+    outputs.add(input, tables.candidates);
+    outputs.add_stages(input, tables.stages);
     summary += tables.summary;
   }
   console.stage("writing", 1, 1);

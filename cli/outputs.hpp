@@ -3,27 +3,34 @@
 #include <map>
 
 #include "commands.hpp"
+#include "driftline/io/table_writer.hpp"
 
 namespace driftline::cli {
 
-/// The tables that a finder makes of each input, kept until all inputs have succeeded.
+/// The tables that a command makes of its inputs. No file appears until all inputs have succeeded.
 class Outputs {
  public:
   /// Throws InputError at once if the output cannot be written or would replace a file that is read.
-  Outputs(Path output, std::optional<Path> dump, std::string dump_extension, std::vector<Path> inputs,
+  Outputs(const Path& output, std::optional<Path> dump, std::string dump_extension, const std::vector<Path>& inputs,
           std::vector<Path> also_read);
 
-  void add(const io::Table& result, const std::map<std::string, io::Table>& stages);
-  [[nodiscard]] std::size_t size() const { return results_.size(); }
-  void write() const;
+  /// What the column `file` says of an input's rows, if there are several inputs.
+  [[nodiscard]] std::optional<Path> name_for(const Path& input) const;
+  [[nodiscard]] std::int64_t rows() const { return rows_; }
+
+  void add(const Path& input, const io::Table& result);
+  void add_stages(const Path& input, const std::map<std::string, io::Table>& stages);
+  void write_stages() const;
+  /// Those, and the results.
+  void write();
 
  private:
-  Path output_;
   std::optional<Path> dump_;
   std::string dump_extension_;
-  std::vector<Path> inputs_;
+  bool has_several_inputs_;
   std::vector<Path> files_read_;
-  std::vector<io::Table> results_;
+  io::TableWriter results_;
+  std::int64_t rows_ = 0;
   std::map<std::string, std::vector<io::Table>> stages_;
 };
 

@@ -1,14 +1,18 @@
+#include <format>
+#include <future>
+
 #include "commands.hpp"
 #include "console.hpp"
 #include "driftline/error.hpp"
+#include "driftline/io/tpc_writers.hpp"
 #include "outputs.hpp"
 
 namespace driftline::cli {
 namespace {
 
-std::vector<Path> tables_read_by(const io::TpcOptions& options) {
+std::vector<Path> files_read_by(const io::TpcOptions& options) {
   std::vector<Path> files;
-  for (const auto& source : {options.geometry, options.gains, options.pedestals}) {
+  for (const auto& source : {options.geometry, options.gains, options.pedestals, options.channel_map}) {
     if (source) files.push_back(std::get<Path>(*source));
   }
   for (const auto& file : {options.networks.classifier, options.networks.regressor, options.networks.pair_regressor}) {
@@ -17,41 +21,89 @@ std::vector<Path> tables_read_by(const io::TpcOptions& options) {
   return files;
 }
 
-}  // namespace
-
-io::LoadedDigits TpcFinderArguments::load(const Path& input) const {
-  io::LoadedDigits digits = io::load_digits(input, axes);
-  if (no_labels) digits.view.label_offsets = {};
-  return digits;
+/// Reading and writing run beside the work, unless one thread is asked for or ROOT might be entered twice at once.
+std::launch launch_policy(const Common& common, bool writes_root) {
+  return common.execution.threads == 1 || writes_root ? std::launch::deferred : std::launch::async;
 }
+
+/// Calls `take` with each part of a file while the next one is read.
+void for_each_part(const Path& input, const io::FrameOptions& options, std::launch policy, Console& console,
+                   const std::function<void(const io::FramePart&)>& take) {
+  const io::PartReader read = naming(input.string(), [&] { return io::read_in_parts(input, options); });
+  const auto read_named = [&] { return naming(input.string(), read); };
+  auto next = std::async(std::launch::deferred, read_named);
+  while (const std::optional<io::FramePart> part = next.get()) {
+    next = std::async(policy, read_named);
+    for (const std::string& warning : part->warnings) console.warn(std::format("{}: {}", input.string(), warning));
+    take(*part);
+  }
+}
+
+}  // namespace
 
 void run(const TpcCluster& command, const Common& common) {
   Console console(common.quiet);
-  Outputs outputs(command.output, command.dump, ".csv.gz", command.inputs, tables_read_by(command.finder.options));
+  Outputs outputs(command.output, command.dump, ".csv.gz", command.inputs, files_read_by(command.finder.options));
+  io::ClusterWriter writer(command.output, command.branch_per_sector);
   io::TpcOptions options = command.finder.options;
   options.execution = common.execution;
   io::TpcJob job(options);
 
   tpc::Summary summary;
-  constexpr double share_before_writing = 0.8;
-  const double step = share_before_writing / static_cast<double>(command.inputs.size());
-  for (const Path& input : command.inputs) {
-    const double start = step * static_cast<double>(outputs.size());
+  const std::launch policy = launch_policy(common, writer.needs_packed());
+  const io::FoundClusters blank(command.finder.packed || writer.needs_packed());
+  std::array results{blank, blank};  // One is filled while the other is written.
+  std::size_t parts = 0;
+  std::future<void> written = std::async(std::launch::deferred, [] {});
+  const double step = 1 / static_cast<double>(command.inputs.size());
+  for (std::size_t file = 0; file < command.inputs.size(); ++file) {
+    const Path& input = command.inputs[file];
+    const double start = step * static_cast<double>(file);
+    double reached = start;
     console.stage("reading", start, start);
-    const io::LoadedDigits digits = command.finder.load(input);
-    job.finder_for(digits);  // A fault in the options is not this file's.
-    const tpc::Request request{.digit_states = command.dump.has_value(),
-                               .progress = console.stage("finding", start + step / 2, start + step)};
-    const io::ClusterTables tables =
-        naming(input.string(), [&] { return job.cluster(digits, command.finder.packed, request); });
-    outputs.add(tables.clusters, tables.stages);
-    summary += tables.summary;
+    const io::FrameOptions reading = job.frame_options(command.finder.axes, !command.finder.no_labels);
+    for_each_part(input, reading, policy, console, [&](const io::FramePart& part) {
+      job.finder_for(part.digits);  // A fault in the options is not this file's.
+      const double from = std::exchange(reached, start + step * part.share_read);
+      const tpc::Request request{.digit_states = command.dump.has_value(),
+                                 .progress = console.stage("finding", from, reached)};
+      io::FoundClusters& found = results[parts++ % 2];
+      naming(input.string(), [&] { job.cluster(part, request, found); });
+      summary += found.summary();
+      if (command.dump) outputs.add_stages(input, found.stages());
+      written.get();
+      written = std::async(policy, [&, name = outputs.name_for(input)] { writer.append(found, name); });
+    });
   }
 
-  console.stage("writing", share_before_writing, 1);
-  outputs.write();
+  console.stage("writing", 1, 1);
+  written.get();
+  outputs.write_stages();
+  writer.commit();
   for (const std::string& warning : summary.warnings()) console.warn(warning);
   console.summarise(summary.text());
+}
+
+void run(const TpcDecode& command, const Common& common) {
+  Console console(common.quiet);
+  Outputs outputs(command.output, std::nullopt, "", command.inputs, files_read_by(command.options));
+  io::TpcJob job(command.options);
+  const double step = 1 / static_cast<double>(command.inputs.size());
+  io::FrameOptions reading = job.frame_options("", !command.no_labels);
+  reading.latest_time = false;
+  for (std::size_t file = 0; file < command.inputs.size(); ++file) {
+    const Path& input = command.inputs[file];
+    const Progress progress =
+        console.stage("decoding", step * static_cast<double>(file), step * static_cast<double>(file + 1));
+    const auto add = [&](const io::Table& table) { outputs.add(input, table); };
+    if (naming(input.string(), [&] { return io::read_native_clusters(input, add); })) continue;
+    for_each_part(input, reading, std::launch::deferred, console, [&](const io::FramePart& part) {
+      add(naming(input.string(), [&] { return job.digits_of(part); }));
+      if (progress) progress(part.share_read);
+    });
+  }
+  outputs.write();
+  console.summarise(std::format("{} rows written", outputs.rows()));
 }
 
 }  // namespace driftline::cli

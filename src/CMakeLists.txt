@@ -47,7 +47,7 @@ driftline_library(tpc
   tpc/raw/block_writers.cpp tpc/raw/channel_map.cpp tpc/raw/decoder.cpp tpc/raw/encoder.cpp tpc/raw/encoder_input.cpp
   tpc/raw/index.cpp tpc/raw/layout.cpp tpc/raw/page.cpp tpc/raw/page_writer.cpp tpc/raw/rdh.cpp tpc/raw/report.cpp
   tpc/raw/screening.cpp tpc/raw/settings.cpp)
-driftline_embed_models(tpc)
+driftline_embed_models(tpc classifier pair_regressor regressor)
 target_link_libraries(driftline_tpc PUBLIC driftline_nn PRIVATE driftline_simd)
 
 driftline_library(lst
@@ -75,11 +75,12 @@ if(DRIFTLINE_ARROW)
   find_package(tomlplusplus CONFIG REQUIRED)
   driftline_library(io
     io/columns.cpp io/config.cpp io/csv_reader.cpp io/csv_writer.cpp io/entry_cursor.cpp io/file.cpp io/npy.cpp
-    io/onnx_model.cpp io/parquet.cpp io/table.cpp
+    io/onnx_model.cpp io/parquet.cpp io/table.cpp io/table_writer.cpp
     io/cms_binaries.cpp io/cms_tklayout.cpp io/cms_tracker.cpp io/lst_entry.cpp io/lst_event_reader.cpp
     io/lst_event_writer.cpp io/lst_feature_tables.cpp io/lst_geometry.cpp io/lst_job.cpp io/lst_scoring.cpp
     io/lst_tables.cpp
-    io/dense_digits.cpp io/tpc_channel_map.cpp io/tpc_input.cpp io/tpc_job.cpp io/tpc_networks.cpp io/tpc_output.cpp)
+    io/dense_digits.cpp io/tpc_channel_map.cpp io/tpc_frames.cpp io/tpc_input.cpp io/tpc_job.cpp io/tpc_networks.cpp
+    io/tpc_output.cpp io/tpc_page_reader.cpp io/tpc_writers.cpp)
   target_link_libraries(driftline_io PUBLIC driftline_sim Arrow::arrow_shared
                                      PRIVATE Parquet::parquet_shared tomlplusplus::tomlplusplus)
 endif()

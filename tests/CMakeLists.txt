@@ -4,12 +4,13 @@ include(GoogleTest)
 add_executable(driftline_tests
   core/executor_test.cpp core/lanes_test.cpp core/portable_math_test.cpp core/setting_test.cpp
   nn/evaluator_test.cpp nn/onnx_test.cpp
-  io/lst_geometry_test.cpp
+  io/lst_geometry_test.cpp io/table_writer_test.cpp
   lst/cms_rules_test.cpp lst/equivalence_test.cpp lst/geometry_test.cpp lst/odd_events_test.cpp lst/quality_test.cpp
   sim/lst_toy_test.cpp sim/tpc_toy_test.cpp
   tpc/bad_input_test.cpp tpc/cluster_finder_test.cpp tpc/equivalence_test.cpp tpc/neural_contract_test.cpp
   tpc/neural_equivalence_test.cpp tpc/noisy_pads_test.cpp
-  tpc/raw_damage_test.cpp tpc/raw_files_test.cpp tpc/raw_page_test.cpp tpc/raw_round_trip_test.cpp)
+  tpc/raw_damage_test.cpp tpc/raw_files_test.cpp tpc/raw_page_test.cpp tpc/raw_round_trip_test.cpp
+  tpc/stream_test.cpp)
 set_source_files_properties(core/lanes_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(driftline_tests PRIVATE ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(driftline_tests PRIVATE driftline_io driftline_simd GTest::gmock GTest::gtest_main)

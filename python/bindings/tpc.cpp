@@ -4,6 +4,7 @@
 #include "driftline/error.hpp"
 #include "driftline/io/tpc_job.hpp"
 #include "driftline/io/tpc_output.hpp"
+#include "driftline/io/tpc_writers.hpp"
 #include "driftline/sim/tpc_score.hpp"
 
 namespace driftline::python {
@@ -29,7 +30,8 @@ io::DenseArray dense_array_of(const nb::handle& source) {
 io::TpcOptions options_of(std::string preset, std::optional<Path> config, Assignments assignments,
                           const nb::object& geometry, const nb::object& gains, const nb::object& pedestals,
                           std::string_view backend, int threads, std::string instruction_set, bool neural,
-                          const std::array<std::optional<Path>, 3>& networks, bool onnx_runtime) {
+                          const std::array<std::optional<Path>, 3>& networks, bool onnx_runtime,
+                          const nb::object& channel_map) {
   return {std::move(preset),
           std::move(config),
           std::move(assignments),
@@ -37,23 +39,76 @@ io::TpcOptions options_of(std::string preset, std::optional<Path> config, Assign
           optional_source_of(gains),
           optional_source_of(pedestals),
           {backend_named(backend), threads, std::move(instruction_set)},
-          {neural, networks[0], networks[1], networks[2], onnx_runtime}};
+          {neural, networks[0], networks[1], networks[2], onnx_runtime},
+          optional_source_of(channel_map)};
 }
 
 io::DigitSource digit_source_of(const nb::object& digits) {
   return nb::ndarray_check(digits) ? dense_array_of(digits) : source_of<io::DigitSource>(digits);
 }
 
+/// Calls `take` with each part of a file, or with what is in memory. Returns the warnings of reading.
+std::vector<std::string> for_each_part(const io::DigitSource& source, const io::FrameOptions& options,
+                                       const std::function<void(const io::FramePart&)>& take) {
+  const Path* path = std::get_if<Path>(&source);
+  if (path == nullptr) {
+    io::FramePart part{.digits = io::load_digits(source, options.axes)};
+    if (!options.labels) part.digits.view.label_offsets = {};
+    take(part);
+    return {};
+  }
+  std::vector<std::string> warnings;
+  naming(path->string(), [&] {
+    const io::PartReader read = io::read_in_parts(*path, options);
+    while (const auto part = read()) {
+      std::ranges::copy(part->warnings, std::back_inserter(warnings));
+      take(*part);
+    }
+  });
+  return warnings;
+}
+
 nb::tuple cluster(const nb::object& digits, const io::TpcOptions& options, const std::string& axes, bool packed,
                   bool labels, bool dump) {
   const io::DigitSource source = digit_source_of(digits);
-  const io::ClusterTables tables = without_gil([&] {
+  std::vector<io::Table> clusters;
+  std::map<std::string, io::Table> stages;
+  tpc::Summary summary;
+  const auto warnings = without_gil([&] {
     io::TpcJob job(options);
-    io::LoadedDigits loaded = io::load_digits(source, axes);
-    if (!labels) loaded.view.label_offsets = {};
-    return job.cluster(loaded, packed, {.digit_states = dump});
+    io::FoundClusters found(packed);
+    return for_each_part(source, job.frame_options(axes, labels), [&](const io::FramePart& part) {
+      job.cluster(part, {.digit_states = dump}, found);
+      clusters.push_back(found.table());
+      summary += found.summary();
+      if (!dump) return;
+      for (const auto& [name, table] : found.stages())
+        stages[name] = stages[name] ? io::concatenate(std::array{stages[name], table}) : table;
+    });
   });
-  return nb::make_tuple(export_table(tables.clusters), export_tables(tables.stages), tables.summary);
+  return nb::make_tuple(export_table(io::concatenate(clusters)), export_tables(stages), summary, warnings);
+}
+
+nb::tuple decode(const Path& path, const io::TpcOptions& options) {
+  std::vector<io::Table> digits;
+  const auto warnings = without_gil([&] {
+    io::TpcJob job(options);
+    return for_each_part(path, job.frame_options("", true),
+                         [&](const io::FramePart& part) { digits.push_back(job.digits_of(part)); });
+  });
+  return nb::make_tuple(export_table(io::concatenate(digits)), warnings);
+}
+
+void encode(const nb::object& digits, const Path& path, std::string_view format, const nb::object& channel_map,
+            std::uint32_t first_orbit) {
+  const io::DigitSource source = digit_source_of(digits);
+  const std::optional<io::TableSource> map = optional_source_of(channel_map);
+  const nb::gil_scoped_release released;
+  if (!io::is_page_file(path)) throw InputError(path.string() + ": raw pages need the extension .zs or .zs.gz");
+  io::require_usable_place(path);
+  io::PageWriter writer(path, {tpc::raw::format_named(format), first_orbit}, map);
+  writer.append(io::load_digits(source).view);
+  writer.commit();
 }
 
 nb::tuple windows(const nb::object& digits, const io::TpcOptions& options, const std::string& axes) {
@@ -122,7 +177,9 @@ void bind_tpc(nb::module_& module) {
   module.def("tpc_options", options_of, nb::arg("preset"), nb::arg("config").none(), nb::arg("assignments"),
              nb::arg("geometry").none(), nb::arg("gains").none(), nb::arg("pedestals").none(), nb::arg("backend"),
              nb::arg("threads"), nb::arg("instruction_set"), nb::arg("neural"), nb::arg("networks"),
-             nb::arg("onnx_runtime"));
+             nb::arg("onnx_runtime"), nb::arg("channel_map").none());
+  module.def("tpc_decode", decode);
+  module.def("tpc_encode", encode, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
   module.def("tpc_windows", windows);
   module.def("tpc_cluster", cluster);
   module.def("tpc_simulate", simulate);

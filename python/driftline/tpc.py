@@ -14,7 +14,18 @@ from driftline import _native
 from driftline._native import TpcSummary as Summary
 from driftline._tables import Found, TableLike, as_source, assignments
 
-__all__ = ["Clusters", "Simulation", "Summary", "Windows", "cluster", "score", "simulate", "windows"]
+__all__ = [
+    "Clusters",
+    "Simulation",
+    "Summary",
+    "Windows",
+    "cluster",
+    "decode",
+    "encode",
+    "score",
+    "simulate",
+    "windows",
+]
 
 
 class Clusters(Found[Summary]):
@@ -35,6 +46,14 @@ class Windows(NamedTuple):
     """The neural settings by O2's names, as a network's ONNX metadata may state them."""
 
 
+_NO_NETWORKS = (False, [None] * 3, False)
+
+
+def _warn(lines: Iterable[str]) -> None:
+    for line in lines:
+        warnings.warn(line, stacklevel=3)
+
+
 def _options(
     preset: str,
     config: str | os.PathLike[str] | None,
@@ -42,12 +61,15 @@ def _options(
     tables: tuple[TableLike, TableLike, float | TableLike],
     execution: tuple[str, int, str],
     networks: tuple[bool, Sequence[str | os.PathLike[str] | None], bool],
+    channel_map: TableLike = None,
 ) -> _native.TpcOptions:
     geometry, gain, pedestal = tables
     if isinstance(pedestal, numbers.Real):
         settings["pedestal"], pedestal = float(pedestal), None
     sources = (as_source(geometry), as_source(gain), as_source(pedestal))
-    return _native.tpc_options(preset, config, assignments(settings), *sources, *execution, *networks)
+    return _native.tpc_options(
+        preset, config, assignments(settings), *sources, *execution, *networks, as_source(channel_map)
+    )
 
 
 def _digit_source(digits: TableLike) -> object:
@@ -70,6 +92,7 @@ def cluster(
     gain: TableLike = None,
     pedestal: float | TableLike = None,
     axes: str | Sequence[str] = "",
+    channel_map: TableLike = None,
     neural: bool = False,
     classifier: str | os.PathLike[str] | None = None,
     regressor: str | os.PathLike[str] | None = None,
@@ -86,7 +109,7 @@ def cluster(
     """Finds the clusters in one time frame, with the GIL released. Bad input raises `driftline.InputError`.
 
     Args:
-        digits: The columns row, pad, time and charge, and optionally sector and labels; or a dense array.
+        digits: The columns row, pad, time and charge, and optionally sector and labels; a dense array; or a .zs file.
         preset: "default", or "o2-2024" for O2 of October 2024 exactly.
         config: A TOML file of settings, which win over the preset.
         set: Settings by our names or O2's, which win over `config`. They may also be given as keywords.
@@ -94,6 +117,7 @@ def cluster(
         gain: The columns sector, row, pad and gain.
         pedestal: One value, or the columns sector, row, pad and pedestal.
         axes: The axes of a dense array, as in "pad,time,row".
+        channel_map: For link-based pages: a table, a folder of O2's four tables, or "stand-in".
         neural: Use the shipped networks, which learned a toy simulation.
         classifier: An ONNX network that decides on each peak.
         regressor: An ONNX network that measures one cluster.
@@ -113,11 +137,33 @@ def cluster(
         (geometry, gain, pedestal),
         (backend, threads, instruction_set),
         (neural, [classifier, regressor, pair_regressor], onnx_runtime),
+        channel_map,
     )
-    clusters = Clusters(*_native.tpc_cluster(_digit_source(digits), options, _axes(axes), packed, labels, dump))
-    for warning in clusters.summary.warnings():
-        warnings.warn(warning, stacklevel=2)
-    return clusters
+    table, stages, summary, lines = _native.tpc_cluster(
+        _digit_source(digits), options, _axes(axes), packed, labels, dump
+    )
+    _warn([*lines, *summary.warnings()])
+    return Clusters(table, stages, summary)
+
+
+def decode(pages: str | os.PathLike[str], *, channel_map: TableLike = None, **settings: float) -> pa.Table:
+    """The digits in a .zs file. The settings are first_orbit, triggered and skip_bad_pages."""
+    options = _options("default", None, settings, (None, None, None), ("cpu", 1, ""), _NO_NETWORKS, channel_map)
+    digits, lines = _native.tpc_decode(pages, options)
+    _warn(lines)
+    return digits
+
+
+def encode(
+    digits: TableLike,
+    pages: str | os.PathLike[str],
+    *,
+    format: str = "link_dense",
+    channel_map: TableLike = None,
+    first_orbit: int = 0,
+) -> None:
+    """Writes digits as a .zs file. The formats are row_10bit, row_12bit, link_improved and link_dense."""
+    _native.tpc_encode(_digit_source(digits), pages, format, as_source(channel_map), first_orbit)
 
 
 def windows(
@@ -137,8 +183,7 @@ def windows(
 ) -> Windows:
     """What a network is given for each peak, by sector, row, pad and time. The options are those of `cluster`."""
     execution = (backend, threads, instruction_set)
-    no_networks = (False, [None] * 3, False)
-    options = _options(preset, config, {**(set or {}), **settings}, (geometry, gain, pedestal), execution, no_networks)
+    options = _options(preset, config, {**(set or {}), **settings}, (geometry, gain, pedestal), execution, _NO_NETWORKS)
     inputs, peaks, used = _native.tpc_windows(_digit_source(digits), options, _axes(axes))
     return Windows(inputs, peaks, dict(used))
 

@@ -4,6 +4,8 @@
 #include <arrow/csv/writer.h>
 #include <arrow/table.h>
 
+#include <utility>
+
 #include "io/arrow_status.hpp"
 #include "io/formats.hpp"
 
@@ -27,21 +29,38 @@ std::shared_ptr<arrow::ChunkedArray> as_text(const arrow::ChunkedArray& column) 
   return std::make_shared<arrow::ChunkedArray>(checked(builder.Finish()));
 }
 
-}  // namespace
-
-void write_csv(const Table& table, const OutputStream& stream) {
+void write_rows(const arrow::Table& table, const OutputStream& stream, bool with_header) {
   auto options = arrow::csv::WriteOptions::Defaults();
+  options.include_header = with_header;
   options.quoting_header = options.quoting_style = arrow::csv::QuotingStyle::None;
-  Table flat = table;
-  for (int index = 0; index < table->num_columns(); ++index) {
-    const auto& field = table->field(index);
+  Table flat = table.Slice(0);
+  for (int index = 0; index < table.num_columns(); ++index) {
+    const auto& field = table.field(index);
     if (field->type()->id() == arrow::Type::LARGE_LIST) {
-      flat = checked(flat->SetColumn(index, field->WithType(arrow::large_utf8()), as_text(*table->column(index))));
+      flat = checked(flat->SetColumn(index, field->WithType(arrow::large_utf8()), as_text(*table.column(index))));
     } else if (field->type()->id() == arrow::Type::DICTIONARY) {
       options.quoting_style = arrow::csv::QuotingStyle::Needed;  // File names may hold anything.
     }
   }
   checked(arrow::csv::WriteCSV(*flat, options, stream.get()));
 }
+
+class CsvSink final : public RowSink {
+ public:
+  explicit CsvSink(OutputStream stream) : stream_(std::move(stream)) {}
+
+  void append(const arrow::Table& rows) override { write_rows(rows, stream_, std::exchange(needs_header_, false)); }
+  void close() override { checked(stream_->Close()); }
+
+ private:
+  OutputStream stream_;
+  bool needs_header_ = true;
+};
+
+}  // namespace
+
+void write_csv(const Table& table, const OutputStream& stream) { write_rows(*table, stream, true); }
+
+std::unique_ptr<RowSink> create_csv(const OutputStream& stream) { return std::make_unique<CsvSink>(stream); }
 
 }  // namespace driftline::io

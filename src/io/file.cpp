@@ -10,6 +10,7 @@
 
 #include "core/text.hpp"
 #include "driftline/error.hpp"
+#include "driftline/io/tpc_frames.hpp"
 #include "io/arrow_status.hpp"
 #include "io/formats.hpp"
 
@@ -26,8 +27,12 @@ arrow::util::Codec* gzip() {
   return codec.get();
 }
 
+std::string extension_before_gz(const fs::path& path) {
+  return lower_case((is_gzipped(path) ? path.stem() : path).extension().string());
+}
+
 std::optional<Format> known_format_of(const fs::path& path) {
-  const std::string extension = lower_case((is_gzipped(path) ? path.stem() : path).extension().string());
+  const std::string extension = extension_before_gz(path);
   if (extension == ".parquet" && !is_gzipped(path)) return Format::parquet;
   if (extension == ".csv") return Format::csv;
   if (extension == ".npy") return Format::npy;
@@ -37,6 +42,8 @@ std::optional<Format> known_format_of(const fs::path& path) {
 
 }  // namespace
 
+bool is_page_file(const fs::path& path) { return extension_before_gz(path) == ".zs"; }
+
 Format event_format_of(const fs::path& path) {
   const std::optional<Format> format = known_format_of(path);
   if (format == Format::parquet || format == Format::root) return format_of(path);
@@ -45,7 +52,7 @@ Format event_format_of(const fs::path& path) {
 
 Format format_of(const fs::path& path) {
   const std::optional<Format> format = known_format_of(path);
-  if (!format) throw InputError("the extension must be .parquet, .csv, .csv.gz, .npy, .npy.gz or .root");
+  if (!format) throw InputError("the extension of a table must be .parquet, .csv, .csv.gz, .npy, .npy.gz or .root");
   if (format == Format::root) root_format();
   return *format;
 }

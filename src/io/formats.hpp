@@ -6,6 +6,7 @@
 #include "driftline/io/dense_array.hpp"
 #include "driftline/io/table.hpp"
 #include "io/file.hpp"
+#include "io/o2_files.hpp"
 #include "io/table_stream.hpp"
 
 // The readers throw InputError without the file's name, which their callers add.
@@ -30,7 +31,7 @@ void write_parquet(const Table& table, const OutputStream& stream);
 void write_npy(const Table& table, const OutputStream& stream);
 
 std::unique_ptr<ColumnSource> open_parquet(const std::filesystem::path& path);
-/// For rows that hold long lists, such as events.
+std::unique_ptr<RowSink> create_csv(const OutputStream& stream);
 std::unique_ptr<RowSink> create_parquet(const OutputStream& stream, const arrow::Schema& schema);
 
 /// All that needs ROOT. A tree's name may start with a folder.
@@ -39,6 +40,10 @@ struct RootFormat {
   std::unique_ptr<ColumnSource> (*open)(const std::filesystem::path& path, const std::string& tree);
   std::unique_ptr<RowSink> (*create)(const std::filesystem::path& path, const std::string& tree,
                                      const arrow::Schema& schema);
+  decltype(&root::o2_file_kind) o2_kind;
+  decltype(&root::open_o2_digits) open_o2_digits;
+  decltype(&root::open_o2_clusters) open_o2_clusters;
+  decltype(&root::create_o2_clusters) create_o2_clusters;
 };
 
 void set_root_format(const RootFormat& format);

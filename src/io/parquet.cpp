@@ -34,6 +34,8 @@ class ParquetSource final : public ColumnSource {
 
   [[nodiscard]] std::int64_t rows() const override { return reader_->parquet_reader()->metadata()->num_rows(); }
 
+  [[nodiscard]] std::vector<std::string> names() const override { return schema_->field_names(); }
+
   ColumnStream open(const std::string& name) override {
     const std::vector<int> fields = schema_->GetAllFieldIndices(name);
     if (fields.empty()) return {};

@@ -45,6 +45,11 @@ void write_any_table(const Table& table, const fs::path& path) {
   }
 }
 
+Table with_first_column(const Table& table, const std::string& name, const std::shared_ptr<arrow::Array>& column) {
+  return checked(
+      table->AddColumn(0, arrow::field(name, column->type()), std::make_shared<arrow::ChunkedArray>(column)));
+}
+
 }  // namespace
 
 void set_root_format(const RootFormat& format) { enabled_root_format = format; }
@@ -81,8 +86,12 @@ void write_table(const Table& table, const fs::path& path) {
 
 void require_usable_output(const fs::path& path, std::span<const fs::path> inputs) {
   if (path == "-") return;
+  naming(path.string(), [&] { format_of(path); });
+  require_usable_place(path, inputs);
+}
+
+void require_usable_place(const fs::path& path, std::span<const fs::path> inputs) {
   naming(path.string(), [&] {
-    format_of(path);
     if (path.has_parent_path() && !fs::is_directory(path.parent_path())) throw InputError("its folder does not exist");
     if (fs::is_directory(path)) throw InputError("this is a folder");
     for (const fs::path& input : inputs) {
@@ -100,18 +109,20 @@ Table with_provenance(const Table& table, const std::string& settings) {
   return table->ReplaceSchemaMetadata(earlier ? earlier->Merge(*provenance) : provenance);
 }
 
-Table stack(std::span<const Table> tables, std::span<const fs::path> names) {
-  if (tables.size() == 1) return tables.front();
-  std::vector<Table> named;
-  for (std::size_t index = 0; index < tables.size(); ++index) {
-    const auto zeros = checked(arrow::MakeArrayFromScalar(arrow::Int32Scalar(0), tables[index]->num_rows()));
-    const auto name = checked(arrow::MakeArrayFromScalar(arrow::StringScalar(names[index].string()), 1));
-    const auto column = checked(arrow::DictionaryArray::FromArrays(zeros, name));
-    named.push_back(checked(tables[index]->AddColumn(0, arrow::field("file", column->type()),
-                                                     std::make_shared<arrow::ChunkedArray>(column))));
-  }
-  // Only some of the files may have labels.
-  return checked(arrow::ConcatenateTables(named, {.unify_schemas = true}));
+Table with_file_column(const Table& table, const fs::path& file) {
+  const auto zeros = checked(arrow::MakeArrayFromScalar(arrow::Int32Scalar(0), table->num_rows()));
+  const auto name = checked(arrow::MakeArrayFromScalar(arrow::StringScalar(file.string()), 1));
+  return with_first_column(table, "file", checked(arrow::DictionaryArray::FromArrays(zeros, name)));
+}
+
+Table with_entry_column(const Table& table, std::optional<std::int64_t> entry) {
+  if (!entry) return table;
+  return with_first_column(table, "entry",
+                           checked(arrow::MakeArrayFromScalar(arrow::Int64Scalar(*entry), table->num_rows())));
+}
+
+Table concatenate(std::span<const Table> tables) {
+  return checked(arrow::ConcatenateTables({tables.begin(), tables.end()}, {.unify_schemas = true}));
 }
 
 }  // namespace driftline::io

@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "driftline/io/table.hpp"
 
@@ -21,6 +22,7 @@ class ColumnSource {
   virtual ~ColumnSource() = default;
 
   [[nodiscard]] virtual std::int64_t rows() const = 0;
+  [[nodiscard]] virtual std::vector<std::string> names() const = 0;
   /// Empty if there is no column of exactly this name. Columns that are not opened cost nothing.
   virtual ColumnStream open(const std::string& name) = 0;
 };

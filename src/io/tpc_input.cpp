@@ -4,9 +4,11 @@
 #include <format>
 
 #include "driftline/error.hpp"
+#include "driftline/io/tpc_job.hpp"
 #include "driftline/tpc/cluster.hpp"
 #include "io/dense_digits.hpp"
 #include "io/load.hpp"
+#include "io/tpc_digit_columns.hpp"
 
 namespace driftline::io {
 namespace {
@@ -57,20 +59,14 @@ LoadedDigits load_digits(const DigitSource& source, std::string_view axes) {
   if (const auto* array = std::get_if<DenseArray>(&source)) return digits_of(*array, axes);
   if (const auto* table = std::get_if<Table>(&source)) return digits_in(Columns(*table, "digit"));
   const auto& path = std::get<fs::path>(source);
-  return naming(path.string(), [&] {
-    if (format_of(path) == Format::npy) {
-      const auto content = read_npy(path);
-      const auto* array = std::get_if<DenseArray>(&content);
-      return array ? digits_of(*array, axes) : digits_in(Columns(std::get<Table>(content), "digit"));
-    }
-    constexpr std::array<WantedColumn, 6> wanted{{{"sector", optional},
-                                                  {"row"},
-                                                  {"pad"},
-                                                  {"time"},
-                                                  {"charge", true, Type::float32},
-                                                  {"labels", optional, Type::text}}};
-    return digits_in(Columns(read_any_table(path, wanted), "digit"));
-  });
+  return naming(path.string(), [&] { return read_whole_digit_file(path, axes); });
+}
+
+LoadedDigits read_whole_digit_file(const fs::path& path, std::string_view axes) {
+  if (format_of(path) != Format::npy) return digits_in(Columns(read_any_table(path, digit_columns), "digit"));
+  const auto content = read_npy(path);
+  const auto* array = std::get_if<DenseArray>(&content);
+  return array ? digits_of(*array, axes) : digits_in(Columns(std::get<Table>(content), "digit"));
 }
 
 tpc::Geometry load_geometry(const TableSource& source) {
@@ -151,6 +147,17 @@ std::vector<sim::Crossing> load_truth(const TableSource& source) {
 }
 
 std::vector<sim::RowPosition> load_cluster_positions(const TableSource& source) {
+  if (const auto* path = std::get_if<fs::path>(&source)) {
+    std::vector<Table> frames;
+    naming(path->string(), [&] {
+      read_native_clusters(*path, [&](const Table& frame) { frames.push_back(frame); });
+      if (frames.size() > 1) throw InputError("it holds several time frames, and the truth is that of one");
+    });
+    if (!frames.empty()) {
+      Columns columns(frames.front(), "cluster");
+      return positions_in(columns);
+    }
+  }
   return load(source,
               {{"sector", optional},
                {"row"},

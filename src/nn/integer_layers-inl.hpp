@@ -68,17 +68,31 @@ HWY_INLINE void sum_sparse(const IntegerLayer& layer, const SparseInputs& inputs
   }
 }
 
-/// Returns the size of a step.
-HWY_INLINE float round_sample(const float* values, std::size_t count, std::int16_t* out) {
-  Floats ranges = least_activation_range;
-  for (std::size_t i = 0; i < count; i += Floats::count) ranges = maximum(ranges, magnitude(Floats::load(values + i)));
-  const float range = hn::ReduceMax(Floats::Tag{}, ranges.raw);
-  const Floats steps = largest_activation / range;
-  const hn::Rebind<std::int16_t, Ints::Tag> half;
-  for (std::size_t i = 0; i < count; i += Floats::count) {
-    hn::StoreU(hn::DemoteTo(half, hn::NearestInt((Floats::load(values + i) * steps).raw)), half, out + i);
+/// Gives each sample a step size, and counts its values in those steps. In three passes, so that no sample waits for a
+/// reduction or a division.
+template <std::size_t Most>
+HWY_INLINE void round_samples(const float* values, std::size_t samples, std::size_t count, std::int16_t* out,
+                              std::array<float, Most>& steps) {
+  std::array<float, Most> per_step;
+  steps.fill(1);
+  for (std::size_t sample = 0; sample < samples; ++sample) {
+    Floats ranges = least_activation_range;
+    for (std::size_t i = 0; i < count; i += Floats::count)
+      ranges = maximum(ranges, magnitude(Floats::load(values + sample * count + i)));
+    steps[sample] = hn::ReduceMax(Floats::Tag{}, ranges.raw);
   }
-  return range * (1.0F / largest_activation);
+  for (std::size_t sample = 0; sample < Most; sample += Floats::count) {
+    const Floats range = Floats::load(&steps[sample]);
+    (Floats(largest_activation) / range).store(&per_step[sample]);
+    (range * (1.0F / largest_activation)).store(&steps[sample]);
+  }
+  const hn::Rebind<std::int16_t, Ints::Tag> half;
+  for (std::size_t sample = 0; sample < samples; ++sample) {
+    for (std::size_t i = sample * count; i < (sample + 1) * count; i += Floats::count) {
+      const Floats scaled = Floats::load(values + i) * per_step[sample];
+      hn::StoreU(hn::DemoteTo(half, hn::NearestInt(scaled.raw)), half, out + i);
+    }
+  }
 }
 
 /// Some outputs of one block of samples.
@@ -123,9 +137,7 @@ HWY_INLINE void apply_later_layers(const IntegerNetwork& network, std::size_t sa
                                    std::int16_t* rounded) {
   std::array<float, Most> steps;
   for (const IntegerLayer& layer : network.later) {
-    for (std::size_t sample = 0; sample < samples; ++sample) {
-      steps[sample] = round_sample(values + sample * layer.inputs, layer.inputs, rounded + sample * layer.inputs);
-    }
+    round_samples(values, samples, layer.inputs, rounded, steps);
     for (std::size_t sample = 0; sample < samples; sample += sample_block) {
       const std::int16_t* inputs = rounded + sample * layer.inputs;
       float* out = values + sample * layer.outputs;

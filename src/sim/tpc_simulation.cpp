@@ -146,6 +146,35 @@ void require_feasible(const tpc::Geometry& geometry, TpcSettings& settings) {
   }
 }
 
+TpcFrame empty_frame(const TpcSettings& settings) {
+  TpcFrame frame;
+  if (settings.labels) frame.digits.labels.offsets = {0};
+  return frame;
+}
+
+/// Hands `take` the rows of each sector in turn.
+void simulate_rows(const tpc::Geometry& geometry, const TpcSettings& settings, int threads, const Progress& progress,
+                   const std::function<void(std::span<const TpcFrame>)>& take) {
+  const Executor executor(threads);
+  const std::vector<tpc::PadRow> rows = rows_with_lengths(geometry);
+  const std::set<std::uint8_t> sectors(settings.sectors.begin(), settings.sectors.end());
+  const double rate = calibrate_rate(rows, settings, executor);
+  ProgressMeter meter(progress, sectors.size() * rows.size());
+  for (const std::uint8_t sector : sectors) {
+    Random random{settings.seed, sector};
+    const std::vector<Helix> tracks = make_tracks(rows, settings, rate, random);
+    std::vector<int> noisy_pads(rows.size());
+    for (int pad = 0; pad < settings.noisy_pads; ++pad) ++noisy_pads[random.below(geometry.rows())];
+    std::vector<TpcFrame> parts(rows.size());
+    executor.for_each(rows.size(), [&](std::size_t row) {
+      parts[row] = simulate_row(rows[row], {sector, static_cast<std::uint16_t>(row), 0}, tracks, noisy_pads[row],
+                                settings, Random{settings.seed, sector, row});
+      meter.advance(1);
+    });
+    take(parts);
+  }
+}
+
 }  // namespace
 
 std::vector<Setting> describe(TpcSettings& settings) {
@@ -173,27 +202,19 @@ std::vector<Setting> describe(TpcSettings& settings) {
 
 TpcFrame simulate_tpc(const tpc::Geometry& geometry, TpcSettings settings, int threads, const Progress& progress) {
   require_feasible(geometry, settings);
-  const Executor executor(threads);
-  const std::vector<tpc::PadRow> rows = rows_with_lengths(geometry);
-  const std::set<std::uint8_t> sectors(settings.sectors.begin(), settings.sectors.end());
-  const double rate = calibrate_rate(rows, settings, executor);
-  ProgressMeter meter(progress, sectors.size() * rows.size());
-  TpcFrame frame;
-  if (settings.labels) frame.digits.labels.offsets = {0};
-  for (const std::uint8_t sector : sectors) {
-    Random random{settings.seed, sector};
-    const std::vector<Helix> tracks = make_tracks(rows, settings, rate, random);
-    std::vector<int> noisy_pads(rows.size());
-    for (int pad = 0; pad < settings.noisy_pads; ++pad) ++noisy_pads[random.below(geometry.rows())];
-    std::vector<TpcFrame> parts(rows.size());
-    executor.for_each(rows.size(), [&](std::size_t row) {
-      parts[row] = simulate_row(rows[row], {sector, static_cast<std::uint16_t>(row), 0}, tracks, noisy_pads[row],
-                                settings, Random{settings.seed, sector, row});
-      meter.advance(1);
-    });
-    append_sector(parts, settings, frame);
-  }
+  TpcFrame frame = empty_frame(settings);
+  simulate_rows(geometry, settings, threads, progress, [&](auto rows) { append_sector(rows, settings, frame); });
   return frame;
+}
+
+void simulate_tpc_by_sector(const tpc::Geometry& geometry, TpcSettings settings,
+                            const std::function<void(TpcFrame)>& take, int threads, const Progress& progress) {
+  require_feasible(geometry, settings);
+  simulate_rows(geometry, settings, threads, progress, [&](auto rows) {
+    TpcFrame sector = empty_frame(settings);
+    append_sector(rows, settings, sector);
+    take(std::move(sector));
+  });
 }
 
 }  // namespace driftline::sim

@@ -1,4 +1,4 @@
-#include "io/root/o2_files.hpp"
+#include "io/o2_files.hpp"
 
 #include <TFile.h>
 #include <TStreamerInfo.h>

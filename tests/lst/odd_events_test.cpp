@@ -24,7 +24,8 @@ class OddEvents : public testing::TestWithParam<Cleaning> {
   void expect_found(const IdealTrack& track) const {
     SCOPED_TRACE(testing::Message() << "pt " << track.pt << ", eta " << track.eta << ", phi " << track.phi);
     const std::vector<Candidate> candidates = find(track.event()).candidates;
-    ASSERT_EQ(candidates.size(), 1);
+    // CMS's rules may also keep a chain through the modules that overlap the first one's.
+    ASSERT_THAT(candidates.size(), testing::AnyOf(1, GetParam() == Cleaning::cms_2025 ? 2 : 1));
     EXPECT_NE(candidates[0].type, seed);
     EXPECT_EQ(candidates[0].seed, 0);
     EXPECT_NEAR(1 / candidates[0].pt, 1 / track.pt, 2e-3);
@@ -83,7 +84,8 @@ TEST_P(OddEvents, ThousandsOfHitsInOneModule) {
     const auto at = [&](float Vector3<float>::* axis) {
       return crowded.centre.*axis + across * crowded.across.*axis + along * crowded.along.*axis;
     };
-    add_hit(event, crowded.sensors[hit % 2].id, {at(&Vector3<float>::x), at(&Vector3<float>::y), at(&Vector3<float>::z)});
+    add_hit(event, crowded.sensors[hit % 2].id,
+            {at(&Vector3<float>::x), at(&Vector3<float>::y), at(&Vector3<float>::z)});
   }
   const Result result = find(event);
   EXPECT_EQ(result.candidates.size(), 1);
@@ -107,7 +109,8 @@ TEST(Tracking, BadEventsAreRefusedByNumberAndCause) {
   EXPECT_THAT(after([](Event& event) { event.sensor[3] = 4'000'000'000; }), refuses_with("event 41: outer hit 3"));
   EXPECT_THAT(after([](Event& event) { event.sensor[3] = 4'000'000'000; }), refuses_with("4000000000"));
   EXPECT_THAT(after([](Event& event) { event.y[5] = nan; }), refuses_with("event 41: outer hit 5"));
-  EXPECT_THAT(after([](Event& event) { event.seeds[0].dz = nan; }), refuses_with("event 41: seed 0 has a parameter that is NaN"));
+  EXPECT_THAT(after([](Event& event) { event.seeds[0].dz = nan; }),
+              refuses_with("event 41: seed 0 has a parameter that is NaN"));
   EXPECT_THAT(after([](Event& event) { event.z.pop_back(); }), refuses_with("event 41"));
   EXPECT_THAT(after([](Event& event) {
                 for (int hit = 0; hit < max_hits_per_sensor; ++hit)

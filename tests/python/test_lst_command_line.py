@@ -49,7 +49,9 @@ def test_the_dump_leads_from_a_candidate_down_to_its_hits(events, tmp_path):
     options = ["--cleaning", "cms-2025", "--dump", tmp_path / "dump"]
     command("lst", "track", events, "-o", tmp_path / "c.parquet", *options)
     names = ("quintuplets", "triplets", "segments", "mini_doublets")
-    dump = {name: pd.read_parquet(tmp_path / "dump" / f"{name}.parquet").set_index(["event", "index"]) for name in names}
+    dump = {
+        name: pd.read_parquet(tmp_path / "dump" / f"{name}.parquet").set_index(["event", "index"]) for name in names
+    }
     seeded = pd.read_parquet(tmp_path / "c.parquet").query("type == 'pT5'")
     assert len(seeded) > 20
     for candidate in seeded.itertuples():

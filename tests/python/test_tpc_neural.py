@@ -116,8 +116,14 @@ def test_non_finite_outputs_are_counted(tmp_path):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        (["--classifier", DATA / "classify_conv.onnx"], "classify_conv.onnx: it takes 135 inputs, but the settings give 346"),
-        (["--regressor", DATA / "classify3.onnx"], "classify3.onnx: it has 3 outputs, but a regressor must have 5 or 7"),
+        (
+            ["--classifier", DATA / "classify_conv.onnx"],
+            "classify_conv.onnx: it takes 135 inputs, but the settings give 346",
+        ),
+        (
+            ["--regressor", DATA / "classify3.onnx"],
+            "classify3.onnx: it has 3 outputs, but a regressor must have 5 or 7",
+        ),
         (["--neural", "--set", "nnClusterizerSizeInputPad=8"], "inputs, but the settings give"),
         (["--neural", "--regressor", DATA / "measure1.onnx"], "not both"),
         (["--classifier", DATA / "one.toml"], "one.toml"),

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -38,11 +39,17 @@ void write_table(const Table& table, const std::filesystem::path& path);
 
 /// Throws InputError, before any work is spent, if `path` has no known format or folder, or is one of `inputs`.
 void require_usable_output(const std::filesystem::path& path, std::span<const std::filesystem::path> inputs = {});
+/// The same for a file that is not a table.
+void require_usable_place(const std::filesystem::path& path, std::span<const std::filesystem::path> inputs = {});
 
 /// Records the format version, the program version and `settings`, which Parquet files keep.
 Table with_provenance(const Table& table, const std::string& settings);
 
-/// Stacks tables. If there are several, a first column `file` says which of `names` each row came from.
-Table stack(std::span<const Table> tables, std::span<const std::filesystem::path> names);
+/// These put a column of one value in front: `file`, or `entry` if there is one.
+Table with_file_column(const Table& table, const std::filesystem::path& file);
+Table with_entry_column(const Table& table, std::optional<std::int64_t> entry);
+
+/// A column that only some of the tables have is empty in the rest.
+Table concatenate(std::span<const Table> tables);
 
 }  // namespace driftline::io

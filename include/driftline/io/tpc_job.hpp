@@ -5,9 +5,10 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <variant>
 #include <vector>
 
-#include "driftline/io/tpc_input.hpp"
+#include "driftline/io/tpc_frames.hpp"
 #include "driftline/tpc/cluster_finder.hpp"
 
 // Cluster finding from files or tables to tables, as the command line and Python offer it.
@@ -35,12 +36,25 @@ struct TpcOptions {
   std::optional<TableSource> pedestals;
   Execution execution;
   TpcNetworkOptions networks;
+  std::optional<TableSource> channel_map;
 };
 
-struct ClusterTables {
-  Table clusters;
-  std::map<std::string, Table> stages;  ///< If the request asks for digit states.
-  tpc::Summary summary;
+/// The clusters of one FramePart.
+struct FoundClusters {
+  explicit FoundClusters(bool packed) {
+    if (packed) result = tpc::PackedResult{};
+  }
+
+  [[nodiscard]] const tpc::Summary& summary() const;
+  [[nodiscard]] Table table() const;
+  /// If the request asked for digit states.
+  [[nodiscard]] std::map<std::string, Table> stages() const;
+
+  std::variant<tpc::Result, tpc::PackedResult> result;
+  bool has_labels = false;
+  std::optional<std::int64_t> entry;
+  bool ends_frame = true;
+  std::string settings;
 };
 
 class TpcJob {
@@ -50,9 +64,18 @@ class TpcJob {
   /// Keeps one finder, and so its scratch memory, for as long as the digits' geometry stays the same.
   const tpc::ClusterFinder& finder_for(const LoadedDigits& digits);
 
-  ClusterTables cluster(const LoadedDigits& digits, bool packed, const tpc::Request& request = {});
+  [[nodiscard]] FrameOptions frame_options(std::string axes, bool labels) const;
+  /// Reuses the memory of `found`.
+  void cluster(const FramePart& part, tpc::Request request, FoundClusters& found);
+  /// Pages are decoded.
+  Table digits_of(const FramePart& part);
 
  private:
+  std::vector<Setting> all_settings();
+
+  tpc::raw::Settings page_settings_;
+  std::optional<tpc::raw::ChannelMap> map_;
+  std::string provenance_;
   tpc::Settings settings_;
   std::optional<tpc::Geometry> geometry_;
   tpc::Calibration calibration_;
@@ -60,5 +83,8 @@ class TpcJob {
   tpc::Networks networks_;
   std::optional<tpc::ClusterFinder> finder_;
 };
+
+/// Hands `take` the packed clusters of each entry of a tpc-native-clusters.root. False for any other file.
+bool read_native_clusters(const std::filesystem::path& path, const std::function<void(const Table&)>& take);
 
 }  // namespace driftline::io

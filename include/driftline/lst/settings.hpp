@@ -50,7 +50,7 @@ struct Settings {
   int max_triplets_per_segment = 4;
   int max_triplets_per_mini_doublet = 12;
   int max_quintuplets_per_triplet = 4;
-  int max_seeds_per_chain = 6;
+  int max_seeds_per_chain = 4;
 
   int duplicate_seed_hits = 3;
   int duplicate_quintuplet_hits = 7;

@@ -62,4 +62,8 @@ struct TpcFrame {
 TpcFrame simulate_tpc(const tpc::Geometry& geometry, TpcSettings settings, int threads = 0,
                       const Progress& progress = {});
 
+/// The same frame, handed to `take` a sector at a time.
+void simulate_tpc_by_sector(const tpc::Geometry& geometry, TpcSettings settings,
+                            const std::function<void(TpcFrame)>& take, int threads = 0, const Progress& progress = {});
+
 }  // namespace driftline::sim

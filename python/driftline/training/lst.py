@@ -30,7 +30,9 @@ def samples(inputs: Sequence[TableLike], finder: TrackFinder) -> Callable[..., C
 
     def rows_of(*kinds: str) -> Chains:
         parts = [(source, own[kind]) for source, own in enumerate(tables) for kind in kinds]
-        return Chains(pa.concat_tables(part.append_column("source", [np.full(len(part), source)]) for source, part in parts))
+        return Chains(
+            pa.concat_tables(part.append_column("source", [np.full(len(part), source)]) for source, part in parts)
+        )
 
     return rows_of
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "driftline/error.hpp"
-#include "io/root/o2_files.hpp"
+#include "io/o2_files.hpp"
 #include "io/root/o2_labels.hpp"
 #include "io/root/o2_tree.hpp"
 

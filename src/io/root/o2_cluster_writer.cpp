@@ -7,7 +7,7 @@
 #include <format>
 
 #include "io/arrow_status.hpp"
-#include "io/root/o2_files.hpp"
+#include "io/o2_files.hpp"
 #include "io/root/o2_labels.hpp"
 #include "io/root/o2_tree.hpp"
 #include "io/root/session.hpp"

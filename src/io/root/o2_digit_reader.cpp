@@ -1,7 +1,7 @@
 #include <format>
 
 #include "driftline/error.hpp"
-#include "io/root/o2_files.hpp"
+#include "io/o2_files.hpp"
 #include "io/root/o2_labels.hpp"
 #include "io/root/o2_tree.hpp"
 

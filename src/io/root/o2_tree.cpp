@@ -5,7 +5,7 @@
 
 #include <format>
 
-#include "io/root/o2_files.hpp"
+#include "io/o2_files.hpp"
 #include "io/root/session.hpp"
 
 namespace driftline::io::root {

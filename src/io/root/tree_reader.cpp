@@ -92,6 +92,12 @@ class TreeSource final : public ColumnSource {
   [[nodiscard]] std::int64_t rows() const override { return tree_->GetEntries(); }
   [[nodiscard]] const TObjArray& branches() const { return *tree_->GetListOfBranches(); }
 
+  [[nodiscard]] std::vector<std::string> names() const override {
+    std::vector<std::string> names;
+    for (const TObject* branch : *tree_->GetListOfBranches()) names.emplace_back(branch->GetName());
+    return names;
+  }
+
   ColumnStream open(const std::string& name) override {
     TBranch* branch = tree_->GetBranch(name.c_str());
     return branch ? column_in(*branch) : ColumnStream{};

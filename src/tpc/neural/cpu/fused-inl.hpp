@@ -54,8 +54,14 @@ HWY_INLINE void sum_boundary_weights(const FusedNetwork& fused, const InferenceT
   }
 }
 
+/// What takes a division. The end of each sparse sum is mispredicted, so these are best done for a whole batch first.
+struct Ratios {
+  float per_charge;
+  std::array<float, 3> index_values;
+};
+
 HWY_INLINE void apply_first_layer(const FusedNetwork& fused, const InferenceTask& task, std::size_t index,
-                                  FusedScratch& scratch, float* out) {
+                                  const Ratios& ratios, FusedScratch& scratch, float* out) {
   const nn::IntegerNetwork& network = fused.network();
   const nn::IntegerLayer& layer = network.first;
   const std::size_t outputs = layer.outputs;
@@ -63,8 +69,8 @@ HWY_INLINE void apply_first_layer(const FusedNetwork& fused, const InferenceTask
   const SparseWindow window = task.group.windows[index];
   const SparseInputs inputs{task.group.charges.data() + window.first, task.group.pairs.data() + window.first,
                             window.size};
-  const Floats per_charge = 1 / static_cast<float>(peak.charge);
-  const auto index_values = index_data(task.setup.geometry, peak.cell(task.sector));
+  const Floats per_charge = ratios.per_charge;
+  const std::array index_values = ratios.index_values;
   std::int32_t* sums = scratch.sums.data();
   std::int32_t* boundary_weights = scratch.boundary_weights.data();
   if (peak.sees_boundary) sum_boundary_weights(fused, task, peak.cell(task.sector), boundary_weights);
@@ -106,8 +112,13 @@ HWY_FLATTEN inline void evaluate(const FusedNetwork& fused, int outputs, const I
   for (std::size_t first = 0; first < task.chosen.size(); first += batch) {
     const std::size_t count = std::min(batch, task.chosen.size() - first);
     const std::size_t whole_blocks = hwy::RoundUpTo(count, sample_block);
+    std::array<Ratios, batch> ratios;
+    for (std::size_t k = 0; k < count; ++k) {
+      const Peak& peak = task.group.peaks[task.chosen[first + k]];
+      ratios[k] = {1 / static_cast<float>(peak.charge), index_data(task.setup.geometry, peak.cell(task.sector))};
+    }
     for (std::size_t k = 0; k < count; ++k)
-      apply_first_layer(fused, task, task.chosen[first + k], scratch, values + k * width);
+      apply_first_layer(fused, task, task.chosen[first + k], ratios[k], scratch, values + k * width);
     std::fill(values + count * width, values + whole_blocks * width, 0);
     apply_later_layers<batch>(network, whole_blocks, values, scratch.rounded.data());
     for (std::size_t k = 0; k < count; ++k, out += outputs) {
