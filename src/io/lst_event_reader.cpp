@@ -20,6 +20,8 @@ class MemorySource final : public ColumnSource {
 
   [[nodiscard]] std::int64_t rows() const override { return table_->num_rows(); }
 
+  [[nodiscard]] std::vector<std::string> names() const override { return table_->ColumnNames(); }
+
   ColumnStream open(const std::string& name) override {
     const std::vector<int> fields = table_->schema()->GetAllFieldIndices(name);
     if (fields.empty()) return {};

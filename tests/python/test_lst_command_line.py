@@ -34,7 +34,7 @@ def test_root_files_hold_what_parquet_files_do(candidates, tmp_path):
     assert len(expected) > 30
     with uproot.open(tmp_path / "candidates.root") as file:
         assert ak.to_list(file["candidates"].arrays()) == expected.to_pylist()
-        assert "min_pt = 0.8" in file["driftline.settings"]
+        assert "min_pt = 0.8" in file["driftline.settings"].member("fTitle")
 
 
 @pytest.mark.parametrize("name", ["candidates.csv", "candidates.root"])

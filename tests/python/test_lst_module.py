@@ -42,4 +42,4 @@ def test_trained_networks_reject_fakes(tmp_path):
     unseen = lst.simulate("pileup", pileup=60, events=2, seed=22)
     plain, trained = (lst.score(unseen, lst.track(unseen, networks=n)) for n in ("none", tmp_path / "networks"))
     assert trained["fake_rate"] < 0.6 * plain["fake_rate"]
-    assert trained["efficiency_central_all_collisions"] > plain["efficiency_central_all"] - 0.02
+    assert trained["efficiency_central_all_collisions"] > plain["efficiency_central_all_collisions"] - 0.02

@@ -161,7 +161,7 @@ DRIFTLINE_RULE Fit<F> fit_helix(const Sites& sites, int length, const Vector3<F>
     // A seed's errors hold the scattering between its hits. What is left lies about as far out as its first.
     track.advance(-2.0F * seed->lever);
   }
-  track.scatter(scattering.kink * windows.pixel_material);
+  track.scatter(scattering.kink * (0.4F * windows.pixel_material));  // The innermost layer and the beam pipe.
   track.advance(track.path_past({F(0.0F), F(0.0F), F(0.0F)}));
 
   fit.curvature = track.curvature;
