@@ -5,12 +5,13 @@
 
 #include <bit>
 #include <cstdint>
+#include <numbers>
 
 #include "core/scalar_lane.hpp"
 
 namespace driftline {
 
-inline constexpr float pi = 3.14159265F;
+inline constexpr float pi = std::numbers::pi_v<float>;
 
 template <class F>
 DRIFTLINE_RULE F squared(const F& value) {
@@ -51,7 +52,8 @@ inline float logarithm(float value) {
   const auto mantissa = std::bit_cast<float>(std::bit_cast<std::int32_t>(magnitude(value)) - exponent * (1 << 23));
   const float t = (mantissa - 1) / (mantissa + 1);
   const float t2 = t * t;
-  return static_cast<float>(exponent) * 0.69314718F + 2 * t * (1 + t2 * (1.0F / 3 + t2 * (1.0F / 5 + t2 / 7)));
+  return static_cast<float>(exponent) * std::numbers::ln2_v<float> +
+         2 * t * (1 + t2 * (1.0F / 3 + t2 * (1.0F / 5 + t2 / 7)));
 }
 
 /// The pseudorapidity of a direction with dz/ds = `cot`.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "driftline/lst/objects.hpp"
@@ -31,7 +32,7 @@ class DirectionIndex {
 
   /// Whether `test(object)` holds for any point within `reach` of `centre` in both eta and phi.
   template <class Test>
-  bool any_near(const Direction& centre, const Direction& reach, Test test) const {
+  [[nodiscard]] bool any_near(const Direction& centre, const Direction& reach, Test test) const {
     constexpr float rounding = 1e-4F;
     const int first_column = column_of(centre.phi - reach.phi - rounding);
     const int columns = std::min(column_of(centre.phi + reach.phi + rounding) - first_column + 1, size_);
@@ -49,6 +50,14 @@ class DirectionIndex {
       if (any_in(row * size_ + start, before_seam) || any_in(row * size_, columns - before_seam)) return true;
     }
     return false;
+  }
+
+  template <class Visit>
+  void for_each_near(const Direction& centre, const Direction& reach, Visit visit) const {
+    std::ignore = any_near(centre, reach, [&](std::int32_t object) {
+      visit(object);
+      return false;
+    });
   }
 
  private:

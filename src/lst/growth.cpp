@@ -167,10 +167,10 @@ bool Grower::search_layer(const Layer& layer, std::int32_t own_module) {
       (1.1F * layer.half_width + span * magnitude(filter_.leftwards(position)) / radius + aside) / radius};
   if (!(reach.eta + reach.phi < 2)) return false;
   nearby_.clear();
-  layer.modules.any_near(seen_from_origin(position), reach, [&](std::int32_t module) {
+  layer.modules.for_each_near(seen_from_origin(position), reach, [&](std::int32_t module) {
     const ModuleFrame& frame = job_.setup.frames[module];
     const float depth = dot(direction, frame.normal);
-    if (module == own_module || magnitude(depth) < 0.1F) return false;
+    if (module == own_module || magnitude(depth) < 0.1F) return;
     const float path = dot(frame.centre - position, frame.normal) / depth;
     const Vector3<float> offset = sheared(position, -path, direction) - frame.centre;
     const float slack = aside + magnitude(filter_.curvature) * squared(path);
@@ -179,7 +179,6 @@ bool Grower::search_layer(const Layer& layer, std::int32_t own_module) {
       nearby_.emplace_back(path, module);
       prefetch_hits(job_, module);
     }
-    return false;
   });
   std::ranges::sort(nearby_);
 

@@ -24,7 +24,8 @@ void require_finite(const EventView& event) {
   };
   int astray = 0;  // Counting, unlike searching, is vectorised.
   for (std::size_t hit = 0; hit < event.x.size(); ++hit) astray += is_astray(hit) ? 1 : 0;
-  for (std::size_t hit = 0; astray > 0; ++hit) {
+  if (astray == 0) return;
+  for (std::size_t hit = 0; hit < event.x.size(); ++hit) {
     if (!is_astray(hit)) continue;
     throw InputError(std::format("outer hit {} is at ({}, {}, {}), which is NaN or not within 1 km", hit, event.x[hit],
                                  event.y[hit], event.z[hit]));

@@ -30,14 +30,13 @@ void attach_seeds(const Job& job, std::span<const Chain> outer, const std::vecto
       const Direction reach{sigmas * square_root(fit.cot_variance / (1 + squared(fit.cot))),
                             sigmas * square_root(fit.phi_variance)};
       matches.clear();
-      job.work.seed_directions.any_near(direction_of(fit), reach, [&](std::int32_t seed) {
+      job.work.seed_directions.for_each_near(direction_of(fit), reach, [&](std::int32_t seed) {
         if (!seed_taken[seed] && same_helix(fit, seeds[seed].fit, sigmas))
           matches.push_back(
               {seed, static_cast<std::int32_t>(place),
                disagreement(fit, seeds[seed].fit) +
                    squared(fit.sin_phi * seeds[seed].fit.cos_phi - fit.cos_phi * seeds[seed].fit.sin_phi) /
                        (fit.phi_variance + seeds[seed].fit.phi_variance)});
-        return false;
       });
       std::ranges::sort(matches, {}, &Pair::inner);
       keep_best(matches, 0, job.setup.settings.max_seeds_per_chain, &Pair::outer, &Pair::cost,
@@ -66,16 +65,18 @@ void build_seeded_triplets(const Job& job) {
   Objects& objects = job.work.objects;
   std::vector<bool> taken(objects.triplets.size());
   std::vector<bool> seed_taken(objects.seeds.size());
+  std::vector<std::uint8_t> used(objects.mini_doublets.size());
   for (const Chain& chain : objects.seeded_quintuplets) {
     if (chain.duplicate) continue;
     seed_taken[chain.seed] = true;
-    for (const std::int32_t triplet : objects.quintuplets[chain.constituents[1]].constituents) taken[triplet] = true;
+    for (const std::int32_t doublet : chain.mini_doublets) used[doublet] = 1;
   }
   // A triplet that starts on long strips points too poorly to tell one seed from another.
   constexpr float longest_first_cell = 1;
   for (std::size_t index = 0; index < taken.size(); ++index) {
-    if (job.work.sites[objects.triplets[index].mini_doublets[0]].along_variance > squared(longest_first_cell) / 12)
-      taken[index] = true;
+    const auto& own = objects.triplets[index].mini_doublets;
+    taken[index] = used[own[0]] + used[own[1]] + used[own[2]] > 1 ||
+                   job.work.sites[own[0]].along_variance > squared(longest_first_cell) / 12;
   }
   attach_seeds(job, objects.triplets, taken, seed_taken, objects.seeded_triplets);
   std::erase_if(objects.seeded_triplets, [](const Chain& chain) { return !chain.tight; });

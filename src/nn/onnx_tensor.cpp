@@ -32,8 +32,8 @@ std::string external_bytes(const Tensor& tensor, std::size_t size, const OnnxOpt
   if (location == tensor.whereabouts.end()) throw InputError("the external data has no location");
   std::uint64_t offset = 0;
   if (const auto given = tensor.whereabouts.find("offset"); given != tensor.whereabouts.end()) {
-    const char* end = given->second.data() + given->second.size();
-    const auto parsed = std::from_chars(given->second.data(), end, offset);
+    const char* end = std::to_address(given->second.end());
+    const auto parsed = std::from_chars(std::to_address(given->second.begin()), end, offset);
     if (parsed.ec != std::errc{} || parsed.ptr != end) throw InputError("the external data's offset is not a number");
   }
   return options.read_external(location->second, offset, size * value_bytes(tensor));

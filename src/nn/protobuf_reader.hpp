@@ -59,14 +59,20 @@ class ProtobufReader {
 
   /// A repeated field may come one value at a time or packed.
   void append_to(std::vector<std::int64_t>& values) const {
-    if (wire_ == Wire::varint) return values.push_back(integer());
+    if (wire_ == Wire::varint) {
+      values.push_back(integer());
+      return;
+    }
     for (ProtobufReader packed = message(); !packed.rest_.empty();) {
       values.push_back(static_cast<std::int64_t>(packed.take_varint()));
     }
   }
 
   void append_to(std::vector<float>& values) const {
-    if (wire_ == Wire::fixed32) return values.push_back(real());
+    if (wire_ == Wire::fixed32) {
+      values.push_back(real());
+      return;
+    }
     for (ProtobufReader packed = message(); !packed.rest_.empty();) values.push_back(float_in(packed.take(4)));
   }
 

@@ -34,38 +34,19 @@ class Inquiry {
 
   [[nodiscard]] std::vector<Fate> fates(const lst::Geometry& geometry) const {
     std::vector<Fate> fates = fates_of_hits(geometry);
-    const auto reach = [&](Fate fate, const std::vector<Match>& matches) {
-      for (const Match& match : matches) fates[match.particle] = std::max(fates[match.particle], fate);
-    };
-    // A triplet needs mini-doublets in three layers, and two segments end to end.
-    std::vector<std::uint64_t> layers(fates.size());
-    std::vector<std::vector<std::int32_t>> ends(fates.size());
-    for (const lst::MiniDoublet& doublet : objects_.mini_doublets) {
-      for (const Match& match : matches_of(truth_, doublet.hits, nullptr)) {
-        if (std::popcount(layers[match.particle] |= std::uint64_t{1} << geometry.modules()[doublet.module].layer) >= 3)
-          reach(segments, {match});
-      }
-    }
-    for (const bool noting : {true, false}) {
-      for (const lst::Segment& segment : objects_.segments) {
-        for (const Match& match : matches_of(truth_, hits_of(std::array{segment.inner, segment.outer}), nullptr)) {
-          if (noting) ends[match.particle].push_back(segment.outer);
-          if (!noting && std::ranges::count(ends[match.particle], segment.inner) > 0) reach(triplets, {match});
-        }
-      }
-    }
+    follow_to_triplets(geometry, fates);
     for (const lst::ChainKind kind : lst::chain_kinds) {
       for (const lst::Chain& chain : objects_.of_kind(kind)) {
         if (chain.length > 0 || chain.tight)
-          reach(selection, matches_of(truth_, hits_of(doublets_of(chain)), seed_of(chain.seed)));
+          reach(fates, selection, matches_of(truth_, hits_of(doublets_of(chain)), seed_of(chain.seed)));
       }
     }
     for (const lst::Track& track : objects_.tracks) {
       const lst::Chain& chain = objects_.of_kind(track.built_as)[track.index];
-      if (chain.length > 0) reach(growth, matches_of(truth_, hits_of(doublets_of(chain)), seed_of(chain.seed)));
-      if (track.passed) reach(cleaning, matches_of(truth_, hits_in(track.crossings), seed_of(track.seed)));
+      if (chain.length > 0) reach(fates, growth, matches_of(truth_, hits_of(doublets_of(chain)), seed_of(chain.seed)));
+      if (track.passed) reach(fates, cleaning, matches_of(truth_, hits_in(track.crossings), seed_of(track.seed)));
     }
-    for (const lst::Candidate& candidate : result_.candidates) reach(found, matches(candidate));
+    for (const lst::Candidate& candidate : result_.candidates) reach(fates, found, matches(candidate));
     return fates;
   }
 
@@ -84,6 +65,30 @@ class Inquiry {
   }
 
  private:
+  static void reach(std::vector<Fate>& fates, Fate fate, const std::vector<Match>& matches) {
+    for (const Match& match : matches) fates[match.particle] = std::max(fates[match.particle], fate);
+  }
+
+  /// A triplet needs mini-doublets in three layers, and two segments end to end.
+  void follow_to_triplets(const lst::Geometry& geometry, std::vector<Fate>& fates) const {
+    std::vector<std::uint64_t> layers(fates.size());
+    std::vector<std::vector<std::int32_t>> ends(fates.size());
+    for (const lst::MiniDoublet& doublet : objects_.mini_doublets) {
+      for (const Match& match : matches_of(truth_, doublet.hits, nullptr)) {
+        layers[match.particle] |= std::uint64_t{1} << geometry.modules()[doublet.module].layer;
+        if (std::popcount(layers[match.particle]) >= 3) reach(fates, segments, {match});
+      }
+    }
+    for (const bool noting : {true, false}) {
+      for (const lst::Segment& segment : objects_.segments) {
+        for (const Match& match : matches_of(truth_, hits_of(std::array{segment.inner, segment.outer}), nullptr)) {
+          if (noting) ends[match.particle].push_back(segment.outer);
+          if (!noting && std::ranges::count(ends[match.particle], segment.inner) > 0) reach(fates, triplets, {match});
+        }
+      }
+    }
+  }
+
   /// A particle gets past the hits if it left some in both sensors of a module in three layers.
   [[nodiscard]] std::vector<Fate> fates_of_hits(const lst::Geometry& geometry) const {
     IndexMap slots(2 * geometry.modules().size());

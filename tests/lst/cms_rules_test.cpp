@@ -146,9 +146,9 @@ Objects random_objects(sim::Random& random) {
   };
   for (int family = 0; family < 12; ++family) {
     const Direction centre{static_cast<float>(random.uniform(-3, 3)),
-                           family < 3 ? 3.1415F : static_cast<float>(random.uniform(-3, 3))};
+                           family < 3 ? pi - 1e-4F : static_cast<float>(random.uniform(-3, 3))};
     const auto near = [&] {
-      return Direction{centre.eta + spread(2e-4, 0.2), std::remainder(centre.phi + spread(2e-4, 0.2), 6.2831853F)};
+      return Direction{centre.eta + spread(2e-4, 0.2), std::remainder(centre.phi + spread(2e-4, 0.2), 2 * pi)};
     };
     const auto embedding = [&] { return Objects::Embedding{spread(0.1, 1), 0, 0, 0, 0, spread(0.1, 1)}; };
     const auto score = [&] { return static_cast<float>(random.below(3)); };
@@ -174,10 +174,10 @@ TEST(CmsRules, IndexedEqualsAllPairs) {
 }
 
 /// The two objects of a pair lie on either side of phi = pi.
-Direction here(float eta = 1) { return {eta, 3.1414F}; }
+Direction here(float eta = 1) { return {eta, pi - 2e-4F}; }
 Direction away(double cone, float eta = 1) {
   const auto step = static_cast<float>(std::sqrt(cone / 2));
-  return {eta + step, 3.1414F + step - 6.2831853F};
+  return {eta + step, pi - 2e-4F + step - 2 * pi};
 }
 Objects::Embedding apart(double squared) { return {static_cast<float>(std::sqrt(squared))}; }
 Objects::Seed quad(Direction direction, int first_hit, float score = 0) {
@@ -203,7 +203,8 @@ TEST(CmsRules, EveryThresholdOfTheQuintuplets) {
   expect_threshold("far embedding", 2, 1, [&](double x) { return pair(away(5e-4), 50, x); });
   expect_threshold("narrow cone", 2, 1e-3, [&](double x) { return pair(away(x), 50, 0.5); });
   expect_threshold("window in eta", 2, 0.1, [&](double x) { return pair(here(static_cast<float>(1 + x)), 50, 0); });
-  expect_threshold("window in phi", 2, 0.1, [&](double x) { return pair({1, static_cast<float>(3.1414 - x)}, 50, 0); });
+  expect_threshold("window in phi", 2, 0.1,
+                   [&](double x) { return pair({1, static_cast<float>(pi - 2e-4 - x)}, 50, 0); });
   expect_threshold("shared hits", 2, 6, [&](double x) { return pair(away(0.01), static_cast<int>(x), 0.5); });
 
   // The pT5 is flagged and so is its T5, which keeps them out of the second pass: they veto all the same.
@@ -238,7 +239,7 @@ TEST(CmsRules, EveryThresholdOfTheSeeds) {
     return objects;
   };
   expect_threshold("emitted, cone", 3, 1e-6, [&](double x) { return against_emitted(x, 10); });
-  expect_threshold("emitted, shared hit", 3, 4, [&](double x) { return against_emitted(1, static_cast<int>(x)); });
+  expect_threshold("emitted, shared hit", 3, 4, [&](double x) { return against_emitted(1.0, static_cast<int>(x)); });
   expect_threshold("T5, cone", 3, 0.02, [](double x) { return Objects{{quad(here(), 0)}, {t5(away(x), 0)}}; });
   for (const auto& [eta, reach] : {std::pair(0.0F, 0.9),
                                    {0.249F, 0.9},

@@ -34,8 +34,8 @@ def test_the_samples_score_no_worse_than_with_lst(sample, tmp_path):
 @pytest.mark.parametrize(
     ("workload", "at_least", "at_most"),
     [
-        (["muons", "--events", 200], {"efficiency": 0.989}, {"duplicate rate": 0.037}),
-        (["jets", "--events", 30], {"efficiency": 0.814}, {"fake rate": 0.104}),
+        (["muons", "--events", 200], {"efficiency": 0.989}, {"duplicate_rate": 0.037}),
+        (["jets", "--events", 30], {"efficiency": 0.814}, {"fake_rate": 0.104}),
     ],
     ids=["muons", "jets"],
 )

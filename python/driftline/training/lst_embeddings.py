@@ -22,7 +22,7 @@ def pairs_in_cone(first: Chains, second: Chains) -> NDArray[np.int64]:
     keys = [(chains["source"].astype(np.int64) << 32) + chains["event"] for chains in (first, second)]
     eta, phi = ([chains[name] for chains in (first, second)] for name in ("cone_eta", "cone_phi"))
     pairs = [np.empty((0, 2), np.int64)]
-    for key in np.intersect1d(*keys):
+    for key in np.intersect1d(keys[0], keys[1]):
         a, b = (slice(*np.searchsorted(own, [key, key + 1])) for own in keys)
         turn = (phi[0][a, None] - phi[1][None, b] + np.pi) % (2 * np.pi) - np.pi
         close = (eta[0][a, None] - eta[1][None, b]) ** 2 + turn**2 < CONE
@@ -101,5 +101,6 @@ def train_embeddings(quintuplets: Chains, seeds: Chains, steps: int) -> tuple[by
     report = f"embeddings: {len(learning):,} pairs"
     if np.any(held_out & same) and np.any(held_out & ~same):
         near = distances < np.array(cuts)[bins]
-        report += f"; flags {near[held_out & same].mean():.1%} of a T5's own seeds and {near[held_out & ~same].mean():.1%} of others in its cone"
+        own, others = near[held_out & same].mean(), near[held_out & ~same].mean()
+        report += f"; flags {own:.1%} of a T5's own seeds and {others:.1%} of others in its cone"
     return for_quintuplets.to_onnx({}), for_seeds.to_onnx({"working_points": as_metadata(cuts)}), report

@@ -50,7 +50,7 @@ def _fit(
 
 def _errors(outputs: Tensor, targets: Tensor) -> Tensor:
     """By peak, cluster and crossing. The outputs of a pair interleave its clusters."""
-    return outputs.unflatten(1, (5, -1)).transpose(1, 2)[:, :, None] - targets[:, None]
+    return torch.unflatten(outputs, 1, (5, -1)).transpose(1, 2)[:, :, None] - targets[:, None]
 
 
 def _pairings(members: int) -> Tensor:
@@ -62,7 +62,7 @@ def fit_regressor(name: str, samples: Samples, members: int, recipe: Recipe) -> 
     pairings, clusters = _pairings(members), torch.arange(members)
 
     def loss(outputs: Tensor, chosen: Tensor) -> Tensor:
-        targets, found = samples.targets[chosen], outputs.unflatten(1, (5, members)).transpose(1, 2)
+        targets, found = samples.targets[chosen], torch.unflatten(outputs, 1, (5, members)).transpose(1, 2)
         with torch.no_grad():
             distances = _errors(outputs, targets)[..., :2].square().sum(-1).sqrt()
             best = pairings[distances[:, clusters, pairings].sum(-1).argmin(1)]
@@ -72,7 +72,7 @@ def fit_regressor(name: str, samples: Samples, members: int, recipe: Recipe) -> 
         position = torch.log1p((found - goal)[..., :2].square().sum(-1) / PRECISE**2)
         widths = (found - goal)[..., 2:4].abs().sum(-1)
         charge = (found - goal)[..., 4].abs() / goal[..., 4].clamp(min=2)
-        return (weight * (position + SHAPE_WEIGHT * (4 * widths + 4 * charge))).mean()
+        return torch.mean(weight * (position + SHAPE_WEIGHT * (4 * widths + 4 * charge)))
 
     start = TYPICAL_OUTPUTS.repeat_interleave(members)
     if members == 2:
@@ -83,7 +83,7 @@ def fit_regressor(name: str, samples: Samples, members: int, recipe: Recipe) -> 
 @torch.no_grad()
 def _worth(regressor: Perceptron, samples: Samples, fake_cost: float) -> Tensor:
     """What the score would make of a regressor's clusters, for each peak."""
-    outputs = torch.cat([regressor(part) for part in samples.inputs.split(8192)])
+    outputs = torch.cat([regressor(part) for part in torch.split(samples.inputs, 8192)])
     distances = _errors(outputs, samples.targets)[..., :2].square().sum(-1).sqrt()
     gain = torch.where(samples.wanted[:, None] > 0, 1 + torch.sigmoid((PRECISE - distances) / 0.05), UNWANTED_WORTH)
     worth = torch.where(distances <= MATCHED, gain, -fake_cost)

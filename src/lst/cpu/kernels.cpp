@@ -59,7 +59,7 @@ HWY_FLATTEN void pair_hits(const ModuleFrame& frame, const LocalHits& hits, Rang
   for (std::int32_t first = anchors.first; first < anchors.end; first += lanes) {
     const Unpacked<PartnerWindow> all(
         partner_window(frame, Floats::load(&hits.across[first]), Floats::load(&hits.along[first]), windows));
-    for (std::int32_t anchor = first; anchor < std::min<std::int32_t>(first + lanes, anchors.end); ++anchor) {
+    for (std::int32_t anchor = first; anchor < std::min(first + std::int32_t{lanes}, anchors.end); ++anchor) {
       const PartnerWindow<Floats> wide = broadcast<PartnerWindow>(all[anchor - first]);
       for (std::int32_t block = partners.first; block < partners.end; block += lanes) {
         const auto inside = wide.holds(Floats::load(&hits.across[block]), Floats::load(&hits.along[block]));
@@ -118,7 +118,7 @@ HWY_FLATTEN void pair_sketches(std::span<const Sketch<float>> sketches, Range in
   for (std::int32_t base = inner.first; base < inner.end; base += lanes) {
     const Unpacked<Outlook> outlooks(outlook_from(
         gather_from<Sketch>(base, inner.end, [&](std::size_t i) -> auto& { return sketches[i]; }).position, windows));
-    for (std::int32_t from = base; from < std::min<std::int32_t>(base + lanes, inner.end); ++from) {
+    for (std::int32_t from = base; from < std::min(base + std::int32_t{lanes}, inner.end); ++from) {
       const Sketch<Floats> source = broadcast<Sketch>(sketches[from]);
       const Outlook<Floats> outlook = broadcast<Outlook>(outlooks[from - base]);
       for (std::size_t first = 0; first < count; first += lanes) {

@@ -66,6 +66,7 @@ DRIFTLINE_RULE Link<F> link(const Site<F>& inner, const Site<F>& outer, const Wi
   // An arc meets its chord at equal and opposite angles, wherever it comes from.
   const Vector3<F> slant{x, y, step.z * per_length * (1.0F + squared(half_turn) * (1.0F / 3))};
   const Estimate<F> first = turn_at(inner, outer, slant, per_length);
+  // NOLINTNEXTLINE(readability-suspicious-call-argument): the same from the other end.
   const Estimate<F> second = turn_at(outer, inner, slant, per_length);
   const F both_variances = first.variance + second.variance;
   const float tolerance = squared(windows.segment_sigmas);

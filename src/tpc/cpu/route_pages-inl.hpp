@@ -97,7 +97,7 @@ HWY_INLINE void calibrate_row(const PageTask& task, int row, std::span<const std
   const float* pedestals = sector_map(setup.pedestals, task.sector);
   const int stride = setup.geometry.pads(row) + line_gap;
   const int before_row = setup.geometry.first_pad(row) - line_gap;
-  const Floats per_step = 1 / to_float(raw::steps_per_count(task.view.index->format.value_or(raw::Format{})));
+  const Floats per_step = 1 / to_float(raw::steps_per_count(task.view.index->format.value_or(raw::Format::link_dense)));
   const Ints tile_begin = (task.tile.begin - task.first_line_time) * stride;
   const Ints tile_end = (task.tile.end - task.first_line_time) * stride;
   for (std::size_t i = 0; i < list.size(); i += Ints::count) {

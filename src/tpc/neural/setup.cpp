@@ -24,7 +24,7 @@ constexpr Role regressor_role{"regressor", [](std::size_t n) { return n == 5 || 
 constexpr Role pair_role{"pair regressor", [](std::size_t n) { return n == 10; }, "10"};
 
 void require_fit(std::size_t inputs, std::size_t outputs, const Role& role, const WindowShape& shape) {
-  if (inputs != static_cast<std::size_t>(shape.inputs())) {
+  if (std::cmp_not_equal(inputs, shape.inputs())) {
     throw InputError(std::format(
         "it takes {} inputs, but the settings give {}: {} rows x {} pads x {} time bins, {} index data", inputs,
         shape.inputs(), shape.rows, shape.pads, shape.times, shape.has_index_data ? "and 3 of" : "without"));

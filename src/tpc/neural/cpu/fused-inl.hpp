@@ -42,10 +42,10 @@ HWY_INLINE void sum_boundary_weights(const FusedNetwork& fused, const InferenceT
   const std::int32_t* so_far = fused.all_weights();
   for (int row = 0; row < shape.rows; ++row, so_far = out) {
     const WindowPart part = shape.inside(task.setup.geometry, peak, row, task.last_time_bin);
-    const std::int32_t* corners[4] = {fused.weights_before(row, part.end_pad, part.end_time),
-                                      fused.weights_before(row, part.first_pad, part.end_time),
-                                      fused.weights_before(row, part.end_pad, part.first_time),
-                                      fused.weights_before(row, part.first_pad, part.first_time)};
+    const std::int32_t* const corners[4] = {fused.weights_before(row, part.end_pad, part.end_time),
+                                            fused.weights_before(row, part.first_pad, part.end_time),
+                                            fused.weights_before(row, part.end_pad, part.first_time),
+                                            fused.weights_before(row, part.first_pad, part.first_time)};
     for (std::size_t i = 0; i < outputs; i += Ints::count) {
       const Ints inside = (Ints::load(corners[0] + i) - Ints::load(corners[1] + i)) -
                           (Ints::load(corners[2] + i) - Ints::load(corners[3] + i));

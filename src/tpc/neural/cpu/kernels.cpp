@@ -1,6 +1,8 @@
 #include "tpc/neural/cpu/kernels.hpp"
 
 #include "core/dispatch.hpp"
+#include "tpc/neural/rules.hpp"
+#include "tpc/records.hpp"
 
 // Highway compiles the rest of this file once per instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -8,10 +10,11 @@
 #include <hwy/foreach_target.h>
 
 #include "tpc/neural/cpu/fused-inl.hpp"
+#include "tpc/neural/cpu/place-inl.hpp"
 #include "tpc/neural/cpu/windows-inl.hpp"
 
 namespace driftline::tpc::cpu::HWY_NAMESPACE {
-constexpr NeuralKernels kernels{describe_peaks, copy_charges, gather_windows, evaluate};
+constexpr NeuralKernels kernels{describe_peaks, copy_charges, gather_windows, evaluate, place_clusters};
 }
 
 #if HWY_ONCE

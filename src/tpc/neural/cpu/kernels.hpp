@@ -6,6 +6,7 @@
 #include "tpc/cpu/layout.hpp"
 #include "tpc/neural/cpu/peak_group.hpp"
 #include "tpc/neural/fused_network.hpp"
+#include "tpc/rules/measurement.hpp"
 #include "tpc/setup.hpp"
 
 namespace driftline::tpc::cpu {
@@ -43,6 +44,14 @@ struct FusedScratch {
   hwy::AlignedVector<std::int16_t> rounded;
 };
 
+/// A cluster between its regressor and its place.
+struct Unplaced {
+  const Peak* peak;
+  const float* outputs;  ///< Its first; the others follow `members` apart.
+  int members;
+  int marks;
+};
+
 /// The neural finder's vector code for one instruction set.
 struct NeuralKernels {
   /// Fills in all but `sees_boundary` and `label_cells`. `words` needs list_slack.
@@ -53,6 +62,9 @@ struct NeuralKernels {
   void (*gather_windows)(std::span<const Peak> peaks, const WindowSource&, PeakGroup&);
   /// Writes `outputs` values for each chosen peak. `out` needs list_slack.
   void (*evaluate)(const FusedNetwork&, int outputs, const InferenceTask&, FusedScratch&, float* out);
+  /// For clusters of one row. Those that are cut or not finite become nothing. Returns how many are not finite.
+  std::size_t (*place_clusters)(std::span<const Unplaced>, const RowFacts&, const Thresholds&,
+                                std::optional<Cluster>* out);
 };
 
 const NeuralKernels& neural_kernels_for(std::string_view instruction_set);

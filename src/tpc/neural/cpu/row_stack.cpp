@@ -1,6 +1,7 @@
 #include "tpc/neural/cpu/row_stack.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace driftline::tpc::cpu {
 namespace {
@@ -74,7 +75,8 @@ void RowStack::mark_boundaries(std::span<Peak> peaks) const {
   }
   const TimeRange times{shape.times / 2, last_time_bin_ + 1 - shape.times / 2};
   for (Peak& peak : peaks)
-    peak.sees_boundary = peak.pad < first_pad || peak.pad >= end_pad || !times.contains(peak.time);
+    peak.sees_boundary =
+        std::cmp_less(peak.pad, first_pad) || std::cmp_greater_equal(peak.pad, end_pad) || !times.contains(peak.time);
 }
 
 }  // namespace driftline::tpc::cpu

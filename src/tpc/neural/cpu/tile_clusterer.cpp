@@ -55,7 +55,10 @@ class NeuralClusterer {
  private:
   void find_peaks(int row, std::span<Word> digits, WaitingRow& found) {
     found.centres_of_gravity.clear();
-    if (digits.empty()) return found.peaks.clear();
+    if (digits.empty()) {
+      found.peaks.clear();
+      return;
+    }
     const std::span<Word> words = stages_.find_peaks(row, digits);
     found.peaks.resize(words.size());
     kernels_.describe_peaks(words, {setup_, image_.view(), row, stages_.lines().begin}, found.peaks.data());
@@ -153,34 +156,51 @@ class NeuralClusterer {
   }
 
   void regress(const ReadyNetwork& regressor) {
-    for (std::vector<std::uint32_t>& list : scratch_.chosen) list.clear();
-    for (std::uint32_t peak = 0; peak < group_.peaks.size(); ++peak) {
-      if (const int members = members_of_peak(peak); members > 0) scratch_.chosen[members - 1].push_back(peak);
+    for (const int members : {1, 2}) {
+      std::vector<std::uint32_t>& list = scratch_.chosen[members - 1];
+      list.resize(group_.peaks.size());
+      std::size_t listed = 0;
+      for (std::uint32_t peak = 0; peak < list.size(); ++peak) {
+        list[listed] = peak;
+        listed += members_of_peak(peak) == members ? 1 : 0;
+      }
+      list.resize(listed);
     }
     std::array next{run(regressor, 0), neural_.pair_regressor ? run(*neural_.pair_regressor, 1) : nullptr};
-    const std::array outputs{regressor.outputs, 2 * Regressed<float>::fields};
+    const std::array outputs{0, regressor.outputs, 2 * Regressed<float>::fields};
     out_.clock.book(Stage::networks);
 
+    // Both members of a pair are written whatever the decision, which is as good as random.
+    std::vector<Unplaced>& unplaced = scratch_.unplaced;
+    unplaced.resize(2 * group_.peaks.size());
+    std::size_t count = 0;
     for (std::size_t index = 0; index < group_.peaks.size(); ++index) {
       const int members = members_of_peak(index);
-      if (members == 0) continue;
       const Peak& peak = group_.peaks[index];
       const int marks = marks_for(peak.marks, scratch_.decisions[index], members);
-      for (int member = 0; member < members; ++member)
-        add_cluster(regressed_from(next[members - 1], member, members), peak, marks);
-      next[members - 1] += outputs[members - 1];
+      const float* own = next[members / 2];
+      unplaced[count] = {&peak, own, members, marks};
+      unplaced[count + 1] = {&peak, own + members / 2, members, marks};
+      next[members / 2] += outputs[members];
+      count += members;
     }
+    place(std::span(unplaced).first(count));
   }
 
-  void add_cluster(const Regressed<float>& regressed, const Peak& peak, int marks) {
-    if (!is_finite(regressed)) {
-      ++out_.summary.non_finite_outputs;
-      return;
+  void place(std::span<const Unplaced> left) {
+    scratch_.placed.resize(std::max(scratch_.placed.size(), left.size()));
+    while (!left.empty()) {
+      const int row = left.front().peak->row;
+      const std::span own(left.begin(), std::ranges::upper_bound(left, row, {}, [](const Unplaced& cluster) {
+                            return int{cluster.peak->row};
+                          }));
+      out_.summary.non_finite_outputs += kernels_.place_clusters(
+          own, {setup_.geometry.pads(row), job_.job.exact_times_from}, setup_.thresholds, scratch_.placed.data());
+      for (std::size_t index = 0; index < own.size(); ++index) {
+        if (const auto& cluster = scratch_.placed[index]) writer_.add(*cluster, *own[index].peak);
+      }
+      left = left.subspan(own.size());
     }
-    const RowFacts row{setup_.geometry.pads(peak.row), job_.job.exact_times_from};
-    const Measurement<int> found =
-        place<int>(regressed, peak.pad, peak.time, peak.charge, marks, row, setup_.thresholds);
-    if (found.accepted) writer_.add(cluster_of(found), peak);
   }
 
   const SectorJob& job_;
