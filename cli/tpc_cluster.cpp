@@ -1,5 +1,6 @@
 #include <format>
 #include <future>
+#include <utility>
 
 #include "commands.hpp"
 #include "console.hpp"

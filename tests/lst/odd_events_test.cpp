@@ -24,8 +24,7 @@ class OddEvents : public testing::TestWithParam<Cleaning> {
   void expect_found(const IdealTrack& track) const {
     SCOPED_TRACE(testing::Message() << "pt " << track.pt << ", eta " << track.eta << ", phi " << track.phi);
     const std::vector<Candidate> candidates = find(track.event()).candidates;
-    // CMS's rules may also keep a chain through the modules that overlap the first one's.
-    ASSERT_THAT(candidates.size(), testing::AnyOf(1, GetParam() == Cleaning::cms_2025 ? 2 : 1));
+    ASSERT_EQ(candidates.size(), 1);
     EXPECT_NE(candidates[0].type, seed);
     EXPECT_EQ(candidates[0].seed, 0);
     EXPECT_NEAR(1 / candidates[0].pt, 1 / track.pt, 2e-3);

@@ -128,6 +128,11 @@ TEST(Tracking, TheDefaultCleaningFindsMoreOuterHitsInJets) {
   EXPECT_LT(standard.at("fake_rate"), 0.08);
 }
 
+TEST(Tracking, OverlappingSeedsAndModulesGiveFewDuplicatesUnderCmsRules) {
+  const TrackFinder finder(builtin(), {.cleaning = Cleaning::cms_2025});
+  EXPECT_LT(scores_of({.seed = 15, .events = 50}, finder).at("duplicate_rate_central"), 0.05);
+}
+
 TEST(Tracking, TheExplanationBlamesTheStageThatWasShut) {
   const auto fates = [](const Settings& settings) {
     const TrackFinder finder(builtin(), settings);

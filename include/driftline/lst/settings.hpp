@@ -54,8 +54,8 @@ struct Settings {
 
   int duplicate_seed_hits = 3;
   int duplicate_quintuplet_hits = 7;
-  int duplicate_seeded_quintuplet_hits = 7;
-  int duplicate_seeded_triplet_hits = 5;
+  int duplicate_seeded_quintuplet_hits = 2;
+  int duplicate_seeded_triplet_hits = 2;
   bool clean_seeds = true;
   bool triplet_seeds = false;
 
