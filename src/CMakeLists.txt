@@ -19,10 +19,12 @@ function(driftline_embed_models engine)
 endfunction()
 
 # Kernels are compiled for AVX-512, AVX2 and the compiler's baseline, or for NEON. Lanes need a fixed vector size.
+# A library with the property DRIFTLINE_VNNI gains AVX-512 as Ice Lake and Zen 4 extend it.
 add_library(driftline_simd INTERFACE)
 target_link_libraries(driftline_simd INTERFACE hwy::hwy hwy::hwy_contrib)
+set(vnni "$<$<BOOL:$<TARGET_PROPERTY:DRIFTLINE_VNNI>>:HWY_AVX3_DL|>")
 target_compile_definitions(driftline_simd INTERFACE
-  "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|HWY_SSE2|HWY_NEON_WITHOUT_AES|HWY_EMU128))")
+  "HWY_DISABLED_TARGETS=(~(${vnni}HWY_AVX3|HWY_AVX2|HWY_SSE2|HWY_NEON_WITHOUT_AES|HWY_EMU128))")
 target_compile_options(driftline_simd INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wno-psabi>)
 # These include themselves once per instruction set.
 set_source_files_properties(lst/cpu/kernels.cpp nn/evaluator.cpp tpc/cpu/kernels.cpp tpc/neural/cpu/kernels.cpp
@@ -49,6 +51,7 @@ driftline_library(tpc
   tpc/raw/screening.cpp tpc/raw/settings.cpp)
 driftline_embed_models(tpc classifier pair_regressor regressor)
 target_link_libraries(driftline_tpc PUBLIC driftline_nn PRIVATE driftline_simd)
+set_target_properties(driftline_core driftline_tpc PROPERTIES DRIFTLINE_VNNI ON)
 
 driftline_library(lst
   lst/builtin_geometry.cpp lst/cms_cleaning.cpp lst/cms_rules.cpp lst/connections.cpp lst/direction_index.cpp

@@ -11,7 +11,10 @@
 namespace driftline {
 namespace {
 
-std::string name_of(std::int64_t target) { return target == HWY_AVX3 ? "avx512" : lower_case(hwy::TargetName(target)); }
+std::string name_of(std::int64_t target) {
+  if (target == HWY_AVX3_DL) return "avx512_vnni";
+  return target == HWY_AVX3 ? "avx512" : lower_case(hwy::TargetName(target));
+}
 
 }  // namespace
 
@@ -27,9 +30,11 @@ std::vector<std::string> instruction_sets() {
   return names;
 }
 
-std::int64_t highway_target(std::string_view instruction_set) {
+std::int64_t highway_target(std::string_view instruction_set, std::int64_t compiled) {
+  bool allowed = instruction_set.empty();
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    if (instruction_set.empty() || lower_case(instruction_set) == name_of(target)) return target;
+    allowed = allowed || lower_case(instruction_set) == name_of(target);
+    if (allowed && (target & compiled) != 0) return target;
   }
   throw InputError(std::format("the instruction set '{}' is not available here; choose from {}", instruction_set,
                                joined(instruction_sets())));

@@ -5,7 +5,8 @@
 
 namespace driftline {
 
-/// The Highway target for a name out of instruction_sets(), or the best one for an empty name.
-std::int64_t highway_target(std::string_view instruction_set);
+/// The best Highway target among `compiled` that needs no more than a name out of instruction_sets() offers. An empty
+/// name offers all that the processor has.
+std::int64_t highway_target(std::string_view instruction_set, std::int64_t compiled);
 
 }  // namespace driftline

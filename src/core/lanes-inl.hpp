@@ -127,6 +127,14 @@ DRIFTLINE_LANE_OP Shorts narrow(const Ints& lower, const Ints& upper) {
 
 DRIFTLINE_LANE_OP Floats to_float(const Ints& value) { return hn::ConvertTo(Floats::Tag{}, value.raw); }
 DRIFTLINE_LANE_OP Ints truncate_to_int(const Floats& value) { return hn::ConvertInRangeTo(Ints::Tag{}, value.raw); }
+/// Ties go to the even side. The result must fit.
+DRIFTLINE_LANE_OP Ints nearest_int(const Floats& value) {
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_EMU128
+  return hn::NearestIntInRange(Ints::Tag{}, value.raw);
+#else
+  return hn::NearestInt(value.raw);
+#endif
+}
 DRIFTLINE_LANE_OP Floats round_down(const Floats& value) { return hn::Floor(value.raw); }
 DRIFTLINE_LANE_OP Floats magnitude(const Floats& value) { return hn::Abs(value.raw); }
 DRIFTLINE_LANE_OP Floats square_root(const Floats& value) { return hn::Sqrt(value.raw); }

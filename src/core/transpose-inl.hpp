@@ -36,24 +36,29 @@ HWY_INLINE Floats four_fields(const Pointers& records, std::size_t record, std::
   return all;
 }
 
-/// Four fields at a time by loads and shuffles, which is several times quicker than gather instructions.
+/// Four fields of each lane's record by loads and shuffles, which is several times quicker than gather instructions.
+template <class Pointers>
+HWY_INLINE void gather_four(const Pointers& records, std::size_t first_field, Floats* fields) {
+  constexpr Floats::Tag tag;
+  const Floats from[4] = {four_fields(records, 0, first_field), four_fields(records, 1, first_field),
+                          four_fields(records, 2, first_field), four_fields(records, 3, first_field)};
+  const auto even_low = hn::InterleaveLower(tag, from[0].raw, from[2].raw);
+  const auto odd_low = hn::InterleaveLower(tag, from[1].raw, from[3].raw);
+  const auto even_high = hn::InterleaveUpper(tag, from[0].raw, from[2].raw);
+  const auto odd_high = hn::InterleaveUpper(tag, from[1].raw, from[3].raw);
+  fields[0] = hn::InterleaveLower(tag, even_low, odd_low);
+  fields[1] = hn::InterleaveUpper(tag, even_low, odd_low);
+  fields[2] = hn::InterleaveLower(tag, even_high, odd_high);
+  fields[3] = hn::InterleaveUpper(tag, even_high, odd_high);
+}
+
 template <template <class> class Record>
 HWY_INLINE Record<Floats> gather(const LanePointers<Record>& records) {
-  constexpr Floats::Tag tag;
   std::array<Floats, field_count<Record>> fields;
   DRIFTLINE_UNROLL
   for (std::size_t group = 0; group < fields.size(); group += 4) {
     const std::size_t first = std::min(group, fields.size() - 4);
-    const Floats from[4] = {four_fields(records, 0, first), four_fields(records, 1, first),
-                            four_fields(records, 2, first), four_fields(records, 3, first)};
-    const auto even_low = hn::InterleaveLower(tag, from[0].raw, from[2].raw);
-    const auto odd_low = hn::InterleaveLower(tag, from[1].raw, from[3].raw);
-    const auto even_high = hn::InterleaveUpper(tag, from[0].raw, from[2].raw);
-    const auto odd_high = hn::InterleaveUpper(tag, from[1].raw, from[3].raw);
-    fields[first] = hn::InterleaveLower(tag, even_low, odd_low);
-    fields[first + 1] = hn::InterleaveUpper(tag, even_low, odd_low);
-    fields[first + 2] = hn::InterleaveLower(tag, even_high, odd_high);
-    fields[first + 3] = hn::InterleaveUpper(tag, even_high, odd_high);
+    gather_four(records, first, &fields[first]);
   }
   return __builtin_bit_cast(Record<Floats>, fields);
 }

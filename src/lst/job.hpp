@@ -60,7 +60,7 @@ struct Workspace {
   std::vector<SeedHits> seed_hits;
   std::vector<std::uint64_t> seed_keys;
   std::size_t seed_hit_count = 0;
-  std::vector<std::int32_t> best_seeds;  ///< Those that are not duplicates, the best first.
+  std::vector<std::int32_t> best_seeds;       ///< Those that are not duplicates, the best first.
   DirectionIndex seed_directions{{}, false};  ///< Of those.
   float largest_seed_impact = 0;
 };

@@ -1,4 +1,4 @@
-// An IntegerNetwork on vectors, with one output to a lane.
+// An IntegerNetwork on vectors: the sparse first layer with one output to a lane, the others with one sample.
 #if defined(DRIFTLINE_NN_INTEGER_LAYERS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef DRIFTLINE_NN_INTEGER_LAYERS_INL
 #undef DRIFTLINE_NN_INTEGER_LAYERS_INL
@@ -10,142 +10,131 @@
 #include <array>
 #include <cstring>
 
-#include "core/lanes-inl.hpp"
-#include "core/scalar_lane.hpp"
+#include "core/transpose-inl.hpp"
 #include "nn/integer_network.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace driftline::nn::HWY_NAMESPACE {
 using namespace driftline::HWY_NAMESPACE;
 
-/// The later layers take this many samples at a time, which share each load of weights.
-inline constexpr std::size_t sample_block = 4;
-
-/// Each lane's two weights times the two inputs that every lane of `pair` holds.
-HWY_INLINE Ints products(const Ints& pair, const Shorts& weights) {
-  return hn::WidenMulPairwiseAdd(Ints::Tag{}, same_bits<Shorts>(pair).raw, weights.raw);
+/// Adds to each lane the products of its two halves in `a` and in `b`.
+HWY_INLINE Ints add_products(const Ints& sum, const Ints& a, const Ints& b) {
+#if HWY_TARGET <= HWY_AVX3_DL
+  auto unused = sum.raw;
+  return hn::ReorderWidenMulAccumulate(Ints::Tag{}, same_bits<Shorts>(a).raw, same_bits<Shorts>(b).raw, sum.raw,
+                                       unused);
+#else
+  return sum + hn::WidenMulPairwiseAdd(Ints::Tag{}, same_bits<Shorts>(a).raw, same_bits<Shorts>(b).raw);
+#endif
 }
 
-/// The pairs of inputs that are not both zero.
+/// The pairs of inputs that are not both zero, filled up with zeros to a multiple of sparse_step.
 struct SparseInputs {
   const std::int32_t* values;
   const std::int32_t* pairs;
   std::size_t size;
 };
 
-template <std::size_t Vectors>
+/// Hands `finish` the number of the first output of each vector, and its sums.
+template <std::size_t Vectors, class Finish>
 HWY_INLINE void sum_sparse_block(const IntegerLayer& layer, const SparseInputs& inputs, std::size_t first,
-                                 std::int32_t* out) {
+                                 const Finish& finish) {
+  // A narrow block is summed in several parts, or each addition would wait for the last.
+  constexpr std::size_t parts = Vectors > 4 ? 1 : 2;
   const std::int16_t* weights = layer.weights.data() + 2 * first;
   const std::size_t stride = 2 * layer.outputs;
-  Ints sums[Vectors];
+  Ints sums[parts * Vectors];
   DRIFTLINE_UNROLL
-  for (std::size_t k = 0; k < Vectors; ++k) sums[k] = 0;
-#pragma GCC unroll 2
-  for (std::size_t entry = 0; entry < inputs.size; ++entry) {
-    const Ints pair = inputs.values[entry];
-    const std::int16_t* from = weights + stride * static_cast<std::uint32_t>(inputs.pairs[entry]);
+  for (Ints& sum : sums) sum = 0;
+  for (std::size_t entry = 0; entry < inputs.size; entry += sparse_step) {
     DRIFTLINE_UNROLL
-    for (std::size_t k = 0; k < Vectors; ++k)
-      sums[k] = sums[k] + products(pair, Shorts::load(from + k * Shorts::count));
+    for (std::size_t step = 0; step < sparse_step; ++step) {
+      const Ints pair = inputs.values[entry + step];
+      const std::int16_t* from = weights + stride * static_cast<std::uint32_t>(inputs.pairs[entry + step]);
+      DRIFTLINE_UNROLL
+      for (std::size_t k = 0; k < Vectors; ++k) {
+        Ints& sum = sums[step % parts * Vectors + k];
+        sum = add_products(sum, pair, same_bits<Ints>(Shorts::load(from + k * Shorts::count)));
+      }
+    }
   }
   DRIFTLINE_UNROLL
-  for (std::size_t k = 0; k < Vectors; ++k) sums[k].store(out + first + k * Ints::count);
+  for (std::size_t k = 0; k < Vectors; ++k)
+    finish(first + k * Ints::count, parts == 1 ? sums[k] : sums[k] + sums[(parts - 1) * Vectors + k]);
 }
 
 /// The inputs must not add up to more than safe_input_total.
-HWY_INLINE void sum_sparse(const IntegerLayer& layer, const SparseInputs& inputs, std::int32_t* out) {
+template <class Finish>
+HWY_INLINE void sum_sparse(const IntegerLayer& layer, const SparseInputs& inputs, const Finish& finish) {
   constexpr std::size_t granule = IntegerLayer::granule / Ints::count;
   constexpr std::size_t most = std::min<std::size_t>(4 * granule, 8);
   std::size_t first = 0;
   for (; first + most * Ints::count <= layer.outputs; first += most * Ints::count)
-    sum_sparse_block<most>(layer, inputs, first, out);
-  switch ((layer.outputs - first) / IntegerLayer::granule) {
-    case 1: sum_sparse_block<granule>(layer, inputs, first, out); break;
-    case 2: sum_sparse_block<2 * granule>(layer, inputs, first, out); break;
-    case 3: sum_sparse_block<3 * granule>(layer, inputs, first, out); break;
-    default: break;
+    sum_sparse_block<most>(layer, inputs, first, finish);
+  if (first + 2 * IntegerLayer::granule <= layer.outputs) {
+    sum_sparse_block<2 * granule>(layer, inputs, first, finish);
+    first += 2 * IntegerLayer::granule;
   }
+  if (first < layer.outputs) sum_sparse_block<granule>(layer, inputs, first, finish);
 }
 
-/// Gives each sample a step size, and counts its values in those steps. In three passes, so that no sample waits for a
-/// reduction or a division.
-template <std::size_t Most>
-HWY_INLINE void round_samples(const float* values, std::size_t samples, std::size_t count, std::int16_t* out,
-                              std::array<float, Most>& steps) {
-  std::array<float, Most> per_step;
-  steps.fill(1);
-  for (std::size_t sample = 0; sample < samples; ++sample) {
-    Floats ranges = least_activation_range;
-    for (std::size_t i = 0; i < count; i += Floats::count)
-      ranges = maximum(ranges, magnitude(Floats::load(values + sample * count + i)));
-    steps[sample] = hn::ReduceMax(Floats::Tag{}, ranges.raw);
+/// Counts each sample's values in steps of its own, two to a lane, and returns the steps.
+HWY_INLINE Floats round_samples(const float* values, std::size_t count, std::int32_t* pairs) {
+  const auto value = [&](std::size_t index) HWY_ATTR { return Floats::load(values + index * Floats::count); };
+  Floats range = least_activation_range;
+  for (std::size_t i = 0; i < count; i += 4) {
+    range = maximum(range, maximum(maximum(magnitude(value(i)), magnitude(value(i + 1))),
+                                   maximum(magnitude(value(i + 2)), magnitude(value(i + 3)))));
   }
-  for (std::size_t sample = 0; sample < Most; sample += Floats::count) {
-    const Floats range = Floats::load(&steps[sample]);
-    (Floats(largest_activation) / range).store(&per_step[sample]);
-    (range * (1.0F / largest_activation)).store(&steps[sample]);
-  }
-  const hn::Rebind<std::int16_t, Ints::Tag> half;
-  for (std::size_t sample = 0; sample < samples; ++sample) {
-    for (std::size_t i = sample * count; i < (sample + 1) * count; i += Floats::count) {
-      const Floats scaled = Floats::load(values + i) * per_step[sample];
-      hn::StoreU(hn::DemoteTo(half, hn::NearestInt(scaled.raw)), half, out + i);
-    }
-  }
+  const Floats per_step = Floats(largest_activation) / range;
+  const auto rounded = [&](std::size_t index) HWY_ATTR { return nearest_int(value(index) * per_step); };
+  for (std::size_t i = 0; i < count; i += 2, pairs += Ints::count)
+    ((rounded(i) & 0xFFFF) | rounded(i + 1) << 16).store(pairs);
+  return range * (1.0F / largest_activation);
 }
 
-/// Some outputs of one block of samples.
-template <std::size_t Vectors>
-HWY_INLINE void apply_block(const IntegerLayer& layer, std::size_t first, const std::int16_t* inputs,
-                            const float* steps, float* out) {
-  const std::size_t input_count = layer.inputs;
-  const std::size_t outputs = layer.outputs;
+template <std::size_t Outputs>
+HWY_INLINE void apply_block(const IntegerLayer& layer, std::size_t first, const std::int32_t* pairs,
+                            const Floats& steps, float* values) {
   const std::int16_t* weights = layer.weights.data() + 2 * first;
-  Ints sums[sample_block][Vectors];
+  Ints sums[Outputs];
   DRIFTLINE_UNROLL
-  for (std::size_t i = 0; i < sample_block * Vectors; ++i) sums[i / Vectors][i % Vectors] = 0;
-  for (std::size_t input = 0; input < input_count; input += 2, weights += 2 * outputs) {
+  for (Ints& sum : sums) sum = 0;
+  for (std::size_t input = 0; input < layer.inputs; input += 2, weights += 2 * layer.outputs, pairs += Ints::count) {
+    const Ints pair = Ints::load(pairs);
     DRIFTLINE_UNROLL
-    for (std::size_t sample = 0; sample < sample_block; ++sample) {
-      std::int32_t pair = 0;
-      std::memcpy(&pair, inputs + sample * input_count + input, sizeof pair);
-      DRIFTLINE_UNROLL
-      for (std::size_t k = 0; k < Vectors; ++k) {
-        sums[sample][k] = sums[sample][k] + products(pair, Shorts::load(weights + k * Shorts::count));
-      }
+    for (std::size_t k = 0; k < Outputs; ++k) {
+      std::int32_t two_weights = 0;
+      std::memcpy(&two_weights, weights + 2 * k, sizeof two_weights);
+      sums[k] = add_products(sums[k], pair, two_weights);
     }
   }
   const Floats lowest = layer.rectified ? 0 : hwy::LowestValue<float>();
+  const float* scales = &layer.scales[first];
+  const float* biases = &layer.biases[first];
   DRIFTLINE_UNROLL
-  for (std::size_t k = 0; k < Vectors; ++k) {
-    const std::size_t output = first + k * Floats::count;
-    const Floats scale = Floats::load(&layer.scales[output]);
-    const Floats bias = Floats::load(&layer.biases[output]);
-    DRIFTLINE_UNROLL
-    for (std::size_t sample = 0; sample < sample_block; ++sample) {
-      maximum(to_float(sums[sample][k]) * (scale * steps[sample]) + bias, lowest)
-          .store(out + sample * outputs + output);
-    }
-  }
+  for (std::size_t k = 0; k < Outputs; ++k)
+    maximum(to_float(sums[k]) * (steps * scales[k]) + biases[k], lowest).store(values + (first + k) * Floats::count);
 }
 
-/// Replaces the first layer's outputs, sample after sample, by the last layer's. `samples` is at most `Most` and a
-/// multiple of sample_block. Both buffers have room for that many samples of the widest layer.
-template <std::size_t Most>
-HWY_INLINE void apply_later_layers(const IntegerNetwork& network, std::size_t samples, float* values,
-                                   std::int16_t* rounded) {
-  std::array<float, Most> steps;
+/// `samples` holds the first layer's outputs for one vector of samples, sample after sample. `values` gets the first
+/// `wanted` outputs of the last layer, a vector each. It needs room for the widest layer, and `pairs` half as much.
+HWY_INLINE void apply_later_layers(const IntegerNetwork& network, const float* samples, std::size_t wanted,
+                                   float* values, std::int32_t* pairs) {
+  std::array<const float*, Floats::count> lanes;
+  for (std::size_t lane = 0; lane < lanes.size(); ++lane) lanes[lane] = samples + lane * network.first.outputs;
+  for (std::size_t first = 0; first < network.first.outputs; first += 4) {
+    Floats four[4];
+    gather_four(lanes, first, four);
+    DRIFTLINE_UNROLL
+    for (std::size_t k = 0; k < 4; ++k) four[k].store(values + (first + k) * Floats::count);
+  }
   for (const IntegerLayer& layer : network.later) {
-    round_samples(values, samples, layer.inputs, rounded, steps);
-    for (std::size_t sample = 0; sample < samples; sample += sample_block) {
-      const std::int16_t* inputs = rounded + sample * layer.inputs;
-      float* out = values + sample * layer.outputs;
-      std::size_t first = 0;
-      for (; first + 2 * Ints::count <= layer.outputs; first += 2 * Ints::count)
-        apply_block<2>(layer, first, inputs, &steps[sample], out);
-      if (first < layer.outputs) apply_block<1>(layer, first, inputs, &steps[sample], out);
-    }
+    const Floats steps = round_samples(values, layer.inputs, pairs);
+    const std::size_t outputs = &layer == &network.later.back() ? wanted : layer.outputs;
+    std::size_t first = 0;
+    for (; first + 4 < outputs; first += 8) apply_block<8>(layer, first, pairs, steps, values);
+    if (first < outputs) apply_block<4>(layer, first, pairs, steps, values);
   }
 }
 

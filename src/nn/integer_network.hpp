@@ -21,6 +21,9 @@ inline constexpr int largest_first_weight = 32767;
 /// The first layer's sums fit 32 bits while its inputs, none negative, add up to no more than this.
 inline constexpr int safe_input_total = INT32_MAX / largest_first_weight;
 
+/// Sparse inputs are taken this many pairs at a time.
+inline constexpr std::size_t sparse_step = 4;
+
 /// Output = scale * (sum of weight * input) + bias.
 struct IntegerLayer {
   /// Outputs are filled up with zeros to a multiple of this, the widest vector.

@@ -11,7 +11,7 @@ namespace driftline::tpc {
 
 /// A part of one sector's frame. Where pads are tested, it starts and ends with the cores of fragments.
 struct Stretch {
-  TimeRange times;              ///< Only peaks and digits in here count. The input also holds the margins.
+  TimeRange times;             ///< Only peaks and digits in here count. The input also holds the margins.
   std::span<const Pad> noisy;  ///< Those found before it, which the result leaves out.
 };
 

@@ -53,7 +53,8 @@ CpuFinder::SectorOutcome CpuFinder::find_in_sector(const SectorJob& job, std::sp
   outcome.noisy_pads = noisy.list(job.sector.number);
 
   const TimeRange times = job.job.own_part_of(job.fragments.frame());
-  const auto next_tile = job.sector.plan(job, times, [&](int time) { return std::min(noisy.next_change_after(time), times.end); });
+  const auto next_tile =
+      job.sector.plan(job, times, [&](int time) { return std::min(noisy.next_change_after(time), times.end); });
   std::vector<typename Pool<TileClusters<Record>>::Lease> slots;
   while (slots.size() < job.slots()) slots.push_back(std::get<Pool<TileClusters<Record>>>(tile_pools_).borrow());
   const auto collect = [&](const TileClusters<Record>& tile) {
@@ -105,8 +106,7 @@ void CpuFinder::find_in_sorted(const Job& job, BasicResult<Record>& result, Stag
   std::vector<SectorOutcome> outcomes(sectors.size());
   workspace_.executor.for_each(sectors.size(), [&](std::size_t index) {
     const SectorInput& sector = *sectors[index];
-    const auto threads =
-        static_cast<int>((workspace_.executor.threads() * sector.size - 1) / digits + 1);
+    const auto threads = static_cast<int>((workspace_.executor.threads() * sector.size - 1) / digits + 1);
     outcomes[index] = find_in_sector({workspace_, job, fragments, sector, threads},
                                      std::span(result.rows).subspan(index * rows_per_sector, rows_per_sector), meter);
   });
@@ -136,7 +136,8 @@ void CpuFinder::find(const Job& job, BasicResult<Record>& result) const {
       return order.sorted_digits();
     }();
     clock.book(Stage::input_order);
-    find_in_sorted({{.digits = sorted.view(), .stretch = job.stretch}, job.setup, job.request, job.exact_times_from}, result, clock);
+    find_in_sorted({{.digits = sorted.view(), .stretch = job.stretch}, job.setup, job.request, job.exact_times_from},
+                   result, clock);
   }
   if (!job.request.stage_times) return;
   for (std::size_t stage = 0; stage < stage_names.size(); ++stage) {

@@ -50,9 +50,10 @@ class DigitInput final : public SectorInput {
       // The kernel checks that times never fall, so the two ends vouch for the rest.
       if (!times.contains(digits_.time[part.first]) || !times.contains(digits_.time[part.end - 1]))
         throw IrregularDigits();
-      const auto counts = workspace.kernels.route({job.job.setup, workspace.row_pads.data(), workspace.first_pads.data(),
-                                                   digits_, part.first, part.end, number, lines.begin},
-                                                  scratch.buckets);
+      const auto counts =
+          workspace.kernels.route({job.job.setup, workspace.row_pads.data(), workspace.first_pads.data(), digits_,
+                                   part.first, part.end, number, lines.begin},
+                                  scratch.buckets);
       if (!counts) throw IrregularDigits();
       return *counts;
     };

@@ -15,7 +15,8 @@
 #include "tpc/cpu/route_pages-inl.hpp"
 
 namespace driftline::tpc::cpu::HWY_NAMESPACE {
-constexpr Kernels kernels{route, route_pages, watch_pads, find_ridges, find_candidates, suppress_noise, measure_peaks};
+constexpr Kernels kernels{route,           route_pages, watch_pads,     find_ridges,
+                          find_candidates, keep_all,    suppress_noise, measure_peaks};
 }
 
 #if HWY_ONCE

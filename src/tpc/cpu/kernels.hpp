@@ -9,8 +9,8 @@
 #include "driftline/tpc/page_view.hpp"
 #include "tpc/cpu/layout.hpp"
 #include "tpc/cpu/region_layout.hpp"
-#include "tpc/fragments.hpp"
 #include "tpc/cpu/row_buckets.hpp"
+#include "tpc/fragments.hpp"
 #include "tpc/rules/measurement.hpp"
 #include "tpc/setup.hpp"
 
@@ -86,6 +86,8 @@ struct Kernels {
   /// The digits that top their own time bin. Returns nothing unless the cells of `digits` strictly rise.
   std::optional<std::span<Word>> (*find_ridges)(std::span<Word> digits, const Thresholds&, Word* out);
   std::span<Word> (*find_candidates)(std::span<Word> ridges, ImageView, Word* out);
+  /// Both turn candidates into peaks.
+  std::span<Word> (*keep_all)(std::span<Word> candidates, ImageView, const Thresholds&, Word* out);
   std::span<Word> (*suppress_noise)(std::span<Word> candidates, ImageView, const Thresholds&, Word* out);
   /// Returns the number of clusters that pass the cuts.
   std::size_t (*measure_peaks)(std::span<Word> peaks, const MeasureTask&, MeasuredColumns);

@@ -56,13 +56,38 @@ HWY_FLATTEN inline std::span<Word> find_candidates(std::span<Word> ridges, Image
   return {out, end};
 }
 
-HWY_INLINE Shorts lit_cells(const Window<Shorts, 2, 3>& charge, const Thresholds& thresholds) {
+template <class Charges>
+HWY_INLINE Shorts lit_cells(const Charges& charge, const Thresholds& thresholds) {
   Shorts bits = 0;
   DRIFTLINE_UNROLL
   for (int cell = 0; cell < 9; ++cell) {
     if (cell != 4) bits = where(is_lit(charge(cell % 3 - 1, cell / 3 - 1), thresholds), bits | 1 << cell, bits);
   }
   return bits;
+}
+
+HWY_INLINE Words as_peaks(const Batch& batch, const Shorts& lit, int half) {
+  return (batch.words(half) & ~payload_mask) | same_bits<Words>(widen(lit, half));
+}
+
+HWY_FLATTEN inline std::span<Word> keep_all(std::span<Word> candidates, ImageView image, const Thresholds& settings,
+                                            Word* out) {
+  const Thresholds thresholds = settings;
+  pad_list(candidates);
+  for (std::size_t first = 0; first < candidates.size(); first += Batch::size) {
+    const Batch batch(candidates, first);
+    Window<Shorts, 1, 1> charge;
+    DRIFTLINE_UNROLL
+    for (int dt = -1; dt <= 1; ++dt) {
+      const auto cells = batch.line(image.cells + std::ptrdiff_t{dt} * image.stride - 1);
+      DRIFTLINE_UNROLL
+      for (int dp = -1; dp <= 1; ++dp) charge(dp, dt) = charge_in(cells[dp + 1]);
+    }
+    const Shorts lit = lit_cells(charge, thresholds);
+    as_peaks(batch, lit, 0).store(out + first);
+    as_peaks(batch, lit, 1).store(out + first + Words::count);
+  }
+  return {out, candidates.size()};
 }
 
 HWY_FLATTEN inline std::span<Word> suppress_noise(std::span<Word> candidates, ImageView image,
@@ -86,10 +111,7 @@ HWY_FLATTEN inline std::span<Word> suppress_noise(std::span<Word> candidates, Im
     const auto is_peak = batch.in_list() && !is_noise(charge, candidate_charge, thresholds);
     const Shorts lit = lit_cells(charge, thresholds);
     DRIFTLINE_UNROLL
-    for (int half = 0; half < 2; ++half) {
-      const Words peak = (batch.words(half) & ~payload_mask) | same_bits<Words>(widen(lit, half));
-      end = peak.append(widen(is_peak, half), end);
-    }
+    for (int half = 0; half < 2; ++half) end = as_peaks(batch, lit, half).append(widen(is_peak, half), end);
   }
   return {out, end};
 }

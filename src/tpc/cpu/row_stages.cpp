@@ -40,9 +40,8 @@ std::span<Word> RowStages::find_peaks(int row, std::span<Word> digits) {
   image_.mark_candidates(candidates);
   clock_.book(Stage::peaks);
 
-  Word* out = room(scratch_.peaks, candidates);
-  claiming_peaks_ = job_.suppresses_noise() ? kernels_.suppress_noise(candidates, image_.view(), thresholds_, out)
-                                            : all_as_peaks(candidates, out);
+  const auto choose = job_.suppresses_noise() ? kernels_.suppress_noise : kernels_.keep_all;
+  claiming_peaks_ = choose(candidates, image_.view(), thresholds_, room(scratch_.peaks, candidates));
   clock_.book(Stage::noise);
 
   if (has_noisy_pads) darken_noisy_pads(row, claiming_peaks_);
@@ -107,20 +106,6 @@ std::span<Word> RowStages::without_noisy_pads(int row, std::span<Word> candidate
   const auto removed =
       std::ranges::remove_if(candidates, [&](Word word) { return is_noisy(row, image_.pad_of(word)); });
   return {candidates.begin(), removed.begin()};
-}
-
-std::span<Word> RowStages::all_as_peaks(std::span<const Word> candidates, Word* out) const {
-  const ImageView image = image_.view();
-  std::ranges::transform(candidates, out, [&](Word candidate) {
-    const ImageCell* centre = image.cells + index_of(candidate);
-    Word peak = candidate & ~payload_mask;
-    for (int cell = 0; cell < 9; ++cell) {
-      const int charge = centre[(cell / 3 - 1) * image.stride + cell % 3 - 1] >> mark_bits;
-      if (cell != 4 && is_lit(charge, thresholds_)) peak |= 1U << cell;
-    }
-    return peak;
-  });
-  return {out, candidates.size()};
 }
 
 void RowStages::darken_noisy_pads(int row, std::span<Word> peaks) const {

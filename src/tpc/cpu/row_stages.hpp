@@ -34,7 +34,6 @@ class RowStages {
   std::span<Word> find_ridges(std::span<Word> digits);
   [[nodiscard]] bool is_noisy(int row, int pad) const { return noisy_.is_noisy(row, pad, first_time_); }
   [[nodiscard]] std::span<Word> without_noisy_pads(int row, std::span<Word> candidates) const;
-  [[nodiscard]] std::span<Word> all_as_peaks(std::span<const Word> candidates, Word* out) const;
   void darken_noisy_pads(int row, std::span<Word> peaks) const;
 
   const Job& job_;

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "tpc/setup.hpp"
 #include "tpc/fragments.hpp"
+#include "tpc/setup.hpp"
 
 namespace driftline::tpc::cpu {
 

@@ -86,8 +86,7 @@ template <class Record>
 void cluster_tile(const SectorJob& job, const NoisyPads& noisy, TileClusters<Record>& out) {
   out.clock = StageClock(job.job.request.stage_times);
   const auto scratch = job.workspace.scratch.borrow();
-  const RouteCounts counts =
-      job.route(out.tile, out.tile.times.with_margins(job.job.setup.time_margin), *scratch);
+  const RouteCounts counts = job.route(out.tile, out.tile.times.with_margins(job.job.setup.time_margin), *scratch);
   out.summary = {.digits = counts.digits, .suppressed_digits = counts.suppressed, .saturated_digits = counts.saturated};
   out.row_starts.assign(1, 0);
   out.digit_states.clear();

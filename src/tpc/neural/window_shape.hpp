@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 
+#include "core/scalar_lane.hpp"
 #include "driftline/tpc/geometry.hpp"
 #include "driftline/tpc/settings.hpp"
 
@@ -25,9 +26,13 @@ inline std::optional<int> pad_shift(const Geometry& geometry, int row, int other
 }
 
 /// The divisors belong to O2's contract, and so stay ALICE's on any pad plane.
+template <class F>
+DRIFTLINE_RULE std::array<F, 3> index_data(const F& sector, const F& row, const F& pad, const F& pads) {
+  return {sector / 36.0F, row / 152.0F, pad / pads};
+}
+
 inline std::array<float, 3> index_data(const Geometry& geometry, const Cell& peak) {
-  return {static_cast<float>(peak.sector) / 36, static_cast<float>(peak.row) / 152,
-          static_cast<float>(peak.pad) / static_cast<float>(geometry.pads(peak.row))};
+  return index_data<float>(peak.sector, peak.row, peak.pad, to_float(geometry.pads(peak.row)));
 }
 
 /// The cells that a network sees around a peak. Rows, pads and times here count from the window's corner.

@@ -61,7 +61,8 @@ void Inference::fill_tensor(const InferenceTask& task, float* tensor) {
     const SparseWindow window = task.group.windows[index];
     const auto peak_charge = static_cast<float>(peak.charge);
     std::fill_n(tensor, shape.cells(), 0);
-    for (std::size_t entry = window.first; entry < window.first + window.size; ++entry) {
+    // Backwards, because the zeros that fill the list up name the first pair.
+    for (std::size_t entry = window.first + window.size; entry-- > window.first;) {
       const int* inputs = inputs_of_slots + std::ptrdiff_t{2} * pairs[entry];
       tensor[inputs[0]] = static_cast<float>(charges[entry] & 0xFFFF) / peak_charge;
       tensor[inputs[1]] = static_cast<float>(charges[entry] >> 16) / peak_charge;

@@ -37,11 +37,11 @@ struct InferenceTask {
 };
 
 struct FusedScratch {
-  hwy::AlignedVector<std::int32_t> sums;
   hwy::AlignedVector<std::int32_t> boundary_weights;
   std::vector<std::int64_t> wide_sums;
+  hwy::AlignedVector<float> samples;
   hwy::AlignedVector<float> values;
-  hwy::AlignedVector<std::int16_t> rounded;
+  hwy::AlignedVector<std::int32_t> pairs;
 };
 
 /// A cluster between its regressor and its place.

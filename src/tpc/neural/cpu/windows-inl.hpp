@@ -72,15 +72,18 @@ HWY_FLATTEN inline void gather_windows(std::span<const Peak> peaks, const Window
   constexpr std::size_t blocks_per_vector = Shorts::count / WindowShape::block_pads;
   const WindowSource source = given;
   const std::size_t most_entries = source.block_offsets.size() * WindowShape::block_pads / 2;
+  const std::size_t room = group.entries + peaks.size() * most_entries + Ints::count;
+  std::int32_t* charges = group.charges.reserve(room, group.entries);
+  std::int32_t* pairs = group.pairs.reserve(room, group.entries);
+  group.windows.resize(group.windows.size() + peaks.size());
+  SparseWindow* window = group.windows.data() + group.windows.size() - peaks.size();
+  std::size_t end = group.entries;
   for (const Peak& peak : peaks) {
-    const std::size_t first = group.entries;
-    std::int32_t* charges = group.charges.reserve(first + most_entries, first);
-    std::int32_t* pairs = group.pairs.reserve(first + most_entries, first);
+    const std::size_t first = end;
     const std::int16_t* origin = source.charges + ((peak.time - source.first_line_time) * source.stride + peak.pad);
     const auto block_at = [&](std::size_t block) HWY_ATTR {
       return same_bits<Ints>(Shorts(hn::LoadDup128(Shorts::Tag{}, origin + source.block_offsets[block])));
     };
-    std::size_t end = first;
     Ints pair = Ints::counting_from(0);
     Ints totals = 0;
     for (std::size_t block = 0; block < source.block_offsets.size(); block += blocks_per_vector) {
@@ -96,10 +99,13 @@ HWY_FLATTEN inline void gather_windows(std::span<const Peak> peaks, const Window
       pair = pair + static_cast<int>(Ints::count);
       totals = totals + hn::WidenMulPairwiseAdd(Ints::Tag{}, same_bits<Shorts>(cells).raw, Shorts(1).raw);
     }
-    group.windows.push_back({static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(end - first),
-                             hn::ReduceSum(Ints::Tag{}, totals.raw)});
-    group.entries = end;
+    std::fill_n(charges + end, nn::sparse_step, 0);
+    std::fill_n(pairs + end, nn::sparse_step, 0);
+    end = hwy::RoundUpTo(end, nn::sparse_step);
+    *window++ = {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(end - first),
+                 hn::ReduceSum(Ints::Tag{}, totals.raw)};
   }
+  group.entries = end;
 }
 
 }  // namespace driftline::tpc::cpu::HWY_NAMESPACE
