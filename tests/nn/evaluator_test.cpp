@@ -11,7 +11,8 @@ std::vector<float> outputs_of(const Network& network, const Batch& inputs, const
   const Evaluator evaluate(execution);
   evaluate(network, inputs, outputs);
   std::vector<float> values;
-  for (std::size_t i = 0; i < network.outputs(); ++i) values.insert(values.end(), outputs.feature(i), outputs.feature(i) + inputs.samples());
+  for (std::size_t i = 0; i < network.outputs(); ++i)
+    values.insert(values.end(), outputs.feature(i), outputs.feature(i) + inputs.samples());
   return values;
 }
 
@@ -21,7 +22,8 @@ TEST(Evaluator, AppliesWeightsBiasesAndRectifiers) {
   inputs.reshape(2, 2);
   std::ranges::copy(std::array{1.0F, -1.0F}, inputs.feature(0));
   std::ranges::copy(std::array{2.0F, 0.0F}, inputs.feature(1));
-  for (const Execution& form : every_form()) EXPECT_THAT(outputs_of(network, inputs, form), testing::ElementsAre(-4.5F, 31));
+  for (const Execution& form : every_form())
+    EXPECT_THAT(outputs_of(network, inputs, form), testing::ElementsAre(-4.5F, 31));
 }
 
 TEST(Evaluator, EveryFormGivesTheSameBitsForAnyShape) {

@@ -170,7 +170,8 @@ TEST(TpcNetworks, AMisfitIsRefusedWithBothSizes) {
   const auto making = [](const Networks& networks, const NeuralSettings& neural = {}) {
     return [=] { ClusterFinder(Geometry::alice(), {.neural = neural}, {}, {}, networks); };
   };
-  EXPECT_THAT(making({answering({1})}, {.window_rows = 1}), refuses_with("takes 346 inputs, but the settings give 150"));
+  EXPECT_THAT(making({answering({1})}, {.window_rows = 1}),
+              refuses_with("takes 346 inputs, but the settings give 150"));
   EXPECT_THAT(making({.regressor = two_clusters()}), refuses_with("has 10 outputs, but a regressor must have 5 or 7"));
   EXPECT_THAT(making({answering({1, 2, 3}), one_cluster(), one_cluster()}), refuses_with("must have 10"));
   EXPECT_THAT(making({.pair_regressor = two_clusters()}), refuses_with("needs a regressor"));
