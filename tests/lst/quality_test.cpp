@@ -84,13 +84,20 @@ TEST(Tracking, TheThresholdIsASetting) {
   EXPECT_NEAR(result.candidates[0].pt, 0.62, 0.01);
 }
 
-TEST(Tracking, TheErrorsOfTheFitMatchItsScatter) {
+struct Pull {
+  double centre;
+  double width;
+};
+
+/// By parameter, for muons in a tracker that is aligned as well as the fit assumes.
+std::map<std::string, Pull> pulls_between(float least_pt, float most_pt) {
   std::map<std::string, std::vector<double>> pulls;
-  for (const sim::LabelledEvent& event : simulated({.seed = 11, .events = 150, .misalignment = Settings{}.alignment})) {
+  for (const sim::LabelledEvent& event : simulated({.seed = 11, .events = 400, .misalignment = Settings{}.alignment})) {
     for (const Candidate& found : default_finder().find(event.event.view()).candidates) {
       const auto matches = sim::matches_of(event.truth, hits_in(found.modules), nullptr);
       if (matches.empty()) continue;
       const sim::Particle& truth = event.truth.particles[matches[0].particle];
+      if (truth.pt < least_pt || truth.pt > most_pt) continue;
       pulls["pt"].push_back((found.pt - truth.pt) / found.pt_error);
       pulls["eta"].push_back((found.eta - truth.eta) / found.eta_error);
       pulls["phi"].push_back(std::remainder(found.phi - truth.phi, 2 * std::numbers::pi) / found.phi_error);
@@ -99,13 +106,31 @@ TEST(Tracking, TheErrorsOfTheFitMatchItsScatter) {
       pulls["z0"].push_back((found.z0 - truth.vertex.z) / found.z0_error);
     }
   }
-  ASSERT_GT(pulls["pt"].size(), 1000);
+  EXPECT_GT(pulls["pt"].size(), 500);
+  std::map<std::string, Pull> shapes;
   for (auto& [name, values] : pulls) {
     std::ranges::sort(values);
-    const double low = values[values.size() * 16 / 100];
-    const double high = values[values.size() * 84 / 100];
-    EXPECT_NEAR((high + low) / 2, 0, 0.35) << name;
-    EXPECT_NEAR((high - low) / 2, 0.9, 0.3) << name;
+    const double low = values.at(values.size() * 16 / 100);
+    const double high = values.at(values.size() * 84 / 100);
+    shapes[name] = {(high + low) / 2, (high - low) / 2};
+  }
+  return shapes;
+}
+
+TEST(Tracking, TheErrorsOfSoftTracksMatchTheirScatter) {
+  for (const auto& [name, pull] : pulls_between(0, 2)) {
+    // The fit does not give back the energy that a track has lost.
+    EXPECT_NEAR(pull.centre, 0, name == "pt" ? 0.8 : 0.25) << name;
+    EXPECT_NEAR(pull.width, 1, 0.3) << name;
+  }
+}
+
+// Their errors have floors, for the seed's position and the curvature, which the simulation does not use up.
+TEST(Tracking, TheErrorsOfStiffTracksCoverTheirScatter) {
+  for (const auto& [name, pull] : pulls_between(2, 1000)) {
+    EXPECT_NEAR(pull.centre, 0, 0.25) << name;
+    EXPECT_LT(pull.width, 1) << name;
+    EXPECT_GT(pull.width, 0.3) << name;
   }
 }
 
