@@ -24,8 +24,8 @@ __global__ void use_tpc_rules(const Window<int, 1, 1>* near, const Window<int, 2
 
 __global__ void use_neural_rules(const Window<int, 1, 1>* charges, const Window<SharedCell<int>, 2, 2>* cells,
                                  const float* outputs, Thresholds thresholds, RowFacts row, Measurement<int>* out) {
-  const int marks = marks_for(marks_of(*cells, *charges, 0, row.pads, true, thresholds), decide(outputs, 3, 0), 1);
-  const Regressed<float> regressed = regressed_from(outputs, 0, 1);
+  const int marks = marks_for(marks_of(*cells, *charges, 0, row.pads, true, thresholds), decide<int>(outputs, 3, 0), 1);
+  const Regressed<float> regressed = regressed_from<float>(outputs, 0, 1);
   if (is_finite(regressed)) *out = place(regressed, 0, 0, (*charges)(0, 0), marks, row, thresholds);
 }
 

@@ -66,8 +66,8 @@ int marks_at(const Setup& setup, const RowImages& images, int row, const Positio
 std::vector<Cluster> clusters_of(const Job& job, const Sample& sample, const RowImages& images, int row,
                                  const Position& peak, Summary& summary) {
   const NeuralSetup& neural = job.setup.neural;
-  const int count = neural.classifier ? decide(sample.outputs_of(*neural.classifier).data(), neural.classifier->outputs,
-                                               neural.threshold)
+  const int count = neural.classifier ? decide<int>(sample.outputs_of(*neural.classifier).data(),
+                                                    neural.classifier->outputs, neural.threshold)
                                       : 1;
   if (count == undecided) ++summary.non_finite_outputs;
   if (count == 0) ++summary.rejected_peaks;
@@ -84,7 +84,7 @@ std::vector<Cluster> clusters_of(const Job& job, const Sample& sample, const Row
       sample.outputs_of(count == 2 && neural.pair_regressor ? *neural.pair_regressor : *neural.regressor);
   const int marks = marks_for(marks_at(job.setup, images, row, peak), count, members);
   for (int member = 0; member < members; ++member) {
-    const Regressed<float> regressed = regressed_from(outputs.data(), member, members);
+    const Regressed<float> regressed = regressed_from<float>(outputs.data(), member, members);
     if (!is_finite(regressed)) {
       ++summary.non_finite_outputs;
       continue;

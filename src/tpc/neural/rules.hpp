@@ -48,15 +48,17 @@ DRIFTLINE_RULE auto is_finite(const F& value) {
 inline constexpr int undecided = -1;
 
 /// The number of clusters in a peak, or `undecided` if a score is not finite. Of equal scores the first wins.
-DRIFTLINE_RULE int decide(const float* scores, int count, float threshold) {
-  int best = 0;
-  float top = scores[0];
-  for (int index = 0; index < count; ++index) {
-    if (!is_finite(scores[index])) return undecided;
-    best = where(scores[index] > top, index, best);
+template <class I, class Scores>
+DRIFTLINE_RULE I decide(const Scores& scores, int count, float threshold) {
+  I best(0);
+  auto top = scores[0];
+  auto finite = is_finite(top);
+  for (int index = 1; index < count; ++index) {
+    best = where(scores[index] > top, I(minimum(index, 2)), best);
     top = maximum(top, scores[index]);
+    finite = finite && is_finite(scores[index]);
   }
-  return count == 1 ? static_cast<int>(top > threshold) : minimum(best, 2);
+  return where(finite, count == 1 ? where(top > threshold, I(1), I(0)) : best, I(undecided));
 }
 
 /// A regressor's outputs for one cluster, in their order. A pair regressor interleaves two of these.
@@ -72,9 +74,10 @@ struct Regressed {
 };
 
 /// Cluster `member` out of the `members` that `outputs` describe.
-DRIFTLINE_RULE Regressed<float> regressed_from(const float* outputs, std::size_t member, std::size_t members) {
-  const float* own = outputs + member;
-  return {own[0], own[members], own[2 * members], own[3 * members], own[4 * members]};
+template <class F, class Outputs>
+DRIFTLINE_RULE Regressed<F> regressed_from(const Outputs& outputs, int member, int members) {
+  return {outputs[member], outputs[member + members], outputs[member + 2 * members], outputs[member + 3 * members],
+          outputs[member + 4 * members]};
 }
 
 template <class F>
@@ -84,9 +87,10 @@ DRIFTLINE_RULE auto is_finite(const Regressed<F>& r) {
 }
 
 /// The marks of a peak that the classifier takes for `clusters` and that is measured as `members`.
-DRIFTLINE_RULE int marks_for(int marks, int clusters, int members) {
-  if (members == 2) marks &= ~(thin_in_pad | thin_in_time);
-  return clusters == 2 ? marks | both_split_flags : marks;
+template <class I>
+DRIFTLINE_RULE I marks_for(const I& marks, const I& clusters, int members) {
+  const I kept = members == 2 ? marks & ~(thin_in_pad | thin_in_time) : marks;
+  return where(clusters == 2, kept | both_split_flags, kept);
 }
 
 template <class F>

@@ -117,7 +117,7 @@ HWY_INLINE void apply_first_layer(const FusedNetwork& fused, const InferenceTask
 }
 
 HWY_FLATTEN inline void evaluate(const FusedNetwork& fused, int outputs, const InferenceTask& task,
-                                 FusedScratch& scratch, float* out) {
+                                 FusedScratch& scratch, OutputColumns out) {
   const nn::IntegerNetwork& network = fused.network();
   scratch.boundary_weights.resize(network.first.outputs);
   scratch.wide_sums.resize(network.first.outputs);
@@ -129,10 +129,8 @@ HWY_FLATTEN inline void evaluate(const FusedNetwork& fused, int outputs, const I
     const std::size_t count = std::min(Floats::count, task.chosen.size() - first);
     apply_first_layer(fused, task, task.chosen.subspan(first, count), scratch);
     apply_later_layers(network, scratch.samples.data(), outputs, scratch.values.data(), scratch.pairs.data());
-    for (int output = 0; output < outputs; ++output) {
-      for (std::size_t lane = 0; lane < count; ++lane)
-        out[(first + lane) * outputs + output] = values[output * Floats::count + lane];
-    }
+    for (int output = 0; output < outputs; ++output)
+      Floats::load(values + output * Floats::count).store(out.column(output) + first);
   }
 }
 

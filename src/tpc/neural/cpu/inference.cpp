@@ -21,25 +21,29 @@ void fill_boundary(const InferenceTask& task, const Cell& peak, float* inputs) {
 
 }  // namespace
 
-const float* Inference::run(const ReadyNetwork& network, const NeuralKernels& kernels, const InferenceTask& task,
-                            Buffer<float>& outputs) {
+OutputColumns Inference::run(const ReadyNetwork& network, const NeuralKernels& kernels, const InferenceTask& task,
+                             Buffer<float>& outputs) {
   const std::size_t count = task.chosen.size();
+  const OutputColumns columns{outputs.reserve((count + list_slack) * network.outputs), count + list_slack};
   if (network.fused) {
-    kernels.evaluate(*network.fused, network.outputs, task, fused_,
-                     outputs.reserve(count * network.outputs + list_slack));
-    return outputs.data();
+    kernels.evaluate(*network.fused, network.outputs, task, fused_, columns);
+    return columns;
   }
   const nn::Runner::Shape shape = network.runner->shape();
   const std::span tensor(tensor_.reserve(shape.batch * shape.inputs), shape.batch * shape.inputs);
-  outputs.reserve((count + shape.batch) * shape.outputs);
+  batch_outputs_.resize(shape.batch * shape.outputs);
   for (std::size_t first = 0; first < count; first += shape.batch) {
     InferenceTask part = task;
     part.chosen = task.chosen.subspan(first, std::min(shape.batch, count - first));
     fill_tensor(part, tensor.data());
     std::ranges::fill(tensor.subspan(part.chosen.size() * shape.inputs), 0);
-    network.runner->run(tensor, {outputs.data() + first * shape.outputs, shape.batch * shape.outputs});
+    network.runner->run(tensor, batch_outputs_);
+    for (int output = 0; output < network.outputs; ++output) {
+      for (std::size_t sample = 0; sample < part.chosen.size(); ++sample)
+        columns.column(output)[first + sample] = batch_outputs_[sample * shape.outputs + output];
+    }
   }
-  return outputs.data();
+  return columns;
 }
 
 void Inference::fill_tensor(const InferenceTask& task, float* tensor) {

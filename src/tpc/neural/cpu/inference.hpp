@@ -9,9 +9,9 @@ namespace driftline::tpc::cpu {
 /// Runs networks on peaks, by either path, and keeps the memory for that.
 class Inference {
  public:
-  /// Fills `outputs` with those of each chosen peak, one after another.
-  const float* run(const ReadyNetwork& network, const NeuralKernels& kernels, const InferenceTask& task,
-                   Buffer<float>& outputs);
+  /// The columns lie in `outputs`, and have a line for each chosen peak.
+  OutputColumns run(const ReadyNetwork& network, const NeuralKernels& kernels, const InferenceTask& task,
+                    Buffer<float>& outputs);
 
   /// Writes a network's inputs for each chosen peak.
   void fill_tensor(const InferenceTask& task, float* tensor);
@@ -19,6 +19,7 @@ class Inference {
  private:
   FusedScratch fused_;
   Buffer<float> tensor_;
+  std::vector<float> batch_outputs_;
   std::vector<int> inputs_of_slots_;
 };
 

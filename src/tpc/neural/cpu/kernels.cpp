@@ -2,7 +2,6 @@
 
 #include "core/dispatch.hpp"
 #include "tpc/neural/rules.hpp"
-#include "tpc/records.hpp"
 
 // Highway compiles the rest of this file once per instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -14,7 +13,7 @@
 #include "tpc/neural/cpu/windows-inl.hpp"
 
 namespace driftline::tpc::cpu::HWY_NAMESPACE {
-constexpr NeuralKernels kernels{describe_peaks, copy_charges, gather_windows, evaluate, place_clusters};
+constexpr NeuralKernels kernels{describe_peaks, copy_charges, gather_windows, evaluate, decide_peaks, place_clusters};
 }
 
 #if HWY_ONCE

@@ -6,7 +6,7 @@
 #include "tpc/cpu/layout.hpp"
 #include "tpc/neural/cpu/peak_group.hpp"
 #include "tpc/neural/fused_network.hpp"
-#include "tpc/rules/measurement.hpp"
+#include "tpc/records.hpp"
 #include "tpc/setup.hpp"
 
 namespace driftline::tpc::cpu {
@@ -44,12 +44,29 @@ struct FusedScratch {
   hwy::AlignedVector<std::int32_t> pairs;
 };
 
-/// A cluster between its regressor and its place.
-struct Unplaced {
-  const Peak* peak;
-  const float* outputs;  ///< Its first; the others follow `members` apart.
+/// A network's outputs, with a column for each and a line for each sample. Columns have list_slack.
+struct OutputColumns {
+  float* values;
+  std::size_t stride;
+
+  [[nodiscard]] float* column(int output) const { return values + output * stride; }
+  [[nodiscard]] OutputColumns from(std::size_t sample) const { return {values + sample, stride}; }
+};
+
+/// Some peaks of one row, with the outputs of a regressor that describes `members` clusters for each.
+struct PlaceTask {
+  const Peak* peaks;
+  const std::int32_t* decisions;  ///< By peak.
+  std::span<const std::uint32_t> chosen;
+  OutputColumns outputs;
   int members;
-  int marks;
+  RowFacts row;
+  Thresholds thresholds;
+};
+
+struct PlaceCounts {
+  std::size_t written = 0;
+  std::size_t not_finite = 0;
 };
 
 /// The neural finder's vector code for one instruction set.
@@ -60,11 +77,12 @@ struct NeuralKernels {
   void (*copy_charges)(const RowTask&, int lines, std::int16_t* to, int stride);
   /// Adds the windows of `peaks` to the group.
   void (*gather_windows)(std::span<const Peak> peaks, const WindowSource&, PeakGroup&);
-  /// Writes `outputs` values for each chosen peak. `out` needs list_slack.
-  void (*evaluate)(const FusedNetwork&, int outputs, const InferenceTask&, FusedScratch&, float* out);
-  /// For clusters of one row. Those that are cut or not finite become nothing. Returns how many are not finite.
-  std::size_t (*place_clusters)(std::span<const Unplaced>, const RowFacts&, const Thresholds&,
-                                std::optional<Cluster>* out);
+  /// Writes the first `outputs` columns.
+  void (*evaluate)(const FusedNetwork&, int outputs, const InferenceTask&, FusedScratch&, OutputColumns);
+  /// `decisions` needs list_slack.
+  void (*decide_peaks)(OutputColumns scores, int count, float threshold, std::span<std::int32_t> decisions);
+  /// Writes the clusters that are finite and pass the cuts.
+  PlaceCounts (*place_clusters)(const PlaceTask&, TracedCluster* out);
 };
 
 const NeuralKernels& neural_kernels_for(std::string_view instruction_set);

@@ -13,15 +13,18 @@ template <class Record>
 class RowWriter {
  public:
   RowWriter(NeuralScratch& scratch, TileClusters<Record>& out)
-      : clusters_(scratch.row_clusters), keys_(scratch.keys), out_(out) {
-    clusters_.clear();
-    keys_.clear();
+      : clusters_(scratch.row_clusters), keys_(scratch.keys), out_(out) {}
+
+  /// Room for `count` more clusters of `row`, to be followed by keep().
+  TracedCluster* room(int row, std::size_t count) {
+    finish_rows_before(row);
+    return clusters_.reserve(size_ + count, size_) + size_;
   }
+  void keep(std::size_t count) { size_ += count; }
 
   void add(const Cluster& cluster, const Peak& peak) {
-    finish_rows_before(peak.row);
-    keys_.push_back(static_cast<std::uint64_t>(cluster.time_packed) << index_bits | clusters_.size());
-    clusters_.push_back({cluster, peak.time, peak.pad, peak.label_cells});
+    *room(peak.row, 1) = {cluster, peak.time, peak.pad, peak.label_cells};
+    keep(1);
   }
 
   void finish_rows_before(std::size_t row) {
@@ -33,12 +36,16 @@ class RowWriter {
 
   /// The sorted keys give the order in time, and the few clusters of equal time then move to their places.
   void finish_row() {
+    const TracedCluster* clusters = clusters_.data();
+    keys_.resize(size_);
+    for (std::size_t index = 0; index < size_; ++index)
+      keys_[index] = static_cast<std::uint64_t>(clusters[index].cluster.time_packed) << index_bits | index;
     const std::size_t written = out_.row_starts.back();
     Record* records = out_.clusters.reserve(written + keys_.size(), written) + written;
     hwy::VQSort(keys_.data(), keys_.size(), hwy::SortAscending{});
     std::size_t first_tied = 0;
     for (std::size_t place = 0; place < keys_.size(); ++place) {
-      const TracedCluster& traced = clusters_[keys_[place] & ((1U << index_bits) - 1)];
+      const TracedCluster& traced = clusters[keys_[place] & ((1U << index_bits) - 1)];
       if constexpr (std::is_same_v<Record, TracedCluster>) {
         records[place] = traced;
       } else {
@@ -53,11 +60,11 @@ class RowWriter {
       first_tied = place + 1;
     }
     out_.row_starts.push_back(written + keys_.size());
-    clusters_.clear();
-    keys_.clear();
+    size_ = 0;
   }
 
-  std::vector<TracedCluster>& clusters_;
+  Buffer<TracedCluster>& clusters_;
+  std::size_t size_ = 0;
   std::vector<std::uint64_t>& keys_;
   TileClusters<Record>& out_;
 };

@@ -21,12 +21,10 @@ struct NeuralScratch {
   std::vector<WaitingRow> waiting;
   PeakGroup group;
   Inference inference;
-  std::vector<std::int8_t> decisions;
+  Buffer<std::int32_t> decisions;
   std::array<std::vector<std::uint32_t>, 2> chosen;  ///< For the regressor and the pair regressor.
   std::array<Buffer<float>, 2> outputs;
-  std::vector<Unplaced> unplaced;
-  std::vector<std::optional<Cluster>> placed;
-  std::vector<TracedCluster> row_clusters;
+  Buffer<TracedCluster> row_clusters;
   std::vector<std::uint64_t> keys;
 };
 

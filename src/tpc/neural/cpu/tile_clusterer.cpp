@@ -102,7 +102,7 @@ class NeuralClusterer {
     return {setup_, group_, chosen, job_.sector.number, job_.fragments.last_time_bin()};
   }
 
-  const float* run(const ReadyNetwork& network, std::size_t list) {
+  OutputColumns run(const ReadyNetwork& network, std::size_t list) {
     return scratch_.inference.run(network, kernels_, task_for(scratch_.chosen[list]), scratch_.outputs[list]);
   }
 
@@ -111,14 +111,14 @@ class NeuralClusterer {
     all.resize(group_.peaks.size());
     std::iota(all.begin(), all.end(), 0);
     if (job_.job.request.windows) write_windows(all);
-    classify();
+    const std::span<const std::int32_t> decisions = classify();
     if (neural_.regressor) {
-      regress(*neural_.regressor);
+      regress(*neural_.regressor, decisions);
     } else {
       out_.clock.book(Stage::networks);
       for (std::size_t peak = 0; peak < group_.peaks.size(); ++peak) {
         const std::optional<Cluster>& cluster = group_.centres_of_gravity[peak];
-        if (scratch_.decisions[peak] > 0 && cluster) writer_.add(*cluster, group_.peaks[peak]);
+        if (decisions[peak] > 0 && cluster) writer_.add(*cluster, group_.peaks[peak]);
       }
     }
     group_.clear();
@@ -137,69 +137,55 @@ class NeuralClusterer {
     }
   }
 
-  void classify() {
-    std::vector<std::int8_t>& decisions = scratch_.decisions;
-    decisions.assign(group_.peaks.size(), 1);
-    if (!neural_.classifier) return;
-    const int outputs = neural_.classifier->outputs;
-    const float* scores = run(*neural_.classifier, 0);
-    for (std::size_t peak = 0; peak < decisions.size(); ++peak) {
-      decisions[peak] = static_cast<std::int8_t>(decide(scores + peak * outputs, outputs, neural_.threshold));
+  std::span<const std::int32_t> classify() {
+    const std::span decisions(scratch_.decisions.reserve(group_.peaks.size() + list_slack), group_.peaks.size());
+    if (!neural_.classifier) {
+      std::ranges::fill(decisions, 1);
+      return decisions;
     }
+    kernels_.decide_peaks(run(*neural_.classifier, 0), neural_.classifier->outputs, neural_.threshold, decisions);
     out_.summary.non_finite_outputs += std::ranges::count(decisions, undecided);
     out_.summary.rejected_peaks += std::ranges::count(decisions, 0);
     out_.summary.double_peaks += std::ranges::count(decisions, 2);
+    return decisions;
   }
 
-  [[nodiscard]] int members_of_peak(std::size_t peak) const {
-    return std::clamp<int>(scratch_.decisions[peak], 0, neural_.pair_regressor ? 2 : 1);
-  }
-
-  void regress(const ReadyNetwork& regressor) {
+  void choose_regressors(std::span<const std::int32_t> decisions) {
+    const int most_members = neural_.pair_regressor ? 2 : 1;
     for (const int members : {1, 2}) {
       std::vector<std::uint32_t>& list = scratch_.chosen[members - 1];
-      list.resize(group_.peaks.size());
+      list.resize(decisions.size());
       std::size_t listed = 0;
-      for (std::uint32_t peak = 0; peak < list.size(); ++peak) {
+      for (std::uint32_t peak = 0; peak < decisions.size(); ++peak) {
         list[listed] = peak;
-        listed += members_of_peak(peak) == members ? 1 : 0;
+        listed += std::min(decisions[peak], most_members) == members ? 1 : 0;
       }
       list.resize(listed);
     }
-    std::array next{run(regressor, 0), neural_.pair_regressor ? run(*neural_.pair_regressor, 1) : nullptr};
-    const std::array outputs{0, regressor.outputs, 2 * Regressed<float>::fields};
-    out_.clock.book(Stage::networks);
-
-    // Both members of a pair are written whatever the decision, which is as good as random.
-    std::vector<Unplaced>& unplaced = scratch_.unplaced;
-    unplaced.resize(2 * group_.peaks.size());
-    std::size_t count = 0;
-    for (std::size_t index = 0; index < group_.peaks.size(); ++index) {
-      const int members = members_of_peak(index);
-      const Peak& peak = group_.peaks[index];
-      const int marks = marks_for(peak.marks, scratch_.decisions[index], members);
-      const float* own = next[members / 2];
-      unplaced[count] = {&peak, own, members, marks};
-      unplaced[count + 1] = {&peak, own + members / 2, members, marks};
-      next[members / 2] += outputs[members];
-      count += members;
-    }
-    place(std::span(unplaced).first(count));
   }
 
-  void place(std::span<const Unplaced> left) {
-    scratch_.placed.resize(std::max(scratch_.placed.size(), left.size()));
-    while (!left.empty()) {
-      const int row = left.front().peak->row;
-      const std::span own(left.begin(), std::ranges::upper_bound(left, row, {}, [](const Unplaced& cluster) {
-                            return int{cluster.peak->row};
-                          }));
-      out_.summary.non_finite_outputs += kernels_.place_clusters(
-          own, {setup_.geometry.pads(row), job_.job.exact_times_from}, setup_.thresholds, scratch_.placed.data());
-      for (std::size_t index = 0; index < own.size(); ++index) {
-        if (const auto& cluster = scratch_.placed[index]) writer_.add(*cluster, *own[index].peak);
+  void regress(const ReadyNetwork& regressor, std::span<const std::int32_t> decisions) {
+    choose_regressors(decisions);
+    std::array outputs{run(regressor, 0), neural_.pair_regressor ? run(*neural_.pair_regressor, 1) : OutputColumns{}};
+    out_.clock.book(Stage::networks);
+    if (group_.peaks.empty()) return;
+
+    std::array<std::span<const std::uint32_t>, 2> left{scratch_.chosen[0], scratch_.chosen[1]};
+    const auto row_of = [&](std::uint32_t peak) { return int{group_.peaks[peak].row}; };
+    for (int row = group_.peaks.front().row; row <= int{group_.peaks.back().row}; ++row) {
+      for (int list = 0; list < 2; ++list) {
+        const std::span own(left[list].begin(), std::ranges::upper_bound(left[list], row, {}, row_of));
+        if (own.empty()) continue;
+        const int members = list + 1;
+        const RowFacts facts{setup_.geometry.pads(row), job_.job.exact_times_from};
+        const PlaceCounts counts = kernels_.place_clusters(
+            {group_.peaks.data(), decisions.data(), own, outputs[list], members, facts, setup_.thresholds},
+            writer_.room(row, members * own.size()));
+        writer_.keep(counts.written);
+        out_.summary.non_finite_outputs += counts.not_finite;
+        left[list] = left[list].subspan(own.size());
+        outputs[list] = outputs[list].from(own.size());
       }
-      left = left.subspan(own.size());
     }
   }
 
