@@ -23,8 +23,10 @@ endfunction()
 add_library(driftline_simd INTERFACE)
 target_link_libraries(driftline_simd INTERFACE hwy::hwy hwy::hwy_contrib)
 set(vnni "$<$<BOOL:$<TARGET_PROPERTY:DRIFTLINE_VNNI>>:HWY_AVX3_DL|>")
+# Sanitized kernels are slow to compile, and a stray access shows with the widest vectors or the narrowest.
+set(others "$<$<NOT:$<CONFIG:Sanitize>>:${vnni}HWY_AVX2|>")
 target_compile_definitions(driftline_simd INTERFACE
-  "HWY_DISABLED_TARGETS=(~(${vnni}HWY_AVX3|HWY_AVX2|HWY_SSE2|HWY_NEON_WITHOUT_AES|HWY_EMU128))")
+  "HWY_DISABLED_TARGETS=(~(${others}HWY_AVX3|HWY_SSE2|HWY_NEON_WITHOUT_AES|HWY_EMU128))")
 target_compile_options(driftline_simd INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wno-psabi>)
 # These include themselves once per instruction set.
 set_source_files_properties(lst/cpu/kernels.cpp nn/evaluator.cpp tpc/cpu/kernels.cpp tpc/neural/cpu/kernels.cpp

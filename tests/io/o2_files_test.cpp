@@ -168,7 +168,8 @@ TEST_F(O2Files, ClustersAreStoredAsO2Does) {
   std::uint32_t size = 0;
   tree->SetBranchAddress("TPCClusterNative", &address);
   tree->SetBranchAddress("TPCClusterNativeSize", &size);
-  ASSERT_GT(tree->GetEntry(0), 0);
+  for (const char* name : {"TPCClusterNative", "TPCClusterNativeSize"})
+    ASSERT_GT(tree->GetBranch(name)->GetEntry(0), 0);
   tree->ResetBranchAddresses();
   std::vector<char> expected(count_bytes - 4);
   expected.insert(expected.end(), {1, 0, 0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12});

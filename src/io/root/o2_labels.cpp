@@ -94,19 +94,15 @@ tpc::LabelLists read_labels(TBranch& branch, std::int64_t entry, std::size_t ite
 
 LabelBranch::LabelBranch(TTree& tree, const std::string& name)
     : class_(parts_class()),
-      object_(class_->New()),
+      storage_(class_->Size()),
+      object_(storage_.data()),
       branch_(tree.Branch(name.c_str(), class_->GetName(), static_cast<void*>(&object_))) {
   require_no_error<std::runtime_error>(branch_ != nullptr);
 }
 
-LabelBranch::~LabelBranch() {
-  point_to({});  // The object would free its parts.
-  class_->Destructor(object_);
-}
-
 template <class T>
 void LabelBranch::set(const std::string& member, T value) {
-  *reinterpret_cast<T*>(static_cast<char*>(object_) + class_->GetStreamerInfo()->GetOffset(member.c_str())) = value;
+  *reinterpret_cast<T*>(storage_.data() + class_->GetStreamerInfo()->GetOffset(member.c_str())) = value;
 }
 
 void LabelBranch::point_to(std::span<const char> flat) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "driftline/tpc/digits.hpp"
 
@@ -26,7 +27,7 @@ class LabelBranch {
   LabelBranch(TTree& tree, const std::string& name);
   LabelBranch(const LabelBranch&) = delete;
   LabelBranch& operator=(const LabelBranch&) = delete;
-  ~LabelBranch();
+  ~LabelBranch() = default;
 
   /// Writes the next entry.
   void fill(const tpc::LabelLists& labels);
@@ -38,6 +39,7 @@ class LabelBranch {
   void point_to(std::span<const char> flat);
 
   TClass* class_;
+  std::vector<char> storage_;  ///< Not from TClass::New(), whose objects ROOT fails to free.
   void* object_;
   TBranch* branch_;
 };

@@ -106,7 +106,7 @@ HWY_INLINE void apply_first_layer(const FusedNetwork& fused, const InferenceTask
       }
       maximum(value, lowest).store(out + i);
     };
-    if (window.total_charge <= nn::safe_input_total) [[likely]] {
+    if (HWY_LIKELY(window.total_charge <= nn::safe_input_total)) {
       sum_sparse(layer, inputs, [&](std::size_t i, const Ints& sums) HWY_ATTR { finish(i, to_float(sums)); });
     } else {
       sum_in_parts(layer, inputs, scratch, out);

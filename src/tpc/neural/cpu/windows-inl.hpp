@@ -76,7 +76,7 @@ HWY_FLATTEN inline void gather_windows(std::span<const Peak> peaks, const Window
   std::int32_t* charges = group.charges.reserve(room, group.entries);
   std::int32_t* pairs = group.pairs.reserve(room, group.entries);
   group.windows.resize(group.windows.size() + peaks.size());
-  SparseWindow* window = group.windows.data() + group.windows.size() - peaks.size();
+  auto window = group.windows.end() - std::ssize(peaks);
   std::size_t end = group.entries;
   for (const Peak& peak : peaks) {
     const std::size_t first = end;
