@@ -175,7 +175,8 @@ TEST_F(O2Files, ClustersAreStoredAsO2Does) {
   expected.insert(expected.end(), {1, 0, 0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12});
   EXPECT_TRUE(buffer == expected);
   EXPECT_EQ(size, expected.size());
-  EXPECT_STREQ(file.Get<TNamed>("driftline.settings")->GetTitle(), "a = 1");
+  const std::unique_ptr<TNamed> settings(file.Get<TNamed>("driftline.settings"));
+  EXPECT_STREQ(settings->GetTitle(), "a = 1");
 
   // ROOT tells by these two whether a stored class is the one that O2 has.
   const auto label_class = [](const fs::path& name) {

@@ -64,8 +64,6 @@ DRIFTLINE_RULE I decide(const Scores& scores, int count, float threshold) {
 /// A regressor's outputs for one cluster, in their order. A pair regressor interleaves two of these.
 template <class F>
 struct Regressed {
-  static constexpr int fields = 5;
-
   F pad;
   F time;
   F sigma_pad;
