@@ -12,7 +12,11 @@ set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
 target_link_libraries(_native PRIVATE driftline_io)
 add_dependencies(product _native)
 
+# A folder's time changes when it gains an entry. A glob with CONFIGURE_DEPENDS would give every build work to do.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/driftline)
+file(GLOB entries RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/driftline driftline/*)
+list(REMOVE_ITEM entries __pycache__)
 file(MAKE_DIRECTORY ${package})
-foreach(source __init__.py _native.pyi _tables.py lst.py py.typed tpc.py training)
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/driftline/${source} ${package}/${source} SYMBOLIC)
+foreach(entry ${entries})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/driftline/${entry} ${package}/${entry} SYMBOLIC)
 endforeach()
