@@ -2,8 +2,8 @@ find_package(CLI11 CONFIG REQUIRED)
 find_package(indicators CONFIG REQUIRED)
 
 add_executable(driftline_cli
-  arguments.cpp bench.cpp console.cpp info.cpp lst_toy.cpp lst_track.cpp main.cpp outputs.cpp tpc_cluster.cpp
-  tpc_toy.cpp train.cpp)
+  arguments.cpp bench.cpp console.cpp info.cpp lst_toy.cpp lst_track.cpp main.cpp outputs.cpp python.cpp
+  tpc_cluster.cpp tpc_toy.cpp)
 set_target_properties(driftline_cli PROPERTIES OUTPUT_NAME driftline)
 target_link_libraries(driftline_cli PRIVATE driftline_io $<TARGET_NAME_IF_EXISTS:driftline_root>
                                             CLI11::CLI11 indicators::indicators)

@@ -24,7 +24,13 @@ std::pair<CLI::App&, Command&> add_command(CLI::App& parent, Text name, Text des
       ->group(group);
   app.add_option_function<std::string>(
          "--backend", [&common](Text backend) { common.execution.backend = backend_named(backend); },
-         "cpu (default) or reference")
+         "cpu (default), reference, cuda, or cuda-on-host to check the GPU's kernels without one")
+      ->group(group);
+  app.add_option("--device", common.execution.device, "Which GPU; default: 0")->group(group);
+  app.add_option("--device-memory", common.execution.device_memory,
+                 "The most to hold there; default: 3/4 of what is free")
+      ->transform(CLI::AsSizeValue(true).description(""))
+      ->type_name("SIZE")
       ->group(group);
   app.add_option("--instruction-set", common.execution.instruction_set,
                  "One that `driftline info` lists; default: the best")
@@ -32,6 +38,13 @@ std::pair<CLI::App&, Command&> add_command(CLI::App& parent, Text name, Text des
   app.add_flag("-q,--quiet", common.quiet, "No progress bar and no summary")->group(group);
   app.callback([state] { run(state->first, state->second); });
   return {app, command};
+}
+
+/// A subcommand that a module of the Python package parses and runs, --help included.
+void add_python_command(CLI::App& parent, Text name, Text description, const std::vector<std::string>& command) {
+  CLI::App* app = parent.add_subcommand(name, description)->prefix_command();
+  app->set_help_flag();
+  app->callback([app, command] { hand_over_to_python(command, app->remaining()); });
 }
 
 template <class Options>
@@ -194,9 +207,8 @@ void add_tpc_commands(CLI::App& tpc) {
   score_app.add_option("CLUSTERS", score.clusters, "Float or packed")->required();
   score_app.add_flag("--json", score.json, "Print JSON");
 
-  CLI::App* train = tpc.add_subcommand("train", "Train networks on digits with truth")->prefix_command();
-  train->set_help_flag();
-  train->callback([train] { train_networks("tpc", train->remaining()); });
+  add_python_command(tpc, "batch", "Find the clusters in many files, on Dask", {"driftline.batch", "tpc"});
+  add_python_command(tpc, "train", "Train networks on digits with truth", {"driftline.training.tpc"});
 
   tpc.add_subcommand("settings", "List the finder's settings")->callback([] {
     tpc::Settings defaults;
@@ -244,9 +256,8 @@ void add_lst_commands(CLI::App& lst) {
   add_finder_options(score_app, score.options);
   score_app.add_flag("--json", score.json, "Print JSON");
 
-  CLI::App* train = lst.add_subcommand("train", "Train the networks on events with truth")->prefix_command();
-  train->set_help_flag();
-  train->callback([train] { train_networks("lst", train->remaining()); });
+  add_python_command(lst, "batch", "Track many files, on Dask", {"driftline.batch", "lst"});
+  add_python_command(lst, "train", "Train the networks on events with truth", {"driftline.training.lst"});
 
   lst.add_subcommand("settings", "List the finder's settings")->callback([] {
     lst::Settings defaults;

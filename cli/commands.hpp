@@ -112,8 +112,8 @@ void run(const LstBench& command, const Common& common);
 void run(const LstGeometry& command, const Common& common);
 void run(const LstSimulate& command, const Common& common);
 void run(const LstScore& command, const Common& common);
-/// Hands the process over to the Python package, which has PyTorch.
-[[noreturn]] void train_networks(const std::string& engine, const std::vector<std::string>& arguments);
+/// Becomes `python3 -m COMMAND... ARGUMENTS...`, for the jobs that need PyTorch, Matplotlib or Dask.
+[[noreturn]] void hand_over_to_python(std::vector<std::string> command, const std::vector<std::string>& arguments);
 void print_info();
 /// A Markdown table of names, defaults, ranges and meanings.
 void print_settings(const std::vector<Setting>& settings);
