@@ -1,0 +1,59 @@
+"""Where each input's results go."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from driftline._native import InputError
+
+SUMMARY = "summary.json"
+RECEIPTS = ".driftline"
+
+
+class Places(NamedTuple):
+    input: Path
+    output: Path
+    receipt: Path
+    dump: Path | None
+
+
+def _without_extension(path: Path) -> Path:
+    return (path.with_suffix("") if path.suffix.lower() == ".gz" else path).with_suffix("")
+
+
+def _plain(path: Path) -> Path:
+    """Absolute, and free of "..". Links keep their names where they can, since those are what the user knows."""
+    return path.parent.resolve() / path.name if ".." in path.parts else path.absolute()
+
+
+def lay_out(inputs: Iterable[Path], folder: Path, extension: str, dump: Path | None) -> list[Places]:
+    """The outputs mirror the inputs below the folder that those share, as every job of O2 names its file alike."""
+    folder, dump = folder.resolve(), dump and dump.resolve()
+    sources = list(dict.fromkeys(map(_plain, inputs)))
+    if not sources:
+        raise InputError("there are no inputs")
+    for source in sources:
+        if source.is_dir():
+            raise InputError(f"{source}: this is a folder; name the files in it")
+    shared = os.path.commonpath([source.parent for source in sources])
+    by_name: dict[Path, Places] = {}
+    for source in sources:
+        name = _without_extension(source.relative_to(shared))
+        output = folder / f"{name}.{extension}"
+        if name in by_name:
+            raise InputError(f"{by_name[name].input} and {source} would both be written to {output}")
+        by_name[name] = Places(source, output, folder / RECEIPTS / f"{name}.{extension}.json", dump and dump / name)
+    return list(by_name.values())
+
+
+def require_nothing_overwritten(layout: list[Places], folder: Path, also_read: Iterable[Path]) -> None:
+    """The program guards the input of its own run. This guards those of the others."""
+    read = {path.resolve(): path for path in [*(places.input for places in layout), *also_read]}
+    for written in [folder / SUMMARY, *(places.output for places in layout)]:
+        if written.resolve() in read:
+            raise InputError(f"{written}: the output would overwrite an input; choose another folder")
+    dumps = {places.dump.resolve() for places in layout if places.dump}
+    for place, path in read.items():
+        if place.parent in dumps:
+            raise InputError(f"{path}: it lies where stages would be dumped; choose another folder for those")

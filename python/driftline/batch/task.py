@@ -1,0 +1,63 @@
+"""The work on one file, and the receipt by which a later run knows that it is done."""
+
+import json
+import signal
+import time
+from dataclasses import dataclass
+from typing import Literal
+
+from driftline.batch.command import ERROR_PREFIX, Command
+from driftline.batch.fingerprint import stamp
+from driftline.batch.layout import Places
+from driftline.batch.report import Outcome
+from driftline.batch.whole_file import write_whole
+
+_WARNING_PREFIX = "driftline: warning: "
+_BAD_INPUT = 2
+
+
+@dataclass(frozen=True)
+class Task:
+    places: Places
+    command: Command
+    fingerprint: str
+    threads: int
+
+    def earlier_outcome(self) -> Outcome | None:
+        """None unless an earlier run did this very work, and its results are as it left them."""
+        try:
+            receipt = json.loads(self.places.receipt.read_bytes())
+            if receipt["state"] != [self.fingerprint, stamp(self.places.input), *self._result_stamps()]:
+                return None
+            return Outcome(*self.places[:2], "skipped", receipt["message"], tuple(receipt["warnings"]))
+        except (OSError, ValueError, KeyError, TypeError):
+            return None
+
+    def run(self) -> Outcome:
+        """Runs on a worker. It may be repeated, even while an orphan of a dead worker finishes the same file."""
+        source, output, receipt, dump = self.places
+        if not source.exists():
+            return Outcome(source, output, "refused", f"{source}: no such file")
+        start = time.perf_counter()
+        as_read = stamp(source)  # Taken first, so that a file that changes under the run is done again.
+        for path in (output, receipt):
+            path.parent.mkdir(parents=True, exist_ok=True)
+        dumping = ["--dump", str(dump)] if dump else []
+        process = self.command.call(source, output, "--threads", str(self.threads), *dumping)
+        seconds = round(time.perf_counter() - start, 3)
+
+        lines = process.stderr.splitlines()
+        warnings = tuple(line.removeprefix(_WARNING_PREFIX) for line in lines if line.startswith(_WARNING_PREFIX))
+        message = "\n".join(line.removeprefix(ERROR_PREFIX) for line in lines if not line.startswith(_WARNING_PREFIX))
+        if process.returncode < 0:
+            message = f"the program was stopped: {signal.strsignal(-process.returncode)}\n{message}".strip()
+        if process.returncode != 0:
+            status: Literal["refused", "failed"] = "refused" if process.returncode == _BAD_INPUT else "failed"
+            return Outcome(source, output, status, message, warnings, seconds)
+        state = [self.fingerprint, as_read, *self._result_stamps()]
+        write_whole(receipt, json.dumps({"state": state, "message": message, "warnings": warnings}))
+        return Outcome(source, output, "done", message, warnings, seconds)
+
+    def _result_stamps(self) -> list[str]:
+        dumped = sorted(self.places.dump.iterdir()) if self.places.dump else []
+        return [stamp(path) for path in [self.places.output, *dumped] if not path.is_dir()]
