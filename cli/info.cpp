@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "commands.hpp"
+#include "driftline/device.hpp"
 #include "driftline/version.hpp"
 
 namespace driftline::cli {
@@ -9,7 +10,11 @@ namespace driftline::cli {
 void print_info() {
   std::cout << "version: " << version() << "\ninstruction sets:";
   for (const std::string& name : instruction_sets()) std::cout << ' ' << name;
-  std::cout << "\nback ends: cpu reference\nformats: .parquet .csv .csv.gz .npy .npy.gz .zs .zs.gz";
+  std::cout << "\nback ends: cpu reference" << (built_with_cuda() ? " cuda" : "") << " cuda-on-host\nGPUs:";
+  const std::vector<std::string> gpus = gpu_names();
+  for (std::size_t device = 0; device < gpus.size(); ++device)
+    std::cout << std::format(" {} ({})", device, gpus[device]);
+  std::cout << (gpus.empty() ? " none" : "") << "\nformats: .parquet .csv .csv.gz .npy .npy.gz .zs .zs.gz";
 #ifdef DRIFTLINE_ROOT
   std::cout << " .root";
 #endif

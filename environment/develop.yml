@@ -18,6 +18,10 @@ dependencies:
   - onnx=1.21
   - onnxscript
   - onnxruntime-cpp=1.24.*=*cpu
+  - matplotlib-base
+  - distributed
+  - dask-jobqueue
+  - scikit-build-core
   - pytest
   - ruff=0.16
   - mypy=2.3

@@ -1,11 +1,13 @@
 find_package(HWY 1.3 CONFIG REQUIRED)
 find_package(TBB CONFIG REQUIRED)
+find_package(Threads REQUIRED)
 
 function(driftline_library name)
   add_library(driftline_${name} STATIC ${ARGN})
   add_library(Driftline::${name} ALIAS driftline_${name})
   target_compile_features(driftline_${name} PUBLIC cxx_std_20)
-  target_include_directories(driftline_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_include_directories(driftline_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                               PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endfunction()
 
 # Compiles models/ENGINE/NAME.onnx into the engine's library, for each name given.
@@ -36,12 +38,23 @@ driftline_library(core core/execution.cpp core/executor.cpp core/setting.cpp cor
 target_link_libraries(driftline_core PRIVATE driftline_simd TBB::tbb)
 target_compile_definitions(driftline_core PRIVATE DRIFTLINE_VERSION="${PROJECT_VERSION}")
 
-driftline_library(nn nn/evaluator.cpp nn/integer_network.cpp nn/onnx.cpp nn/onnx_tensor.cpp)
-target_link_libraries(driftline_nn PUBLIC driftline_core PRIVATE driftline_simd)
+driftline_library(gpu gpu/arena.cpp gpu/device.cpp gpu/device_memory.cpp gpu/host_driver.cpp gpu/pass.cpp gpu/queue.cpp)
+target_link_libraries(driftline_gpu PUBLIC driftline_core PRIVATE Threads::Threads)
+if(DRIFTLINE_WITH_CUDA)
+  target_sources(driftline_gpu PRIVATE gpu/cuda_driver.cu)
+  target_link_libraries(driftline_gpu PRIVATE CUDA::cudart_static)
+else()
+  target_sources(driftline_gpu PRIVATE gpu/no_cuda.cpp)
+endif()
+
+driftline_library(nn nn/cuda/byte_layer.cpp nn/evaluator.cpp nn/integer_network.cpp nn/onnx.cpp nn/onnx_tensor.cpp)
+driftline_kernels(nn nn/cuda/later_layer.cu)
+target_link_libraries(driftline_nn PUBLIC driftline_gpu PRIVATE driftline_simd)
 
 driftline_library(tpc
   tpc/backlog.cpp tpc/cell_order.cpp tpc/cluster_finder.cpp tpc/cluster_stream.cpp tpc/digit_checks.cpp tpc/engine.cpp
-  tpc/geometry.cpp tpc/labels.cpp tpc/reference.cpp tpc/settings.cpp tpc/setup.cpp tpc/summary.cpp
+  tpc/geometry.cpp tpc/labels.cpp tpc/reference.cpp tpc/regular_input.cpp tpc/settings.cpp tpc/setup.cpp
+  tpc/summary.cpp
   tpc/neural/fused_network.cpp tpc/neural/networks.cpp tpc/neural/reference.cpp tpc/neural/setup.cpp
   tpc/cpu/cpu_finder.cpp tpc/cpu/digit_input.cpp tpc/cpu/kernels.cpp tpc/cpu/noisy_pad_scan.cpp tpc/cpu/page_input.cpp
   tpc/cpu/region_layout.cpp tpc/cpu/row_image.cpp tpc/cpu/row_stages.cpp
@@ -50,7 +63,11 @@ driftline_library(tpc
   tpc/neural/cpu/tile_clusterer.cpp
   tpc/raw/block_writers.cpp tpc/raw/channel_map.cpp tpc/raw/decoder.cpp tpc/raw/encoder.cpp tpc/raw/encoder_input.cpp
   tpc/raw/index.cpp tpc/raw/layout.cpp tpc/raw/page.cpp tpc/raw/page_writer.cpp tpc/raw/rdh.cpp tpc/raw/report.cpp
-  tpc/raw/screening.cpp tpc/raw/settings.cpp)
+  tpc/raw/screening.cpp tpc/raw/settings.cpp
+  tpc/cuda/cuda_finder.cpp tpc/cuda/frame.cpp tpc/cuda/page_upload.cpp tpc/cuda/plan.cpp tpc/cuda/tables.cpp)
+driftline_kernels(tpc
+  tpc/cuda/decoding.cu tpc/cuda/inference.cu tpc/cuda/networks.cu tpc/cuda/noisy_pads.cu tpc/cuda/order.cu
+  tpc/cuda/outline.cu tpc/cuda/routing.cu tpc/cuda/tiles.cu)
 driftline_embed_models(tpc classifier pair_regressor regressor)
 target_link_libraries(driftline_tpc PUBLIC driftline_nn PRIVATE driftline_simd)
 set_target_properties(driftline_core driftline_tpc PROPERTIES DRIFTLINE_VNNI ON)
@@ -59,13 +76,16 @@ driftline_library(lst
   lst/builtin_geometry.cpp lst/cms_cleaning.cpp lst/cms_rules.cpp lst/connections.cpp lst/direction_index.cpp
   lst/geometry.cpp lst/layers.cpp lst/models.cpp lst/reference.cpp lst/settings.cpp lst/setup.cpp lst/summary.cpp
   lst/track_finder.cpp
-  lst/default_cleaning.cpp lst/duplicates.cpp lst/features.cpp lst/growth.cpp lst/hit_search.cpp lst/hits.cpp
-  lst/mini_doublets.cpp lst/quintuplets.cpp lst/record.cpp lst/seeded.cpp lst/seeds.cpp lst/segments.cpp lst/sieve.cpp
-  lst/tracks.cpp lst/triplets.cpp lst/cpu/kernels.cpp)
+  lst/default_cleaning.cpp lst/duplicates.cpp lst/hits.cpp lst/mini_doublets.cpp lst/quintuplets.cpp lst/record.cpp
+  lst/seeded.cpp lst/seeds.cpp lst/segments.cpp lst/sieve.cpp lst/tracks.cpp lst/triplets.cpp lst/cpu/kernels.cpp
+  lst/cuda/cuda_finder.cpp lst/cuda/tables.cpp)
+driftline_kernels(lst
+  lst/cuda/chains.cu lst/cuda/cms_cleaning.cu lst/cuda/contest.cu lst/cuda/duplicates.cu lst/cuda/hits.cu
+  lst/cuda/output.cu lst/cuda/seeds.cu lst/cuda/segments.cu lst/cuda/tracks.cu)
 driftline_embed_models(lst pls_embedding pt3_classifier t3_classifier t5_classifier t5_embedding track_classifier)
 target_link_libraries(driftline_lst PUBLIC driftline_nn PRIVATE driftline_simd)
 # Nothing reads errno, and keeping it would put a test and a call beside every square root.
-target_compile_options(driftline_lst PRIVATE -fno-math-errno)
+target_compile_options(driftline_lst PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno>)
 
 driftline_library(sim
   sim/lst_explanation.cpp sim/lst_generator.cpp sim/lst_inner_tracker.cpp sim/lst_match.cpp sim/lst_physics.cpp
@@ -80,7 +100,7 @@ if(DRIFTLINE_ARROW)
   find_package(tomlplusplus CONFIG REQUIRED)
   driftline_library(io
     io/columns.cpp io/config.cpp io/csv_reader.cpp io/csv_writer.cpp io/entry_cursor.cpp io/file.cpp io/npy.cpp
-    io/onnx_model.cpp io/parquet.cpp io/table.cpp io/table_writer.cpp
+    io/inspection.cpp io/onnx_model.cpp io/parquet.cpp io/table.cpp io/table_writer.cpp
     io/cms_binaries.cpp io/cms_tklayout.cpp io/cms_tracker.cpp io/lst_entry.cpp io/lst_event_reader.cpp
     io/lst_event_writer.cpp io/lst_feature_tables.cpp io/lst_geometry.cpp io/lst_job.cpp io/lst_scoring.cpp
     io/lst_tables.cpp

@@ -21,7 +21,9 @@ std::string name_of(std::int64_t target) {
 Backend backend_named(std::string_view name) {
   if (name == "cpu") return Backend::cpu;
   if (name == "reference") return Backend::reference;
-  throw InputError(std::format("this build has no back end '{}'; it has cpu and reference", name));
+  if (name == "cuda") return Backend::cuda;
+  if (name == "cuda-on-host") return Backend::cuda_on_host;
+  throw InputError(std::format("there is no back end '{}'; choose cpu, reference, cuda or cuda-on-host", name));
 }
 
 std::vector<std::string> instruction_sets() {

@@ -38,15 +38,17 @@ DRIFTLINE_RULE F angle_of(const F& x, const F& y) {
 }
 
 /// For two angles within half a turn of 0.
-inline float angle_between(float a, float b) {
+DRIFTLINE_RULE float angle_between(float a, float b) {
   const float difference = magnitude(a - b);
   return minimum(difference, 2 * pi - difference);
 }
 
 /// log2 to within 0.09 and without a step, straight from the bits of a positive number.
-inline float rough_log2(float value) { return static_cast<float>(std::bit_cast<std::int32_t>(value)) * 0x1p-23F - 127; }
+DRIFTLINE_RULE float rough_log2(float value) {
+  return static_cast<float>(std::bit_cast<std::int32_t>(value)) * 0x1p-23F - 127;
+}
 
-inline float logarithm(float value) {
+DRIFTLINE_RULE float logarithm(float value) {
   constexpr std::int32_t root_half_bits = 0x3f3504f3;
   const std::int32_t exponent = (std::bit_cast<std::int32_t>(magnitude(value)) - root_half_bits) >> 23;
   const auto mantissa = std::bit_cast<float>(std::bit_cast<std::int32_t>(magnitude(value)) - exponent * (1 << 23));
@@ -57,7 +59,7 @@ inline float logarithm(float value) {
 }
 
 /// The pseudorapidity of a direction with dz/ds = `cot`.
-inline float eta_of(float cot) {
+DRIFTLINE_RULE float eta_of(float cot) {
   const float eta = logarithm(magnitude(cot) + square_root(1 + cot * cot));
   return cot < 0 ? -eta : eta;
 }

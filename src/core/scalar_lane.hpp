@@ -3,14 +3,24 @@
 // A physics rule is a template over a lane type: a plain number here, or a vector of them in lanes-inl.hpp.
 // These are the operations that rules use beside the arithmetic, comparison and logical operators.
 
+#include <bit>
 #include <cmath>
+#include <cstdint>
 
 #ifdef __CUDACC__
+#define DRIFTLINE_HOST_DEVICE __host__ __device__
 #define DRIFTLINE_RULE __host__ __device__ __forceinline__
-#define DRIFTLINE_UNROLL
 #else
+#define DRIFTLINE_HOST_DEVICE
 // A rule has no instruction set of its own: it takes that of the kernel into which it is inlined.
 #define DRIFTLINE_RULE [[gnu::always_inline]] inline
+#endif
+
+#ifdef __CUDA_ARCH__
+#define DRIFTLINE_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define DRIFTLINE_UNROLL
+#else
 #define DRIFTLINE_UNROLL _Pragma("GCC unroll 32")
 #endif
 
@@ -35,9 +45,25 @@ DRIFTLINE_RULE float round_down(float value) { return floorf(value); }
 DRIFTLINE_RULE float magnitude(float value) { return fabsf(value); }
 DRIFTLINE_RULE float square_root(float value) { return sqrtf(value); }
 
+DRIFTLINE_RULE int count_bits(std::uint64_t bits) {
+#ifdef __CUDA_ARCH__
+  return __popcll(bits);
+#else
+  return std::popcount(bits);
+#endif
+}
+/// The place of the lowest bit that is set.
+DRIFTLINE_RULE int lowest_bit(std::uint64_t bits) { return count_bits(~bits & (bits - 1)); }
+
 /// For a 14-bit `value` and 0 to 255 `parts`, rounded down.
 DRIFTLINE_RULE int times_255ths(int value, int parts) { return value * parts / 255; }
 /// For a 14-bit `value` and 0 to 8 `parts`, rounded down. No parts is the same as one.
-DRIFTLINE_RULE int divide_among(int value, int parts) { return value / maximum(parts, 1); }
+DRIFTLINE_RULE int divide_among(int value, int parts) { return parts > 1 ? value / parts : value; }
+
+DRIFTLINE_RULE void prefetch([[maybe_unused]] const void* address) {
+#ifndef __CUDA_ARCH__
+  __builtin_prefetch(address);
+#endif
+}
 
 }  // namespace driftline

@@ -3,7 +3,7 @@
 
 #include "driftline/sim/lst_score.hpp"
 #include "io/lst_rows.hpp"
-#include "lst/fit_values.hpp"
+#include "lst/rules/fit_values.hpp"
 
 namespace driftline::io {
 namespace {

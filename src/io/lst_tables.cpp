@@ -1,7 +1,7 @@
 #include "io/lst_tables.hpp"
 
 #include "io/lst_rows.hpp"
-#include "lst/fit_values.hpp"
+#include "lst/rules/fit_values.hpp"
 
 namespace driftline::io {
 namespace {

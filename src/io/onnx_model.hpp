@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "driftline/execution.hpp"
 #include "driftline/nn/model.hpp"
 
 namespace driftline::io {
@@ -13,11 +14,12 @@ struct OnnxSource {
   std::string name;
   std::span<const std::byte> bytes;
   std::filesystem::path folder;  ///< Where its external data lies.
+  Execution execution;           ///< With the back end cuda, ONNX Runtime takes the GPU too if it can.
 };
 
 /// A dense network that integers can run is read here, unless `onnx_runtime` is set. ONNX Runtime takes any other.
 nn::Model load_model(const OnnxSource& source, bool onnx_runtime);
-nn::Model load_model(const std::filesystem::path& path, bool onnx_runtime);
+nn::Model load_model(const std::filesystem::path& path, bool onnx_runtime, const Execution& execution);
 
 /// Throws InputError in a build without it.
 nn::Model open_in_onnx_runtime(const OnnxSource& source);

@@ -16,12 +16,28 @@ namespace {
 constexpr std::int64_t usual_batch = 128;
 constexpr std::int64_t largest_tensor = std::int64_t{1} << 26;
 
+bool takes_the_gpu(const Execution& execution) {
+  return execution.backend == Backend::cuda &&
+         std::ranges::count(Ort::GetAvailableProviders(), "CUDAExecutionProvider") > 0;
+}
+
+std::string library_name(const Execution& execution) {
+  if (!runs_gpu_kernels(execution.backend)) return "ONNX Runtime";
+  return takes_the_gpu(execution) ? "ONNX Runtime on the device" : "ONNX Runtime on the host";
+}
+
 Ort::Session open_session(const OnnxSource& source) {
   // Errors reach the user as exceptions, so the log would only repeat them.
   static const Ort::Env environment(ORT_LOGGING_LEVEL_FATAL, "driftline");
   Ort::SessionOptions options;
   options.SetIntraOpNumThreads(1);  // The finder's own threads each run their batches.
   options.AddConfigEntry(kOrtSessionOptionsModelExternalInitializersFileFolderPath, source.folder.c_str());
+  if (takes_the_gpu(source.execution)) {
+    Ort::CUDAProviderOptions cuda;
+    // TF32 keeps ten bits of each factor, and would move clusters.
+    cuda.Update({{"device_id", std::to_string(source.execution.device)}, {"use_tf32", "0"}});
+    options.AppendExecutionProvider_CUDA_V2(*cuda);
+  }
   return {environment, source.bytes.data(), source.bytes.size(), options};
 }
 
@@ -36,7 +52,8 @@ bool is_half(const Ort::TypeInfo& port, std::string_view name) {
 
 class OnnxRunner final : public nn::Runner {
  public:
-  explicit OnnxRunner(const OnnxSource& source) : session_(open_session(source)) {
+  explicit OnnxRunner(const OnnxSource& source)
+      : session_(open_session(source)), library_(library_name(source.execution)) {
     if (session_.GetInputCount() != 1 || session_.GetOutputCount() != 1) {
       throw InputError(std::format("the graph must have one input and one output, not {} and {}",
                                    session_.GetInputCount(), session_.GetOutputCount()));
@@ -65,7 +82,7 @@ class OnnxRunner final : public nn::Runner {
     shape_ = {batch, inputs, found.GetElementCount() / batch};
   }
 
-  [[nodiscard]] std::string_view library() const override { return "ONNX Runtime"; }
+  [[nodiscard]] std::string_view library() const override { return library_; }
   [[nodiscard]] Shape shape() const override { return shape_; }
 
   void run(std::span<const float> inputs, std::span<float> outputs) const override {
@@ -109,6 +126,7 @@ class OnnxRunner final : public nn::Runner {
   }
 
   mutable Ort::Session session_;  ///< Run is not const, but may be called from many threads.
+  std::string library_;
   Ort::MemoryInfo memory_ = Ort::MemoryInfo::CreateCpu(OrtArenaAllocator, OrtMemTypeDefault);
   std::string input_name_;
   std::string output_name_;

@@ -28,13 +28,13 @@ std::map<std::string, Table> FoundClusters::stages() const {
 TpcJob::TpcJob(const TpcOptions& options)
     : settings_(tpc::Settings::preset(options.preset)),
       execution_(options.execution),
-      networks_(load_networks(options.networks)) {
+      networks_(load_networks(options.networks, options.execution)) {
   settings_ = networks_.adapt(settings_);
   const std::vector<Setting> settings = all_settings();
   if (options.config) apply_config(settings, *options.config);
   for (const auto& [name, value] : options.assignments) assign(settings, name, value);
-  // The geometry may come with the digits, but settings and networks that do not fit are refused before any are read.
-  const tpc::ClusterFinder trial(tpc::Geometry::rectangular(1, 1), settings_, {}, {}, networks_);
+  // The geometry may come with the digits, but bad settings, networks and back ends are refused before any are read.
+  const tpc::ClusterFinder trial(tpc::Geometry::rectangular(1, 1), settings_, {}, execution_, networks_);
   if (options.geometry) geometry_ = load_geometry(*options.geometry);
   if (options.gains) calibration_.gains = load_pad_values(*options.gains, "gain");
   if (options.pedestals) calibration_.pedestals = load_pad_values(*options.pedestals, "pedestal");

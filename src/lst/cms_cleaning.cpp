@@ -1,7 +1,7 @@
 #include "lst/cms_rules.hpp"
 #include "lst/duplicates.hpp"
-#include "lst/features.hpp"
 #include "lst/record.hpp"
+#include "lst/rules/features.hpp"
 
 namespace driftline::lst {
 namespace {
@@ -28,20 +28,21 @@ void embed(const Job& job, const nn::Network& network, std::span<const Chain> ch
 
 std::vector<Candidate> clean_as_cms_2025(const Job& job) {
   const Workspace& work = job.work;
+  const Scene scene = job.scene();
   const Models& models = job.setup.models;
   CmsObjects objects{.seed_hit_count = work.seed_hit_count};
   for (const Chain& chain : work.objects.seeds) {
     objects.seeds.push_back(
-        {seed_direction(job, chain), seed_hits_of(work, chain.seed), chain.score, chain.tight, chain.duplicate});
+        {seed_direction(scene, chain), seed_hits_of(scene, chain.seed), chain.score, chain.tight, chain.duplicate});
   }
   for (const Chain& chain : work.objects.quintuplets) {
     objects.quintuplets.push_back(
-        {outer_direction(job, chain), outer_hits_of(work, chain), chain.score, chain.tight, chain.duplicate});
+        {outer_direction(scene, chain), outer_hits_of(scene, chain), chain.score, chain.tight, chain.duplicate});
   }
   for (const Chain& chain : work.objects.seeded_quintuplets)
     objects.seeded_quintuplets.push_back({chain.seed, chain.constituents[1], chain.duplicate});
   for (const Chain& chain : work.objects.seeded_triplets)
-    objects.seeded_triplets.push_back({chain.seed, outer_direction(job, chain), chain.duplicate});
+    objects.seeded_triplets.push_back({chain.seed, outer_direction(scene, chain), chain.duplicate});
   embed(job, models.seed_embedding, work.objects.seeds, objects.seeds);
   embed(job, models.quintuplet_embedding, work.objects.quintuplets, objects.quintuplets);
   const Selection selection =
@@ -50,7 +51,7 @@ std::vector<Candidate> clean_as_cms_2025(const Job& job) {
                              ChainKind::seed};
   std::vector<Candidate> candidates;
   for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
-    for (const std::int32_t index : selection[kind]) candidates.push_back(record_of(job, kinds[kind], index));
+    for (const std::int32_t index : selection[kind]) candidates.push_back(candidate_of(job, kinds[kind], index));
   }
   return candidates;
 }

@@ -2,9 +2,7 @@
 
 #include "lst/claims.hpp"
 #include "lst/duplicates.hpp"
-#include "lst/fit_values.hpp"
 #include "lst/record.hpp"
-#include "lst/rules/compatibility.hpp"
 
 namespace driftline::lst {
 namespace {
@@ -24,14 +22,11 @@ class Helices {
   /// Whether one of them is the same within errors.
   [[nodiscard]] bool hold(const Fit<float>& fit) const {
     const float phi = angle_of(fit.cos_phi, fit.sin_phi);
-    const float cot_reach = reach * (1 + magnitude(fit.cot));
-    for (std::size_t bin = bin_of(phi - 1.01F * reach); bin <= bin_of(phi + 1.01F * reach); ++bin) {
+    for (std::size_t bin = bin_of(phi - 1.01F * same_track_reach); bin <= bin_of(phi + 1.01F * same_track_reach);
+         ++bin) {
       for (std::int32_t next = last_in_bin_[bin % last_in_bin_.size()]; next >= 0; next = entries_[next].previous) {
         const Entry& other = entries_[next];
-        if (magnitude(other.cot - fit.cot) > cot_reach) continue;
-        const float turn = angle_between(phi, other.phi);
-        if (turn <= reach && agree(turn, fit.phi_variance + other.fit->phi_variance, sigmas_) &&
-            same_helix(fit, *other.fit, sigmas_))
+        if (has_similar_dip(fit, other.cot) && is_same_track(fit, *other.fit, angle_between(phi, other.phi), sigmas_))
           return true;
       }
     }
@@ -39,8 +34,6 @@ class Helices {
   }
 
  private:
-  static constexpr float reach = 0.03F;
-
   struct Entry {
     const Fit<float>* fit;
     float phi;
@@ -59,10 +52,10 @@ class Helices {
 };
 
 std::vector<const Track*> best_tracks_first(const Job& job) {
+  const Scene scene = job.scene();
   std::vector<std::pair<float, const Track*>> ranked;
   for (const Track& track : job.work.objects.tracks) {
-    const int hits = track.hit_count + (track.seed < 0 ? 0 : job.work.seed_hits[track.seed].count);
-    if (track.passed) ranked.emplace_back(-(track.score + job.setup.settings.hit_worth * to_float(hits)), &track);
+    if (track.passed) ranked.emplace_back(-worth_of(scene, track), &track);
   }
   std::ranges::sort(ranked);
   std::vector<const Track*> tracks(ranked.size());
@@ -83,16 +76,16 @@ std::vector<Candidate> clean_by_quality(const Job& job) {
     if (claims.rule_out(track->seed, track->crossings) || helices.hold(track->fit)) continue;
     claims.add(track->seed, track->crossings);
     helices.add(track->fit);
-    candidates.push_back(record_of(job, *track));
+    candidates.push_back(candidate_of(job, *track));
   }
-  constexpr std::array<Crossing, 0> none{};
+  const std::span<const Crossing> none;
   for (const std::int32_t index : job.work.best_seeds) {
     const Chain& seed = job.work.objects.seeds[index];
     if (!seed.tight && !settings.triplet_seeds) break;
     if (claims.rule_out(index, none) || helices.hold(seed.fit)) continue;
     claims.add(index, none);
     if (settings.clean_seeds) helices.add(seed.fit);
-    candidates.push_back(record_of(job, ChainKind::seed, index));
+    candidates.push_back(candidate_of(job, ChainKind::seed, index));
   }
   return candidates;
 }

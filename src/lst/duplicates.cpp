@@ -2,8 +2,9 @@
 
 #include <hwy/contrib/sort/vqsort.h>
 
-#include <bit>
 #include <utility>
+
+#include "lst/hit_index.hpp"
 
 namespace driftline::lst {
 namespace {
@@ -55,54 +56,27 @@ class KeptSeeds {
 
 }  // namespace
 
-HitList outer_hits_of(const Workspace& work, const Chain& chain) {
-  HitList list;
-  for (int index = 0; index < chain.length; ++index) {
-    for (const std::int32_t hit : work.objects.mini_doublets[chain.mini_doublets[index]].hits) list.add(hit);
-  }
-  return list;
-}
-
-HitList seed_hits_of(const Workspace& work, std::int32_t seed) {
-  HitList list;
-  for (int index = 0; index < work.seed_hits[seed].count; ++index) list.add(work.seed_hits[seed].numbers[index]);
-  return list;
-}
-
-std::uint64_t rank_of(const Chain& chain, std::size_t index) {
-  constexpr int index_bits = 31;
-  // A float's bits rise as it falls once those of a positive one are inverted.
-  const auto bits = std::bit_cast<std::uint32_t>(chain.score + 0.0F);
-  const std::uint64_t falling = chain.score < 0 ? bits : bits ^ INT32_MAX;
-  return ((chain.tight ? 0 : std::uint64_t{1} << 32) | falling) << index_bits | index;
-}
-
 std::vector<std::int32_t> indices_by_rank(std::vector<std::uint64_t> ranks) {
   hwy::VQSort(ranks.data(), ranks.size(), hwy::SortAscending{});
   std::vector<std::int32_t> order(ranks.size());
-  std::ranges::transform(ranks, order.begin(),
-                         [](std::uint64_t rank) { return static_cast<std::int32_t>(rank & INT32_MAX); });
+  std::ranges::transform(ranks, order.begin(), [](std::uint64_t rank) { return index_in(rank); });
   return order;
 }
 
 void flag_duplicates(const Job& job, std::span<Chain> chains, int hits) {
-  const auto outer_hits = static_cast<std::int32_t>(job.event.sensor.size());
-  HitIndex kept(outer_hits + job.work.objects.seeds.size(), job.setup.form.exhaustive);
+  const Scene scene = job.scene();
+  HitIndex kept(job.event.sensor.size() + job.work.objects.seeds.size(), job.setup.form.exhaustive);
   // In their own order, in which neighbours have the same mini-doublets.
   std::vector<HitList> lists(chains.size());
-  for (std::size_t index = 0; index < chains.size(); ++index) {
-    lists[index] = outer_hits_of(job.work, chains[index]);
-    if (chains[index].seed >= 0) lists[index].add(outer_hits + chains[index].seed);
-  }
+  for (std::size_t index = 0; index < chains.size(); ++index) lists[index] = parts_of(scene, chains[index]);
   const std::vector<std::int32_t> order = best_first(chains);
   for (std::size_t rank = 0; rank < order.size(); ++rank) {
     kept.prefetch(lists[order[std::min(rank + 2, order.size() - 1)]]);
     const std::int32_t index = order[rank];
     Chain& chain = chains[index];
     const HitList& list = lists[index];
-    chain.duplicate = kept.any_sharing(list, [&](std::int32_t other, int shared) {
-      return shared + (chain.seed >= 0 && chains[other].seed == chain.seed ? 3 : 0) >= hits;
-    });
+    chain.duplicate = kept.any_sharing(
+        list, [&](std::int32_t other, int shared) { return are_duplicates(chain, chains[other], shared, hits); });
     if (!chain.duplicate) kept.add(index, list);
   }
 }

@@ -3,16 +3,11 @@
 #include <span>
 #include <vector>
 
-#include "lst/hit_index.hpp"
 #include "lst/job.hpp"
+#include "lst/rules/chains.hpp"
 
 namespace driftline::lst {
 
-HitList outer_hits_of(const Workspace& work, const Chain& chain);
-HitList seed_hits_of(const Workspace& work, std::int32_t seed);
-
-/// Orders chains: tight ones first, then by score, then in canonical order.
-std::uint64_t rank_of(const Chain& chain, std::size_t index);
 std::vector<std::int32_t> indices_by_rank(std::vector<std::uint64_t> ranks);
 
 /// The indices of the chains that are neither duplicates nor `left_out`, by rank.
@@ -29,7 +24,7 @@ inline std::vector<std::int32_t> best_first(std::span<const Chain> chains) {
   return best_first(chains, [](const Chain&) { return false; });
 }
 
-/// Flags each chain that shares `hits` hits with a better one that is kept. The same seed counts as four.
+/// Flags each chain that shares `hits` hits with a better one that is kept.
 void flag_duplicates(const Job& job, std::span<Chain> chains, int hits);
 /// Also takes them off the list of the best seeds.
 void flag_duplicate_seeds(const Job& job);

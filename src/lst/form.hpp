@@ -16,7 +16,7 @@ struct Range {
   std::int32_t first;
   std::int32_t end;
 
-  [[nodiscard]] std::int32_t size() const { return end - first; }
+  [[nodiscard]] DRIFTLINE_RULE std::int32_t size() const { return end - first; }
 };
 
 /// Hits in their sensors' own axes, grouped by sensor.

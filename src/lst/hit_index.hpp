@@ -1,26 +1,12 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
-#include <span>
 #include <vector>
 
+#include "lst/rules/hit_list.hpp"
+
 namespace driftline::lst {
-
-/// The distinct hits of one object, as small numbers.
-struct HitList {
-  std::array<std::int32_t, 14> numbers{};
-  int size = 0;
-
-  void add(std::int32_t hit) { numbers[size++] = hit; }
-  [[nodiscard]] std::span<const std::int32_t> hits() const { return std::span(numbers).first(size); }
-  [[nodiscard]] int shared_with(const HitList& other) const {
-    int shared = 0;
-    for (const std::int32_t hit : hits()) shared += static_cast<int>(std::ranges::count(other.hits(), hit));
-    return shared;
-  }
-};
 
 /// Finds, among the objects added so far, those that share hits with another.
 class HitIndex {

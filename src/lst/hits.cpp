@@ -7,8 +7,6 @@
 namespace driftline::lst {
 namespace {
 
-constexpr float furthest_hit = 1e5;
-
 void require_consistent_columns(const EventView& event) {
   const std::size_t count = event.sensor.size();
   if (event.x.size() != count || event.y.size() != count || event.z.size() != count) {
@@ -19,14 +17,12 @@ void require_consistent_columns(const EventView& event) {
 }
 
 void require_finite(const EventView& event) {
-  const auto is_astray = [&](std::size_t hit) {
-    return !(magnitude(event.x[hit]) + magnitude(event.y[hit]) + magnitude(event.z[hit]) < furthest_hit);
-  };
+  const auto is_far = [&](std::size_t hit) { return is_astray({event.x[hit], event.y[hit], event.z[hit]}); };
   int astray = 0;  // Counting, unlike searching, is vectorised.
-  for (std::size_t hit = 0; hit < event.x.size(); ++hit) astray += is_astray(hit) ? 1 : 0;
+  for (std::size_t hit = 0; hit < event.x.size(); ++hit) astray += is_far(hit) ? 1 : 0;
   if (astray == 0) return;
   for (std::size_t hit = 0; hit < event.x.size(); ++hit) {
-    if (!is_astray(hit)) continue;
+    if (!is_far(hit)) continue;
     throw InputError(std::format("outer hit {} is at ({}, {}, {}), which is NaN or not within 1 km", hit, event.x[hit],
                                  event.y[hit], event.z[hit]));
   }
@@ -80,7 +76,7 @@ void group_hits(const Job& job) {
     std::int32_t place = room.first + filled[run.slot];
     filled[run.slot] += run.count;
     for (std::int32_t hit = run.first; hit < run.first + run.count; ++hit, ++place) {
-      const Vector3<float> offset = position_of(event, hit) - frame.centre;
+      const Vector3<float> offset = Vector3<float>{event.x[hit], event.y[hit], event.z[hit]} - frame.centre;
       hits.across[place] = dot(offset, frame.across);
       hits.along[place] = dot(offset, frame.along);
       hits.index[place] = hit;

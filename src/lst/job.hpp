@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <numeric>
-#include <tuple>
 #include <vector>
 
 #include "driftline/lst/track_finder.hpp"
@@ -24,10 +23,11 @@ class Starts {
   void count(std::size_t keys, const Items& items, Key key_of) {
     count(keys, items, key_of, [](const auto&) { return 1; });
   }
-  [[nodiscard]] Range operator[](std::size_t key) const { return {starts_[key], starts_[key + 1]}; }
+  [[nodiscard]] Range operator[](std::size_t key) const { return ranges()[key]; }
+  [[nodiscard]] Ranges ranges() const { return {starts_}; }
 
  private:
-  std::vector<std::int32_t> starts_;
+  std::vector<std::uint32_t> starts_;
 };
 
 /// Hits of one sensor that follow each other in the input.
@@ -35,12 +35,6 @@ struct HitRun {
   std::int32_t slot;
   std::int32_t first;
   std::int32_t count;
-};
-
-/// A pLS's distinct hits, numbered from 0 over the hits of all the event's seeds.
-struct SeedHits {
-  int count = 0;
-  std::array<std::int32_t, 4> numbers{-1, -1, -1, -1};  ///< Ascending, as far as there are any.
 };
 
 /// One event's objects and indices. It is reused from event to event.
@@ -71,6 +65,32 @@ struct Job {
   const Executor& executor;
   const EventView& event;
   Workspace& work;
+
+  /// What it refers to must not grow while it is in use.
+  [[nodiscard]] Scene scene() const {
+    const Objects& objects = work.objects;
+    return {
+        setup.settings,
+        setup.windows,
+        setup.displaced_windows,
+        setup.frames,
+        setup.layers,
+        setup.module_layers,
+        event.x,
+        event.y,
+        event.z,
+        work.hits.across,
+        work.hits.along,
+        work.hits.index,
+        work.hits_in_slot.ranges(),
+        objects.mini_doublets,
+        work.mini_doublets_in_module.ranges(),
+        work.sites,
+        work.crowding,
+        work.seed_states,
+        work.seed_hits,
+        {objects.seeded_quintuplets, objects.seeded_triplets, objects.quintuplets, objects.triplets, objects.seeds}};
+  }
 };
 
 void group_hits(const Job& job);
@@ -85,14 +105,5 @@ void build_tracks(const Job& job);
 /// These two give the candidates in any order.
 std::vector<Candidate> clean_by_quality(const Job& job);
 std::vector<Candidate> clean_as_cms_2025(const Job& job);
-
-inline Vector3<float> position_of(const EventView& event, std::int32_t hit) {
-  return {event.x[hit], event.y[hit], event.z[hit]};
-}
-/// Orders hits whatever their order in the input, unless two lie in the very same place.
-inline auto canonical_key(const EventView& event, std::int32_t hit) {
-  return std::tuple(event.x[hit], event.y[hit], event.z[hit], hit);
-}
-Site<float> site_of(const Job& job, const Crossing& crossing);
 
 }  // namespace driftline::lst

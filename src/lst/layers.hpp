@@ -13,8 +13,10 @@ struct Interval {
   float high = -1e30F;
 
   void include(float value) { *this = {std::min(low, value), std::max(high, value)}; }
-  [[nodiscard]] float middle() const { return (low + high) / 2; }
-  [[nodiscard]] bool holds(float value, float margin) const { return value > low - margin && value < high + margin; }
+  [[nodiscard]] DRIFTLINE_RULE float middle() const { return (low + high) / 2; }
+  [[nodiscard]] DRIFTLINE_RULE bool holds(float value, float margin) const {
+    return value > low - margin && value < high + margin;
+  }
 };
 
 /// The modules that share a layer number: a barrel, or a pair of mirrored disks.
@@ -25,13 +27,13 @@ struct Layer {
   Interval depth;   ///< which is |z|.
   float half_width = 0;
   float half_length = 0;
-  DirectionIndex modules{{}, false};  ///< By their centres, seen from the origin.
+  DirectionGrid modules;  ///< By their centres, seen from the origin.
 
   /// Its radius, or its depth.
-  [[nodiscard]] const Interval& surface() const { return is_disk ? depth : radius; }
+  [[nodiscard]] DRIFTLINE_RULE const Interval& surface() const { return is_disk ? depth : radius; }
 };
 
-/// By number.
-std::vector<Layer> layers_of(const Geometry& geometry);
+/// By number. `indices` gains the memory of their grids.
+std::vector<Layer> layers_of(const Geometry& geometry, std::vector<DirectionIndex>& indices);
 
 }  // namespace driftline::lst

@@ -7,42 +7,21 @@ namespace driftline::lst {
 namespace {
 
 /// Everything after inherits this order, whatever that of the input.
-void sort_by_position(const Job& job, std::vector<Pair>& pairs) {
-  const LocalHits& hits = job.work.hits;
+void sort_by_position(const Scene& scene, std::vector<Pair>& pairs) {
   std::ranges::sort(pairs, [&](const Pair& a, const Pair& b) {
-    if (hits.across[a.inner] != hits.across[b.inner]) return hits.across[a.inner] < hits.across[b.inner];
-    const auto key = [&](const Pair& pair) {
-      return std::tuple(canonical_key(job.event, hits.index[pair.inner]),
-                        canonical_key(job.event, hits.index[pair.outer]));
-    };
-    return key(a) < key(b);
+    if (scene.across[a.inner] != scene.across[b.inner]) return scene.across[a.inner] < scene.across[b.inner];
+    const auto end = a.inner != b.inner ? &Pair::inner : &Pair::outer;
+    return scene.precedes(scene.hit_index[a.*end], scene.hit_index[b.*end]);
   });
 }
 
 }  // namespace
 
-Site<float> site_of(const Job& job, const Crossing& crossing) {
-  constexpr float unknown_slope = 1e4;
-  const ModuleFrame& frame = job.setup.frames[crossing.module];
-  const int sensor = crossing.hits[0] < 0 ? 1 : 0;
-  Site<float> site{position_of(job.event, crossing.hits[sensor]),
-                   frame.across,
-                   frame.along,
-                   0,
-                   frame.across_variance[sensor],
-                   frame.along_variance[sensor],
-                   unknown_slope};
-  if (sensor == 0 && crossing.hits[1] >= 0) {
-    site.slope = dot(position_of(job.event, crossing.hits[1]) - site.position, frame.across) / frame.step;
-    site.slope_variance = squared(frame.pair_error / frame.step);
-  }
-  return site;
-}
-
 void build_mini_doublets(const Job& job) {
   const Setup& setup = job.setup;
   Workspace& work = job.work;
   std::vector<MiniDoublet>& mini_doublets = work.objects.mini_doublets;
+  Scene scene = job.scene();
   job.executor.collect(setup.frames.size(), 1024, mini_doublets, [&](std::size_t first, std::size_t end, auto& found) {
     std::vector<Pair> pairs;
     for (std::size_t module = first; module < end; ++module) {
@@ -51,7 +30,7 @@ void build_mini_doublets(const Job& job) {
       if (anchors.size() == 0 || partners.size() == 0) continue;
       pairs.clear();
       setup.form.pair_hits(setup.frames[module], work.hits, anchors, partners, setup.windows_from(module), pairs);
-      sort_by_position(job, pairs);
+      sort_by_position(scene, pairs);
       keep_best(pairs, 0, setup.settings.max_mini_doublets_per_hit, &Pair::inner, &Pair::cost,
                 work.pruned.mini_doublets);
       for (const Pair& pair : pairs)
@@ -60,11 +39,12 @@ void build_mini_doublets(const Job& job) {
     }
   });
   work.mini_doublets_in_module.count(setup.frames.size(), mini_doublets, &MiniDoublet::module);
+  scene = job.scene();
   work.sites.clear();
   work.crowding.clear();
   for (const MiniDoublet& mini_doublet : mini_doublets) {
-    work.sites.push_back(site_of(job, mini_doublet));
-    work.crowding.push_back(rough_log2(to_float(work.mini_doublets_in_module[mini_doublet.module].size())));
+    work.sites.push_back(scene.site_of(mini_doublet));
+    work.crowding.push_back(scene.crowding_of(mini_doublet.module));
   }
 }
 

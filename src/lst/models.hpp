@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 
+#include "core/scalar_lane.hpp"
 #include "driftline/lst/networks.hpp"
 #include "driftline/lst/settings.hpp"
 
@@ -12,7 +13,7 @@ namespace driftline::lst {
 struct WorkingPoints {
   std::array<float, eta_bins> values;
 
-  [[nodiscard]] float at(float eta) const {
+  [[nodiscard]] DRIFTLINE_RULE float at(float eta) const {
     const float bin = (eta < 0 ? -eta : eta) / eta_bin_width;
     return values[bin < eta_bins ? static_cast<std::size_t>(bin) : eta_bins - 1];
   }

@@ -2,7 +2,6 @@
 
 #include "lst/duplicates.hpp"
 #include "lst/pruning.hpp"
-#include "lst/rules/compatibility.hpp"
 #include "lst/sieve.hpp"
 
 namespace driftline::lst {
@@ -18,21 +17,14 @@ void build_quintuplets(const Job& job) {
                            const Range next = job.work.triplets_from[triplet.mini_doublets[2]];
                            for (std::int32_t outer = next.first; outer < next.end; ++outer) {
                              const Chain& other = objects.triplets[outer];
-                             // A score is the logarithm of odds, which a chi-square is minus twice over.
                              if (continues(triplet.fit, other.fit, windows))
-                               pairs.push_back({inner, outer, disagreement(triplet.fit, other.fit) - 2 * other.score});
+                               pairs.push_back({inner, outer, quintuplet_cost(triplet, other)});
                            }
                          }
                          keep_best(pairs, 0, job.setup.settings.max_quintuplets_per_triplet, &Pair::inner, &Pair::cost,
                                    job.work.pruned.quintuplets);
                          Sieve sieve(job, job.setup.models.quintuplet, found);
-                         for (const Pair& pair : pairs) {
-                           const auto& inner = objects.triplets[pair.inner].mini_doublets;
-                           const auto& outer = objects.triplets[pair.outer].mini_doublets;
-                           sieve.add({.constituents = {pair.inner, pair.outer},
-                                      .length = 5,
-                                      .mini_doublets = {inner[0], inner[1], outer[0], outer[1], outer[2]}});
-                         }
+                         for (const Pair& pair : pairs) sieve.add(quintuplet_of(pair, objects.triplets));
                          sieve.flush();
                        });
   flag_duplicates(job, objects.quintuplets, job.setup.settings.duplicate_quintuplet_hits);

@@ -1,66 +1,51 @@
 #include "lst/record.hpp"
 
-#include <algorithm>
-
-#include "lst/fit_values.hpp"
-
 namespace driftline::lst {
-namespace {
 
-CandidateType type_of(const Track& track) {
-  constexpr int quintuplet_hits = 10;
-  if (track.hit_count == 0) return CandidateType::seed;
-  if (track.seed >= 0)
-    return track.hit_count >= quintuplet_hits ? CandidateType::seeded_quintuplet : CandidateType::seeded_triplet;
-  return track.hit_count >= quintuplet_hits ? CandidateType::quintuplet : CandidateType::quadruplet;
+Candidate candidate_of(const Record& record, std::span<const Crossing> crossings, const Geometry& geometry) {
+  Candidate candidate{.type = record.type,
+                      .built_as = record.built_as,
+                      .index = record.index,
+                      .constituents = record.constituents,
+                      .seed = record.seed,
+                      .centre_x = record.centre_x,
+                      .centre_y = record.centre_y,
+                      .radius = record.radius,
+                      .charge = record.charge,
+                      .pt = record.pt,
+                      .eta = record.direction.eta,
+                      .phi = record.direction.phi,
+                      .d0 = record.d0,
+                      .z0 = record.z0,
+                      .pt_error = record.errors[0],
+                      .eta_error = record.errors[1],
+                      .phi_error = record.errors[2],
+                      .d0_error = record.errors[3],
+                      .z0_error = record.errors[4],
+                      .chi2 = record.chi2,
+                      .degrees_of_freedom = record.degrees_of_freedom};
+  candidate.modules.reserve(crossings.size());
+  for (const Crossing& crossing : crossings) {
+    const Module& module = geometry.modules()[crossing.module];
+    candidate.modules.push_back({module.id, module.layer, crossing.hits});
+  }
+  return candidate;
 }
 
-}  // namespace
-
-Candidate record_of(const Job& job, ChainKind kind, std::int32_t index) {
+Candidate candidate_of(const Job& job, ChainKind kind, std::int32_t index) {
   const Chain& chain = job.work.objects.of_kind(kind)[index];
   Track track{.built_as = kind, .index = index, .seed = chain.seed, .hit_count = 2 * chain.length, .fit = chain.fit};
   for (int i = 0; i < chain.length; ++i)
     track.crossings.push_back(job.work.objects.mini_doublets[chain.mini_doublets[i]]);
-  return record_of(job, track);
+  return candidate_of(job, track);
 }
 
-Candidate record_of(const Job& job, const Track& track) {
-  // A straight track gets a radius of 100 km rather than none.
-  constexpr float least_curvature = 1e-7F;
+Candidate candidate_of(const Job& job, const Track& track) {
   const Objects& objects = job.work.objects;
-  const Fit<float>& fit = track.fit;
-  const Direction direction = direction_of(fit);
-  const float radius = 1 / std::max(magnitude(fit.curvature), least_curvature);
-  const float pt = job.setup.windows.pt_per_radius * radius;
-  const float centre_leftwards = fit.d0 + (fit.curvature < 0 ? -radius : radius);
-  Candidate candidate{.type = type_of(track),
-                      .built_as = track.built_as,
-                      .index = track.index,
-                      .constituents = objects.of_kind(track.built_as)[track.index].constituents,
-                      .seed = track.seed < 0 ? -1 : objects.input_seeds[track.seed],
-                      .centre_x = -centre_leftwards * fit.sin_phi,
-                      .centre_y = centre_leftwards * fit.cos_phi,
-                      .radius = radius,
-                      .charge = fit.curvature < 0 ? 1 : -1,
-                      .pt = pt,
-                      .eta = direction.eta,
-                      .phi = direction.phi,
-                      .d0 = fit.d0,
-                      .z0 = fit.z0,
-                      .pt_error = pt * radius * square_root(fit.curvature_variance),
-                      .eta_error = square_root(fit.cot_variance / (1 + squared(fit.cot))),
-                      .phi_error = square_root(fit.phi_variance),
-                      .d0_error = square_root(fit.d0_variance),
-                      .z0_error = square_root(fit.z0_variance),
-                      .chi2 = chi2_of(fit),
-                      .degrees_of_freedom = degrees_of_freedom(track)};
-  candidate.modules.reserve(track.crossings.size());
-  for (const Crossing& crossing : track.crossings) {
-    const Module& module = job.setup.geometry.modules()[crossing.module];
-    candidate.modules.push_back({module.id, module.layer, crossing.hits});
-  }
-  return candidate;
+  const Record record = record_of(track.built_as, track.index, objects.of_kind(track.built_as)[track.index],
+                                  track.seed < 0 ? -1 : objects.input_seeds[track.seed], track.fit, track.hit_count,
+                                  static_cast<int>(track.crossings.size()), job.setup.windows);
+  return candidate_of(record, track.crossings, job.setup.geometry);
 }
 
 }  // namespace driftline::lst

@@ -1,95 +1,23 @@
 #include <hwy/contrib/sort/vqsort.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <format>
-#include <tuple>
 
 #include "driftline/error.hpp"
 #include "lst/duplicates.hpp"
-#include "lst/fit_values.hpp"
+#include "lst/rules/seed.hpp"
 
 namespace driftline::lst {
 namespace {
 
-constexpr std::uint32_t initial_step = 4;
-constexpr std::uint32_t high_pt_triplet_step = 22;
-
-auto numbers_of(const Seed& seed) {
-  return std::array{seed.last_momentum.x,
-                    seed.last_momentum.y,
-                    seed.last_momentum.z,
-                    seed.last_position.x,
-                    seed.last_position.y,
-                    seed.last_position.z,
-                    seed.momentum.x,
-                    seed.momentum.y,
-                    seed.momentum.z,
-                    seed.dxy,
-                    seed.dz,
-                    seed.pt_error,
-                    seed.eta_error};
-}
-
 void require_valid(const Seed& seed, std::size_t index) {
   const auto refuse = [&](std::string_view cause) { throw InputError(std::format("seed {} {}", index, cause)); };
   for (const float number : numbers_of(seed)) {
-    if (!(magnitude(number) <= 1e12F))
+    if (!is_sound(number))
       refuse(std::isnan(number) ? "has a parameter that is NaN" : std::format("has a parameter of {}", number));
   }
-  if (seed.hit_count < 1 || seed.hit_count > 4) refuse(std::format("has {} hits", seed.hit_count));
-}
-
-bool is_used(const Seed& seed, float min_pt) {
-  const float pt = transverse(seed.last_momentum);
-  // A seed along the beam has no helix to speak of.
-  const float least = std::max(1e-6F, 1e-4F * magnitude(seed.last_momentum.z) + 1e-4F * magnitude(seed.momentum.z));
-  return pt > min_pt - 2 * seed.pt_error && pt > least && transverse(seed.momentum) > least;
-}
-
-SeedState<float> state_of(const Seed& seed, const Setup& setup) {
-  const float pt = transverse(seed.last_momentum);
-  const float cot = seed.last_momentum.z / pt;
-  const float curvature = (seed.charge > 0 ? -1.0F : 1.0F) * setup.windows.pt_per_radius / pt;
-  const float scale = squared(setup.settings.seed_error_scale);
-  const float radius = std::max(transverse(seed.last_position), 1.0F);
-  const float kink = kink_variance(curvature, setup.windows.layer_material * square_root(1 + cot * cot), setup.windows);
-  // Whatever a seed states, its curvature is not trusted beyond a percent.
-  const float floor = squared(0.01F * curvature) + squared(0.001F * setup.windows.max_curvature);
-  return {.position = seed.last_position,
-          .direction = {seed.last_momentum.x / pt, seed.last_momentum.y / pt, cot},
-          .curvature = curvature,
-          .lever = 0.3F * radius,
-          .azimuth_variance = kink + setup.windows.alignment_variance / squared(radius),
-          .cot_variance = scale * squared(seed.eta_error) * (1 + cot * cot) + 1e-8F,
-          .curvature_variance = scale * squared(curvature * std::min(seed.pt_error / pt, 1e3F)) + floor};
-}
-
-/// Seeds state no errors at the beam line, so those are carried back from the last hit.
-Fit<float> perigee_of(const Seed& seed, const SeedState<float>& state) {
-  const float pt = transverse(seed.momentum);
-  const float radius = transverse(seed.last_position);
-  const float phi_variance = state.azimuth_variance + state.curvature_variance * squared(radius - state.lever);
-  const float cot_variance = state.cot_variance + state.azimuth_variance * (1 + squared(state.direction.z));
-  return {.curvature = state.curvature,
-          .cos_phi = seed.momentum.x / pt,
-          .sin_phi = seed.momentum.y / pt,
-          .cot = seed.momentum.z / pt,
-          .d0 = seed.dxy,
-          .z0 = seed.dz,
-          .curvature_variance = state.curvature_variance,
-          .phi_variance = phi_variance,
-          .cot_variance = cot_variance,
-          .d0_variance = phi_variance * squared(radius / 2),
-          .z0_variance = cot_variance * squared(radius / 2)};
-}
-
-/// Minus the squared distances by which the seed misses its last hit in z, and the beam line.
-float score_of(const Seed& seed, const Fit<float>& fit) {
-  const float radius = transverse(seed.last_position);
-  const float z = fit.z0 + fit.cot * radius * arc_stretch(fit.curvature * radius / 2);
-  return -(squared(std::min(magnitude(z - seed.last_position.z), 1e6F)) + squared(fit.d0));
+  if (!has_sound_hit_count(seed)) refuse(std::format("has {} hits", seed.hit_count));
 }
 
 /// A key is a number above a place in some list.
@@ -104,20 +32,16 @@ void choose_seeds(const Job& job) {
   keys.clear();
   for (std::size_t index = 0; index < seeds.size(); ++index) {
     const Seed& seed = seeds[index];
-    if (seed.iteration != initial_step && seed.iteration != high_pt_triplet_step) continue;
+    if (!is_of_a_used_iteration(seed)) continue;
     require_valid(seed, index);
-    if (is_used(seed, job.setup.settings.min_pt))
-      keys.push_back(key_of(std::bit_cast<std::uint32_t>(seed.last_momentum.z), index));
+    if (is_used(seed, job.setup.settings.min_pt)) keys.push_back(key_of(first_key_of(seed), index));
   }
   hwy::VQSort(keys.data(), keys.size(), hwy::SortAscending{});
   for (auto first = keys.begin(); first != keys.end();) {
     const auto end =
         std::find_if(first + 1, keys.end(), [&](std::uint64_t key) { return number_in(key) != number_in(*first); });
-    if (end - first > 1) {
-      std::ranges::sort(first, end, {}, [&](std::uint64_t key) {
-        return std::tuple(numbers_of(seeds[place_in(key)]), seeds[place_in(key)].hit_count, key);
-      });
-    }
+    std::sort(first, end,
+              [&](std::uint64_t a, std::uint64_t b) { return seed_precedes(seeds, place_in(a), place_in(b)); });
     first = end;
   }
   job.work.objects.input_seeds.resize(keys.size());
@@ -171,16 +95,11 @@ void prepare_seeds(const Job& job) {
     __builtin_prefetch(&upcoming.last_momentum);
     __builtin_prefetch(&upcoming.hits.back());
     const Seed& seed = seeds[inputs[index]];
-    const SeedState<float>& state = work.seed_states[index] = state_of(seed, job.setup);
-    const Fit<float> fit = perigee_of(seed, state);
-    work.objects.seeds[index] = {.constituents = {index, index},
-                                 .seed = index,
-                                 .fit = fit,
-                                 .score = score_of(seed, fit),
-                                 .tight = seed.hit_count == 4};
+    work.seed_states[index] = state_of(seed, job.setup.settings, job.setup.windows);
+    work.objects.seeds[index] = chain_of(seed, work.seed_states[index], index);
     ranks[index] = rank_of(work.objects.seeds[index], index);
     for (const SeedHit& hit : std::span(seed.hits).first(seed.hit_count)) {
-      if (hit.index >= 0) work.seed_keys.push_back(key_of(2U * hit.index + (hit.is_outer ? 1 : 0), index));
+      if (hit.index >= 0) work.seed_keys.push_back(key_of(name_of(hit), index));
     }
   }
   number_hits(work, work.seed_keys);

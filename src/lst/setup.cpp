@@ -76,7 +76,7 @@ Setup::Setup(Geometry tracker, const Settings& chosen, const Networks& networks,
       form(execution.backend == Backend::reference ? reference_form() : cpu::form_for(execution.instruction_set)),
       evaluate(execution),
       slots(2 * geometry.modules().size()),
-      layers(layers_of(geometry)),
+      layers(layers_of(geometry, layer_indices)),
       successors(geometry.modules().size()) {
   for (const Module& module : geometry.modules()) {
     const auto first_slot = static_cast<std::int32_t>(2 * frames.size());

@@ -6,9 +6,8 @@
 #include "core/executor.hpp"
 #include "core/index_map.hpp"
 #include "driftline/nn/evaluator.hpp"
-#include "lst/form.hpp"
-#include "lst/layers.hpp"
 #include "lst/models.hpp"
+#include "lst/scene.hpp"
 
 namespace driftline::lst {
 
@@ -16,10 +15,11 @@ namespace driftline::lst {
 struct Setup {
   Setup(Geometry tracker, const Settings& chosen, const Networks& networks, const Execution& execution,
         const Executor& executor);
+  Setup(const Setup&) = delete;
 
   /// For the mini-doublets in a module, and the segments that start there.
   [[nodiscard]] const Windows& windows_from(std::size_t module) const {
-    return transverse(frames[module].centre) < settings.displaced_radius ? windows : displaced_windows;
+    return sees_displaced(frames[module], settings) ? displaced_windows : windows;
   }
 
   Geometry geometry;
@@ -32,6 +32,7 @@ struct Setup {
   std::vector<ModuleFrame> frames;
   /// From a sensor's id to its slot: twice its module's index, plus one if it holds partners rather than anchors.
   IndexMap slots;
+  std::vector<DirectionIndex> layer_indices;
   std::vector<Layer> layers;
   std::vector<std::uint8_t> module_layers;     ///< In `layers`.
   std::vector<std::vector<Range>> successors;  ///< For each module, stretches of modules.

@@ -11,7 +11,7 @@ void Sieve::flush() {
   setup.form.fit(tasks_, waiting_.front().length, job_.work.sites, job_.work.seed_states, setup.windows);
   fitting_.clear();
   for (Chain& chain : waiting_) {
-    if (fits_well(chain, setup)) fitting_.push_back(&chain);
+    if (fits_well(chain, setup.settings, setup.windows)) fitting_.push_back(&chain);
   }
   judge_.score<Chain>(fitting_);
   for (Chain* chain : fitting_) {

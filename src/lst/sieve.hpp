@@ -2,11 +2,13 @@
 
 #include <vector>
 
-#include "lst/features.hpp"
+#include "lst/job.hpp"
+#include "lst/rules/features.hpp"
+#include "lst/rules/fit_values.hpp"
 
 namespace driftline::lst {
 
-/// Scores fitted chains or tracks. Without a network the score is minus the chi-square per degree of freedom.
+/// Scores fitted chains or tracks.
 class Judge {
  public:
   Judge(const Job& job, const Classifier& classifier) : job_(job), classifier_(classifier) {}
@@ -14,12 +16,13 @@ class Judge {
   template <class Object>
   void score(std::span<Object* const> objects) {
     if (!classifier_.network) {
-      for (Object* object : objects) object->score = -chi2_of(object->fit) / to_float(degrees_of_freedom(*object));
+      for (Object* object : objects) object->score = plain_score(*object);
       return;
     }
+    const Scene scene = job_.scene();
     inputs_.reshape(classifier_inputs, objects.size());
     for (std::size_t sample = 0; sample < objects.size(); ++sample) {
-      const auto features = classifier_features(job_, *objects[sample]);
+      const auto features = classifier_features(scene, *objects[sample]);
       for (std::size_t index = 0; index < features.size(); ++index) inputs_.feature(index)[sample] = features[index];
     }
     job_.setup.evaluate(*classifier_.network, inputs_, outputs_);
@@ -33,11 +36,6 @@ class Judge {
   nn::Batch inputs_;
   nn::Batch outputs_;
 };
-
-template <class Object>
-bool fits_well(const Object& object, const Setup& setup) {
-  return fits_well(object.fit, setup.settings.max_chi2 * to_float(degrees_of_freedom(object)), setup.windows);
-}
 
 /// Fits chains of one kind in batches, and passes on those that the chi-square cut and the classifier accept.
 class Sieve {

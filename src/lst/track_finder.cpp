@@ -6,7 +6,10 @@
 
 #include "core/pool.hpp"
 #include "driftline/error.hpp"
-#include "lst/features.hpp"
+#include "lst/cuda/cuda_finder.hpp"
+#include "lst/job.hpp"
+#include "lst/rules/features.hpp"
+#include "lst/rules/record.hpp"
 
 namespace driftline::lst {
 namespace {
@@ -32,7 +35,7 @@ void emit_candidates(const Job& job, Result& result) {
   std::vector<std::tuple<std::size_t, ChainKind, std::int32_t, Candidate*>> order;
   order.reserve(unordered.size());
   for (Candidate& candidate : unordered) {
-    const std::size_t type = std::ranges::find(candidate_types, candidate.type) - candidate_types.begin();
+    const std::size_t type = order_of(candidate.type);
     order.emplace_back(type, candidate.built_as, candidate.index, &candidate);
     ++result.summary.candidates[type];
   }
@@ -42,14 +45,38 @@ void emit_candidates(const Job& job, Result& result) {
   result.summary.pruned = job.work.pruned;
 }
 
+template <class Object>
+std::vector<Features> features_of_each(const Scene& scene, const std::vector<Object>& objects) {
+  std::vector<Features> all;
+  all.reserve(objects.size());
+  for (const Object& object : objects) all.push_back(features_of(scene, object));
+  return all;
+}
+
 }  // namespace
 
 class TrackFinder::Implementation {
  public:
   Implementation(Geometry geometry, const Settings& settings, const Networks& networks, const Execution& execution)
-      : executor(execution.threads), setup(std::move(geometry), settings, networks, execution, executor) {}
+      : executor(execution.threads), setup(std::move(geometry), settings, networks, execution, executor) {
+    if (runs_gpu_kernels(execution.backend)) cuda.emplace(setup, execution, executor.threads());
+  }
 
   [[nodiscard]] Result find(const EventView& event, const Request& request, const Executor& threads) const {
+    if (!cuda) return find_on_cpu(event, request, threads);
+    if (std::optional<Result> result = cuda->find(event, request)) return std::move(*result);
+    const auto work = workspaces_.borrow();
+    group_hits({setup, threads, event, *work});
+    prepare_seeds({setup, threads, event, *work});
+    throw std::logic_error("the GPU refused an event in which the CPU finds no fault");
+  }
+
+  Executor executor;
+  Setup setup;
+  std::optional<cuda::CudaFinder> cuda;
+
+ private:
+  [[nodiscard]] Result find_on_cpu(const EventView& event, const Request& request, const Executor& threads) const {
     const auto work = workspaces_.borrow();
     work->pruned = {};
     const Job job{setup, threads, event, *work};
@@ -67,16 +94,12 @@ class TrackFinder::Implementation {
     if (request.objects || request.features) result.objects = objects;
     if (request.features) {
       for (const ChainKind kind : chain_kinds)
-        result.chain_features[static_cast<std::size_t>(kind)] = features_of(job, objects.of_kind(kind));
-      result.track_features = features_of(job, objects.tracks);
+        result.chain_features[static_cast<std::size_t>(kind)] = features_of_each(job.scene(), objects.of_kind(kind));
+      result.track_features = features_of_each(job.scene(), objects.tracks);
     }
     return result;
   }
 
-  Executor executor;
-  Setup setup;
-
- private:
   mutable Pool<Workspace> workspaces_;
 };
 
@@ -93,16 +116,31 @@ std::vector<Result> TrackFinder::find_each(std::span<const EventView> events, co
   const Executor one_thread(1);
   const Executor& within = events.size() == 1 ? implementation_->executor : one_thread;
   std::vector<Result> results(events.size());
-  std::vector<std::string> faults(events.size());
-  implementation_->executor.for_each(events.size(), [&](std::size_t index) {
+  std::vector<std::uint8_t> failed(events.size());
+  const auto attempt = [&](std::size_t index) {
     try {
       results[index] = implementation_->find(events[index], request, within);
-    } catch (const InputError& error) {
-      faults[index] = error.what();  // Kept, so that the first one is reported however the threads ran.
+    } catch (const InputError&) {
+      failed[index] = 1;
+    } catch (const DeviceMemoryError&) {
+      failed[index] = 1;
     }
-  });
-  for (std::size_t index = 0; index < faults.size(); ++index) {
-    if (!faults[index].empty()) throw InputError(std::format("event {}: {}", first_number + index, faults[index]));
+  };
+  const auto& cuda = implementation_->cuda;
+  if (cuda) {
+    cuda->device().run_each(events.size(), cuda->device().jobs_in_flight(), attempt);
+  } else {
+    implementation_->executor.for_each(events.size(), attempt);
+  }
+  // Again and in order, so that the first fault is reported however the threads ran, and each has the GPU to itself.
+  for (std::size_t index = 0; index < events.size(); ++index) {
+    if (failed[index] == 0) continue;
+    const std::string name = std::format("event {}", first_number + index);
+    try {
+      results[index] = naming(name, [&] { return find(events[index], request); });
+    } catch (const DeviceMemoryError& error) {
+      throw DeviceMemoryError(name + ": " + error.what());
+    }
   }
   return results;
 }

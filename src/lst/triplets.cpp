@@ -1,6 +1,5 @@
-
-
 #include "lst/pruning.hpp"
+#include "lst/rules/chains.hpp"
 #include "lst/sieve.hpp"
 
 namespace driftline::lst {
@@ -23,12 +22,7 @@ void build_triplets(const Job& job) {
           if (pairs.size() < batch_size && inner < last) continue;
           pairs.resize(job.setup.form.keep_continuing(segments, pairs, job.setup.windows));
           keep_best(pairs, 0, settings.max_triplets_per_segment, &Pair::inner, &Pair::cost, work.pruned.triplets);
-          for (const Pair& pair : pairs) {
-            sieve.add({.constituents = {pair.inner, pair.outer},
-                       .length = 3,
-                       .mini_doublets = {segments[pair.inner].inner, segments[pair.inner].outer,
-                                         segments[pair.outer].outer}});
-          }
+          for (const Pair& pair : pairs) sieve.add(triplet_of(pair, segments));
           pairs.clear();
         }
         sieve.flush();

@@ -1,15 +1,13 @@
 #pragma once
 
-#include <utility>
-
 #include "core/scalar_lane.hpp"
 #include "driftline/nn/network.hpp"
 
 namespace driftline::nn {
 
 /// `Count` outputs at once, whose independent sums hide the latency of an addition.
-template <std::size_t Count, class F>
-[[gnu::always_inline]] inline void apply_rows(const DenseLayer& layer, std::size_t first, const F* inputs, F* outputs) {
+template <std::size_t Count, class Layer, class F>
+DRIFTLINE_RULE void apply_rows(const Layer& layer, std::size_t first, const F* inputs, F* outputs) {
   const float* weights = layer.weights.data() + first * layer.inputs;
   F sums[Count];
   DRIFTLINE_UNROLL
@@ -26,14 +24,16 @@ template <std::size_t Count, class F>
 }
 
 /// Takes the inputs in `values`. Returns whichever of the two buffers holds the outputs.
-template <class F>
-[[gnu::always_inline]] inline const F* apply(const Network& network, F* values, F* spare) {
+template <class AnyNetwork, class F>
+DRIFTLINE_RULE const F* apply(const AnyNetwork& network, F* values, F* spare) {
   constexpr std::size_t block = 8;
-  for (const DenseLayer& layer : network.layers) {
+  for (const auto& layer : network.layers) {
     std::size_t row = 0;
     for (; row + block <= layer.outputs; row += block) apply_rows<block>(layer, row, values, spare);
     for (; row < layer.outputs; ++row) apply_rows<1>(layer, row, values, spare);
-    std::swap(values, spare);
+    F* const outputs = spare;
+    spare = values;
+    values = outputs;
   }
   return values;
 }

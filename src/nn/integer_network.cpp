@@ -111,21 +111,17 @@ IntegerNetwork::IntegerNetwork(Network network, std::span<const int> slots, std:
 
 std::vector<float> IntegerNetwork::apply_later_layers(std::vector<float> values) const {
   for (const IntegerLayer& layer : later) {
-    float range = least_activation_range;
-    for (const float value : values) range = std::max(range, std::abs(value));
-    const float steps = largest_activation / range;
+    const float range = range_of(values.data(), static_cast<int>(values.size()));
     std::vector<int> sums(layer.outputs);
     for (std::size_t input = 0; input < layer.inputs; ++input) {
-      const auto activation = static_cast<int>(std::lrint(values[input] * steps));
+      const int activation = activation_of(values[input], range);
       for (std::size_t output = 0; output < layer.outputs; ++output)
         sums[output] += activation * layer.weight(input, output);
     }
     values.resize(layer.outputs);
-    const float step = range * (1.0F / largest_activation);
-    for (std::size_t output = 0; output < layer.outputs; ++output) {
-      const float value = static_cast<float>(sums[output]) * (step * layer.scales[output]) + layer.biases[output];
-      values[output] = layer.rectified ? std::max(value, 0.0F) : value;
-    }
+    for (std::size_t output = 0; output < layer.outputs; ++output)
+      values[output] =
+          rectify(value_of(sums[output], range, layer.scales[output], layer.biases[output]), layer.rectified);
   }
   return values;
 }

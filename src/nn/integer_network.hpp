@@ -11,12 +11,10 @@
 #include <vector>
 
 #include "driftline/nn/network.hpp"
+#include "nn/integer_rules.hpp"
 
 namespace driftline::nn {
 
-inline constexpr int largest_activation = 16383;
-/// Keeps the scale of a sample that is all zeros finite.
-inline constexpr float least_activation_range = 1e-20F;
 inline constexpr int largest_first_weight = 32767;
 /// The first layer's sums fit 32 bits while its inputs, none negative, add up to no more than this.
 inline constexpr int safe_input_total = INT32_MAX / largest_first_weight;

@@ -30,29 +30,6 @@ struct TypeRule {
 constexpr std::array<TypeRule, 5> type_rules{
     {{"pT5", 10, true}, {"pT3", 6, true}, {"T5", 10, false}, {"T4", 8, false}, {"pLS", 0, true}}};
 
-/// A particle, and the best that the candidates made of it.
-struct ParticleOutcome {
-  bool wanted = false;  ///< It passes the cuts that all efficiencies share.
-  bool hard = false;
-  bool central = false;
-  float pt = 0;
-  float radius = 0;
-  int candidates = 0;
-  int hits = 0;
-  int true_hits = 0;
-  bool with_outer_hits = false;
-  bool close = false;
-};
-
-struct CandidateOutcome {
-  std::string_view type;
-  bool valid;
-  bool counted;
-  bool central;
-  std::vector<Match> matches;
-  bool duplicate = false;
-};
-
 bool is_valid(const lst::Event& event, const ScoredCandidate& candidate) {
   const auto rule = std::ranges::find(std::span(type_rules), candidate.type, &TypeRule::name);
   if (rule == std::span(type_rules).end() || !std::isfinite(candidate.pt + candidate.eta + candidate.phi)) return false;
@@ -78,12 +55,14 @@ bool is_close(const ScoredCandidate& candidate, const Particle& particle) {
 
 /// The truth is single precision, so its cuts are too.
 ParticleOutcome classify(const Particle& particle) {
-  return {.wanted = particle.charge != 0 && particle.bunch_crossing == 0 &&
-                    particle.pt > static_cast<float>(least_pt) && std::abs(particle.eta) < largest_eta &&
-                    std::abs(particle.vertex.z) < largest_vertex_z,
+  const bool in_acceptance = particle.charge != 0 && particle.bunch_crossing == 0 &&
+                             std::abs(particle.eta) < largest_eta && std::abs(particle.vertex.z) < largest_vertex_z;
+  return {.in_acceptance = in_acceptance,
+          .wanted = in_acceptance && particle.pt > static_cast<float>(least_pt),
           .hard = particle.collision == 0,
           .central = std::abs(particle.eta) < static_cast<float>(central_eta),
           .pt = particle.pt,
+          .eta = particle.eta,
           .radius = std::hypot(particle.vertex.x, particle.vertex.y)};
 }
 
@@ -91,7 +70,7 @@ ParticleOutcome classify(const Particle& particle) {
 CandidateOutcome judge(const LabelledEvent& event, const ScoredCandidate& candidate,
                        std::span<ParticleOutcome> particles) {
   if (!is_valid(event.event, candidate))
-    return {.type = candidate.type, .valid = false, .counted = true, .central = true};
+    return {.type = candidate.type, .valid = false, .in_acceptance = true, .counted = true, .central = true};
   const lst::Seed* seed = candidate.seed >= 0 ? &event.event.seeds[candidate.seed] : nullptr;
   std::vector<lst::SeedHit> hits;
   collect_distinct_hits(candidate.hits, seed, hits);
@@ -105,9 +84,11 @@ CandidateOutcome judge(const LabelledEvent& event, const ScoredCandidate& candid
     particle.with_outer_hits |= !candidate.hits.empty();
     particle.close |= is_close(candidate, event.truth.particles[match.particle]);
   }
+  const bool in_acceptance = std::abs(candidate.eta) < largest_eta;
   return {.type = candidate.type,
           .valid = true,
-          .counted = candidate.pt > least_pt && std::abs(candidate.eta) < largest_eta,
+          .in_acceptance = in_acceptance,
+          .counted = in_acceptance && candidate.pt > least_pt,
           .central = std::abs(candidate.eta) < central_eta,
           .matches = std::move(matches)};
 }
@@ -126,8 +107,8 @@ LstScore::Figure sum(std::string name, const std::vector<Outcome>& outcomes, Sel
 /// One event's share of every figure, with sums in place of means.
 std::vector<LstScore::Figure> sums_of(const std::vector<ParticleOutcome>& particles,
                                       const std::vector<CandidateOutcome>& candidates) {
-  const auto found = [](const auto& p) { return p.candidates > 0; };
-  const auto prompt = [](const auto& p) { return p.wanted && p.radius < prompt_radius; };
+  const auto found = [](const auto& p) { return p.found(); };
+  const auto prompt = [](const auto& p) { return p.wanted && p.prompt(); };
   const auto core = [&](const auto& p) { return prompt(p) && p.hard && p.central; };
   std::vector sums{
       sum(
@@ -149,7 +130,7 @@ std::vector<LstScore::Figure> sums_of(const std::vector<ParticleOutcome>& partic
   }
 
   const auto all = [](const auto&) { return true; };
-  const auto fake = [](const auto& c) { return c.matches.empty(); };
+  const auto fake = [](const auto& c) { return c.fake(); };
   const auto add_rates = [&](const std::string& name, auto flag) {
     sums.push_back(sum(name, candidates, &CandidateOutcome::counted, flag));
     sums.push_back(sum(name + "_central", candidates, [](const auto& c) { return c.counted && c.central; }, flag));
@@ -172,9 +153,7 @@ std::vector<LstScore::Figure> sums_of(const std::vector<ParticleOutcome>& partic
 
 }  // namespace
 
-LstScore::LstScore() : sums_(sums_of({}, {})) { sums_.push_back({"candidates_per_event", 0, 0}); }
-
-void LstScore::add(const LabelledEvent& event, std::span<const ScoredCandidate> candidates) {
+EventOutcomes judge_event(const LabelledEvent& event, std::span<const ScoredCandidate> candidates) {
   std::vector<ParticleOutcome> particles(event.truth.particles.size());
   std::ranges::transform(event.truth.particles, particles.begin(), classify);
   std::vector<CandidateOutcome> outcomes;
@@ -184,8 +163,14 @@ void LstScore::add(const LabelledEvent& event, std::span<const ScoredCandidate> 
     outcome.duplicate = std::ranges::any_of(
         outcome.matches, [&](const Match& match) { return particles[match.particle].candidates > 1; });
   }
+  return {std::move(particles), std::move(outcomes)};
+}
 
-  const std::vector<Figure> shares = sums_of(particles, outcomes);
+LstScore::LstScore() : sums_(sums_of({}, {})) { sums_.push_back({"candidates_per_event", 0, 0}); }
+
+void LstScore::add(const LabelledEvent& event, std::span<const ScoredCandidate> candidates) {
+  const EventOutcomes outcomes = judge_event(event, candidates);
+  const std::vector<Figure> shares = sums_of(outcomes.particles, outcomes.candidates);
   for (std::size_t figure = 0; figure < shares.size(); ++figure) {
     sums_[figure].value += shares[figure].value;
     sums_[figure].count += shares[figure].count;

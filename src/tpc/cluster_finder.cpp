@@ -38,6 +38,14 @@ void ClusterFinder::find_in_pages(PackedResult& result, const PageView& pages, c
   engine_->find(result, {.pages = &pages}, request);
 }
 
+void ClusterFinder::find_on_device(DeviceResult& result, const DigitView& digits, const Request& request) const {
+  engine_->find_on_device(result, digits, request);
+}
+
+void ClusterFinder::find_on_device(PackedDeviceResult& result, const DigitView& digits, const Request& request) const {
+  engine_->find_on_device(result, digits, request);
+}
+
 const Geometry& ClusterFinder::geometry() const { return engine_->setup().geometry; }
 const Settings& ClusterFinder::settings() const { return engine_->setup().settings; }
 

@@ -41,10 +41,12 @@ Engine::Engine(Setup setup, const Execution& execution)
     : setup_(std::move(setup)),
       backend_(execution.backend),
       executor_(execution.threads),
-      cpu_(setup_.geometry, executor_, execution.instruction_set) {}
+      cpu_(setup_.geometry, executor_, execution.instruction_set) {
+  if (runs_gpu_kernels(backend_)) cuda_.emplace(setup_, execution, executor_.threads());
+}
 
 template <class Record>
-void Engine::find(BasicResult<Record>& result, const Input& input, const Request& request) const {
+Job Engine::job_for(const Input& input, const Request& request) const {
   require_consistent_columns(input.digits);
   if (input.pages) require_decodable(*input.pages, setup_.geometry);
   if (is_packed<Record> && setup_.geometry.longest_row() > PackedCluster::max_pads) {
@@ -52,7 +54,17 @@ void Engine::find(BasicResult<Record>& result, const Input& input, const Request
         std::format("O2's packed cluster holds rows of up to {} pads and this geometry has one of {}; use float output",
                     PackedCluster::max_pads, setup_.geometry.longest_row()));
   }
-  Job job{input, setup_, request, is_packed<Record> ? std::numeric_limits<int>::max() : float_time_limit};
+  return {input, setup_, request, is_packed<Record> ? std::numeric_limits<int>::max() : float_time_limit};
+}
+
+template <class Record>
+void Engine::find_quickly(const Job& job, BasicResult<Record>& result) const {
+  cuda_ ? cuda_->find(job, result) : cpu_.find(job, result);
+}
+
+template <class Record>
+void Engine::find(BasicResult<Record>& result, const Input& input, const Request& request) const {
+  Job job = job_for<Record>(input, request);
   if (backend_ == Backend::reference && !input.stretch) {
     Digits decoded;
     if (const PageView* pages = input.pages) {
@@ -64,10 +76,10 @@ void Engine::find(BasicResult<Record>& result, const Input& input, const Request
     result.summary.digits = job.digits.size();
   } else if (input.digits.has_labels()) {
     BasicResult<TracedCluster> traced;
-    cpu_.find(job, traced);
+    find_quickly(job, traced);
     finish(std::move(traced), input.digits, result);
   } else {
-    cpu_.find(job, result);
+    find_quickly(job, result);
   }
   std::ranges::sort(result.digit_states, {}, [](const DigitState& state) {
     return std::tuple(state.cell.sector, state.cell.time, state.cell.row, state.cell.pad);
@@ -76,6 +88,17 @@ void Engine::find(BasicResult<Record>& result, const Input& input, const Request
   result.summary.networks = setup_.neural.description;
   result.summary.noisy_pads = result.noisy_pads.size();
   for (const auto& row : result.rows) result.summary.clusters += row.clusters.size();
+}
+
+template <class Record>
+void Engine::find_on_device(BasicDeviceResult<Record>& result, const DigitView& digits, const Request& request) const {
+  if (!cuda_) throw InputError("digits in device memory need the back end cuda or cuda-on-host");
+  if (digits.has_labels() || request.digit_states || request.windows)
+    throw InputError("labels, digit states and windows need digits in the host's memory");
+  cuda_->find(job_for<Record>({.digits = digits}, request), result);
+  result.summary.networks = setup_.neural.description;
+  result.summary.noisy_pads = result.noisy_pads.size();
+  for (const DeviceSector<Record>& sector : result.sectors) result.summary.clusters += sector.clusters.size;
 }
 
 /// Trades each cluster's trace for its labels.
@@ -102,5 +125,7 @@ void Engine::finish(BasicResult<TracedCluster> traced, const DigitView& digits, 
 
 template void Engine::find(Result&, const Input&, const Request&) const;
 template void Engine::find(PackedResult&, const Input&, const Request&) const;
+template void Engine::find_on_device(DeviceResult&, const DigitView&, const Request&) const;
+template void Engine::find_on_device(PackedDeviceResult&, const DigitView&, const Request&) const;
 
 }  // namespace driftline::tpc

@@ -2,6 +2,7 @@
 
 #include "core/executor.hpp"
 #include "tpc/cpu/cpu_finder.hpp"
+#include "tpc/cuda/cuda_finder.hpp"
 
 namespace driftline::tpc {
 
@@ -16,7 +17,14 @@ class Engine {
   template <class Record>
   void find(BasicResult<Record>& result, const Input& input, const Request& request) const;
 
+  template <class Record>
+  void find_on_device(BasicDeviceResult<Record>& result, const DigitView& digits, const Request& request) const;
+
  private:
+  template <class Record>
+  [[nodiscard]] Job job_for(const Input& input, const Request& request) const;
+  template <class Record>
+  void find_quickly(const Job& job, BasicResult<Record>& result) const;
   template <class Record>
   void finish(BasicResult<TracedCluster> traced, const DigitView& digits, BasicResult<Record>& result) const;
 
@@ -24,6 +32,7 @@ class Engine {
   Backend backend_;
   Executor executor_;
   cpu::CpuFinder cpu_;
+  std::optional<cuda::CudaFinder> cuda_;
 };
 
 }  // namespace driftline::tpc

@@ -12,8 +12,8 @@ struct TimeRange {
   int begin;
   int end;
 
-  [[nodiscard]] int length() const { return end - begin; }
-  [[nodiscard]] bool contains(int time) const { return time >= begin && time < end; }
+  [[nodiscard]] DRIFTLINE_RULE int length() const { return end - begin; }
+  [[nodiscard]] DRIFTLINE_RULE bool contains(int time) const { return time >= begin && time < end; }
   [[nodiscard]] TimeRange with_margins(int margin) const { return {begin - margin, end + margin}; }
   [[nodiscard]] TimeRange shared_with(const TimeRange& other) const {
     const int first = std::max(begin, other.begin);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <tuple>
 #include <type_traits>
@@ -17,12 +18,14 @@ struct TracedCluster {
   std::uint32_t label_cells;  ///< The label_bit of each cell that gives its labels.
 };
 
-constexpr std::uint32_t label_bit(int dp, int dt) { return 1U << (5 * (dt + 2) + dp + 2); }
+DRIFTLINE_RULE constexpr std::uint32_t label_bit(int dp, int dt) { return 1U << (5 * (dt + 2) + dp + 2); }
 
 /// A reached cell gives its labels even if it touches another peak and so gives no charge.
-inline std::uint32_t label_cells_of(const Window<SharedCell<int>, 2, 2>& cells, const Thresholds& thresholds) {
+DRIFTLINE_RULE std::uint32_t label_cells_of(const Window<SharedCell<int>, 2, 2>& cells, const Thresholds& thresholds) {
   std::uint32_t bits = 0;
+  DRIFTLINE_UNROLL
   for (int dt = -2; dt <= 2; ++dt) {
+    DRIFTLINE_UNROLL
     for (int dp = -2; dp <= 2; ++dp) {
       if (cells(dp, dt).charge > 0 && (!is_outer(dp, dt) || reaches(cells, dp, dt, thresholds)))
         bits |= label_bit(dp, dt);
@@ -31,7 +34,8 @@ inline std::uint32_t label_cells_of(const Window<SharedCell<int>, 2, 2>& cells, 
   return bits;
 }
 
-inline DigitState state_of(const Cell& cell, int charge, const SharedCell<int>& shared, bool candidate, bool peak) {
+DRIFTLINE_RULE DigitState state_of(const Cell& cell, int charge, const SharedCell<int>& shared, bool candidate,
+                                   bool peak) {
   return {cell,
           static_cast<std::uint16_t>(charge),
           static_cast<std::uint16_t>(shared.charge),
@@ -41,7 +45,7 @@ inline DigitState state_of(const Cell& cell, int charge, const SharedCell<int>& 
           shared.split > 0};
 }
 
-inline Cluster cluster_of(const Measurement<int>& found) {
+DRIFTLINE_RULE Cluster cluster_of(const Measurement<int>& found) {
   return {std::int64_t{found.time_bin} * position_steps + found.time_step,
           static_cast<std::uint32_t>(found.pad_packed),
           static_cast<std::uint16_t>(found.q_max),
@@ -53,7 +57,7 @@ inline Cluster cluster_of(const Measurement<int>& found) {
 
 /// `cluster` as a Cluster or a PackedCluster.
 template <class Record>
-Record as_record(const Cluster& cluster) {
+DRIFTLINE_RULE Record as_record(const Cluster& cluster) {
   if constexpr (std::is_same_v<Record, Cluster>) {
     return cluster;
   } else {
@@ -79,5 +83,25 @@ inline auto sort_key(const TracedCluster& c) { return std::tuple(sort_key(c.clus
 
 /// The order of clusters within a row, that of O2's deterministic mode.
 inline constexpr auto comes_before = [](const auto& a, const auto& b) { return sort_key(a) < sort_key(b); };
+
+/// Empties a sector's rows, and keeps their memory.
+template <class Record>
+void start_rows(std::span<ClusterRow<Record>> rows, std::uint8_t sector) {
+  for (std::uint16_t number = 0; ClusterRow<Record>& row : rows) {
+    row = {sector, number++, std::move(row.clusters)};
+    row.clusters.clear();
+  }
+}
+
+/// A cluster's centre lies up to two time bins from its peak, so neighbouring tiles interleave a little.
+template <class Record>
+void mend_seam(std::vector<Record>& clusters, std::size_t seam) {
+  const auto middle = clusters.begin() + static_cast<std::ptrdiff_t>(seam);
+  if (seam == 0 || middle == clusters.end() || !comes_before(*middle, *(middle - 1))) return;
+  auto first = middle - 1;
+  while (first != clusters.begin() && comes_before(*middle, *(first - 1))) --first;
+  std::inplace_merge(first, middle, std::lower_bound(middle, clusters.end(), *(middle - 1), comes_before),
+                     comes_before);
+}
 
 }  // namespace driftline::tpc

@@ -25,7 +25,8 @@ void add_noisy_pads(const Image<int>& charges, const TimeRange& core, int row, c
     activity = {activity.hits + 1, std::max(activity.longest_run, run), std::max(activity.top_charge, charge)};
   }
   for (const auto& [pad, activity] : activities) {
-    if (is_noisy(activity, core, setup.settings) && !is_blind_spot(setup, row, pad)) noisy.insert(pad);
+    if (is_noisy(activity, core, setup.settings) && !is_blind_spot(setup.geometry, setup.settings, row, pad))
+      noisy.insert(pad);
   }
 }
 

@@ -35,7 +35,7 @@ class Equivalence : public testing::TestWithParam<Cleaning> {};
 TEST_P(Equivalence, EveryFormGivesTheReferenceCandidates) {
   std::vector<Result> expected;
   for (const Execution& execution : every_form()) {
-    SCOPED_TRACE(execution.instruction_set + " on " + std::to_string(execution.threads));
+    SCOPED_TRACE(driftline::name_of(execution));
     const TrackFinder finder(builtin(), {.cleaning = GetParam()}, Networks::shipped(), execution);
     for (std::size_t index = 0; index < events().size(); ++index) {
       const Result result = finder.find(events()[index].view());

@@ -13,7 +13,13 @@ using enum CandidateType;
 
 class OddEvents : public testing::TestWithParam<Cleaning> {
  protected:
-  [[nodiscard]] Result find(const Event& event) const { return finder_.find(event.view()); }
+  /// On the GPU's forms too.
+  [[nodiscard]] Result find(const Event& event) const {
+    Result result = finder_.find(event.view());
+    const Result on_gpu = gpu_finder_.find(event.view());
+    EXPECT_TRUE(on_gpu.candidates == result.candidates && on_gpu.summary.pruned == result.summary.pruned);
+    return result;
+  }
 
   [[nodiscard]] std::vector<CandidateType> types_in(const Event& event) const {
     std::vector<CandidateType> types;
@@ -34,6 +40,7 @@ class OddEvents : public testing::TestWithParam<Cleaning> {
 
  private:
   TrackFinder finder_{builtin(), {.cleaning = GetParam()}};
+  TrackFinder gpu_finder_{builtin(), {.cleaning = GetParam()}, Networks::shipped(), gpu_forms().back()};
 };
 
 TEST_P(OddEvents, WithoutHitsOrSeedsOrBoth) {
@@ -95,13 +102,13 @@ TEST_P(OddEvents, ThousandsOfHitsInOneModule) {
 INSTANTIATE_TEST_SUITE_P(Tracking, OddEvents, testing::Values(Cleaning::standard, Cleaning::cms_2025),
                          [](const auto& cleaning) { return cleaning.index == 0 ? "Default" : "Cms2025"; });
 
-TEST(Tracking, BadEventsAreRefusedByNumberAndCause) {
+void expect_bad_events_refused(const TrackFinder& finder) {
   const Event good = IdealTrack{}.event();
   const auto after = [&](auto damage) {
-    return [&good, damage] {
+    return [&finder, &good, damage] {
       Event bad = good;
       damage(bad);
-      return default_finder().find_each(std::array{good.view(), bad.view(), bad.view()}, {}, 40);
+      return finder.find_each(std::array{good.view(), bad.view(), bad.view()}, {}, 40);
     };
   };
   constexpr float nan = std::numeric_limits<float>::quiet_NaN();
@@ -116,6 +123,12 @@ TEST(Tracking, BadEventsAreRefusedByNumberAndCause) {
                   add_hit(event, event.sensor[0], {event.x[0], event.y[0], event.z[0]});
               }),
               refuses_with("limit"));
+  EXPECT_EQ(finder.find(good.view()).candidates.size(), 1);
+}
+
+TEST(Tracking, BadEventsAreRefusedByNumberAndCause) {
+  expect_bad_events_refused(default_finder());
+  expect_bad_events_refused(TrackFinder(builtin(), {}, Networks::shipped(), gpu_forms().back()));
 }
 
 }  // namespace

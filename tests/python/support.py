@@ -18,6 +18,10 @@ def command(*arguments, code=0):
     return done
 
 
+HAS_GPU = "GPUs: none" not in command("info").stdout
+GPU_BACKENDS = ["cuda-on-host", "cuda"] if HAS_GPU else ["cuda-on-host"]
+
+
 def refusal(*arguments):
     return command(*arguments, code=2).stderr
 

@@ -7,12 +7,12 @@ import sys
 import numpy as np
 import pytest
 
-from support import CASES, SHARED, command, needs_shared, text_of
+from support import CASES, GPU_BACKENDS, SHARED, command, needs_shared, text_of
 
 pytestmark = pytest.mark.command_line
 
 EVERY_CASE = {case.name: case for folder in (SHARED / "tpc" / "cases", CASES) for case in sorted(folder.glob("*"))}
-BACKENDS = pytest.mark.parametrize("backend", ["cpu", "reference"])
+BACKENDS = pytest.mark.parametrize("backend", ["cpu", "reference", *GPU_BACKENDS])
 
 
 @BACKENDS

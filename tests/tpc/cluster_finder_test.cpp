@@ -94,7 +94,7 @@ TEST(TpcFinder, ARowTakesAnyNumberOfClusters) {
             750'000);
 }
 
-TEST(TpcFinder, ThreadsCanShareAFinder) {
+TEST(TpcFinder, ThreadsCanShareAFinderThatHasThreadsOfItsOwn) {
   const Digits digits = lattice(Geometry::alice(), 300, 9);
   const ClusterFinder finder(Geometry::alice());
   const Result expected = finder.find(digits.view());

@@ -24,8 +24,7 @@ TEST(TpcEquivalence, EveryFormAndOrderGivesTheReferenceResult) {
     seen += packable ? expected_packed.summary : expected.summary;
     for (const Execution& execution : every_form()) {
       if (execution.backend == Backend::reference) continue;
-      SCOPED_TRACE(testing::Message() << "seed " << seed << ", " << execution.instruction_set << ", threads "
-                                      << execution.threads);
+      SCOPED_TRACE(testing::Message() << "seed " << seed << ", " << name_of(execution));
       const ClusterFinder finder(geometry, settings, calibration, execution);
       for (const Digits& digits : orders) {
         finder.find_into(result, digits.view(), request);

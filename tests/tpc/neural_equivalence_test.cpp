@@ -104,8 +104,7 @@ TEST(TpcNeuralEquivalence, EveryFormGivesTheReferenceResult) {
     seen += expected.summary;
     for (const Execution& execution : every_form()) {
       if (execution.backend == Backend::reference) continue;
-      SCOPED_TRACE(testing::Message() << "seed " << seed << ", " << execution.instruction_set << ", threads "
-                                      << execution.threads);
+      SCOPED_TRACE(testing::Message() << "seed " << seed << ", " << name_of(execution));
       const ClusterFinder finder(geometry, settings, calibration, execution, networks);
       finder.find_into(result, digits, request);
       expect_same(result, expected);

@@ -56,7 +56,7 @@ TEST(TpcStream, PiecesOfDigitsGiveTheWholeFramesClusters) {
     const Geometry geometry = random_geometry(random);
     const Networks networks = seed % 5 == 0 && geometry.longest_row() < 4096 ? Networks::shipped() : Networks{};
     const ClusterFinder finder(geometry, networks.adapt(random_settings(random)), random_calibration(random, geometry),
-                               {}, networks);
+                               seed % 3 == 0 ? gpu_forms().back() : Execution{}, networks);
     const Digits digits = in_several_orders(random_digits(random, geometry), seed % 2 == 0, random).back();
     ClusterStream stream(finder);
     Collected collected;
@@ -110,7 +110,7 @@ TEST_P(PagesIntoTheFinder, GiveTheClustersOfTheirDigits) {
     const Calibration calibration = calibration_of(random);
     const Result expected = ClusterFinder(Geometry::alice(), settings, calibration, {}, networks)
                                 .find(raw::digits_of(list).view(), {.digit_states = true});
-    std::vector<Execution> forms;
+    std::vector<Execution> forms = gpu_forms();
     for (const std::string& name : instruction_sets()) forms.push_back({Backend::cpu, 1 + random.below(2), name});
     if (seed == 1) forms.push_back({Backend::reference});
     for (const Execution& execution : forms) {
@@ -127,7 +127,8 @@ TEST_P(PagesIntoTheFinder, MayComeAnOrbitAtATime) {
     SCOPED_TRACE(seed);
     Random random{seed, 9, static_cast<std::uint64_t>(GetParam())};
     const raw::Listed list = frame(random);
-    const ClusterFinder finder(Geometry::alice(), random_settings(random));
+    const ClusterFinder finder(Geometry::alice(), random_settings(random), {},
+                               seed == 0 ? gpu_forms().back() : Execution{});
     raw::Encoder encoder({GetParam(), 5, true}, &raw::test_map());
     ClusterStream stream(finder, {.first_orbit = 5}, raw::test_map());
     Collected collected;
@@ -147,28 +148,62 @@ TEST_P(PagesIntoTheFinder, AreRefusedExactlyWhenTheDecoderRefusesThem) {
   Random random{3, static_cast<std::uint64_t>(GetParam())};
   const raw::File sound = raw::encoded(raw::random_digits(GetParam(), {3, 0, 8, 0, 300, 0.1}), {GetParam(), 0, true});
   const ClusterFinder finder(Geometry::alice());
+  const ClusterFinder on_gpu(Geometry::alice(), {}, {}, gpu_forms().back());
+  const std::vector<raw::Page> pages = raw::pages_of(sound);
   int refusals = 0;
-  for (int trial = 0; trial < 60; ++trial) {
+  for (int trial = 0; trial < 120; ++trial) {
     SCOPED_TRACE(trial);
     raw::File file = sound;
-    file[random.below(static_cast<int>(file.size()))] ^= 1 << random.below(8);
-    const auto summary_by = [&](auto find) -> std::optional<Summary> {
+    // Every other time among the first headers of a page, where few bytes are samples.
+    const raw::Page& page = pages[random.below(static_cast<int>(pages.size()))];
+    file[page.offset + random.below(trial % 2 == 0 ? page.used : std::min<int>(page.used, 140))] ^= 1
+                                                                                                    << random.below(8);
+    const auto outcome_of = [&](auto find) -> std::string {
       try {
-        return find().summary;
-      } catch (const raw::PageError&) {
-        return std::nullopt;
+        return find().summary.text();
+      } catch (const raw::PageError& error) {
+        return error.what();
       }
     };
-    const auto expected = summary_by([&] { return finder.find(raw::decode(file, &raw::test_map()).digits.view()); });
-    refusals += expected ? 0 : 1;
-    EXPECT_TRUE(expected == summary_by([&] {
+    const std::string expected =
+        outcome_of([&] { return finder.find(raw::decode(file, &raw::test_map()).digits.view()); });
+    refusals += expected.starts_with("page at") ? 1 : 0;
+    for (const ClusterFinder* form : {&finder, &on_gpu}) {
+      EXPECT_EQ(expected, outcome_of([&] {
                   const raw::PageIndex index = raw::index_pages(file);
                   Result found;
-                  finder.find_in_pages(found, {&index, raw::pages_in(file), &raw::test_map()});
+                  form->find_in_pages(found, {&index, raw::pages_in(file), &raw::test_map()});
                   return found;
                 }));
+    }
   }
-  EXPECT_GT(refusals, 0);
+  EXPECT_GT(refusals, 5);
+}
+
+TEST_P(PagesIntoTheFinder, MayBeLostRepeatedOrDamagedOnTheGpuToo) {
+  Random random{4, static_cast<std::uint64_t>(GetParam())};
+  const raw::File sound = raw::encoded(raw::random_digits(GetParam(), {3, 0, 8, 0, 200, 0.4}), {GetParam(), 0, true});
+  const std::array finders{ClusterFinder(Geometry::alice()),
+                           ClusterFinder(Geometry::alice(), {}, {}, gpu_forms().back())};
+  for (int trial = 0; trial < 12; ++trial) {
+    SCOPED_TRACE(trial);
+    std::vector<raw::Page> pages = raw::pages_of(sound);
+    const auto chosen = pages.begin() + random.below(static_cast<int>(pages.size()));
+    trial % 3 == 0 ? pages.erase(chosen) : pages.insert(chosen, raw::Page(*chosen));
+    const raw::File file = raw::file_of(sound, pages);
+    std::array<Result, 2> found;
+    std::array<std::string, 2> errors;
+    for (std::size_t form = 0; form < 2; ++form) {
+      try {
+        const raw::PageIndex index = raw::index_pages(file, {.skip_bad_pages = trial % 3 != 1});
+        finders[form].find_in_pages(found[form], {&index, raw::pages_in(file), &raw::test_map()});
+      } catch (const raw::PageError& error) {
+        errors[form] = error.what();
+      }
+    }
+    EXPECT_EQ(errors[1], errors[0]);
+    if (errors[0].empty()) expect_same(found[1], found[0]);
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Tpc, PagesIntoTheFinder, raw::EveryFormat::formats(), raw::EveryFormat::name);

@@ -24,7 +24,7 @@ struct TpcNetworkOptions {
   bool onnx_runtime = false;  ///< Even for networks that the fused path could run.
 };
 
-tpc::Networks load_networks(const TpcNetworkOptions& options);
+tpc::Networks load_networks(const TpcNetworkOptions& options, const Execution& execution = {});
 
 /// Settings apply in this order, the later winning: preset, the networks' metadata, config, assignments.
 struct TpcOptions {

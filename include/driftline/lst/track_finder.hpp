@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "driftline/device.hpp"
 #include "driftline/execution.hpp"
 #include "driftline/lst/candidate.hpp"
 #include "driftline/lst/event.hpp"
@@ -62,7 +63,7 @@ struct Result {
 };
 
 /// Turns an event's outer-tracker hits and pixel seeds into track candidates. Immutable, cheap to copy and safe to
-/// share between threads. Every function throws InputError for bad input.
+/// share between threads. Every function throws InputError for bad input, and DeviceError if a GPU fails.
 class TrackFinder {
  public:
   explicit TrackFinder(Geometry geometry, const Settings& settings = {}, const Networks& networks = Networks::shipped(),

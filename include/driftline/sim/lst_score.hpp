@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "driftline/sim/lst_truth.hpp"
@@ -33,8 +34,47 @@ struct ScoredCandidate {
   double phi;
 };
 
-/// Efficiencies, fake rates and duplicate rates by LST's definitions, summed over events.
+/// A particle, and the best that the candidates made of it.
+struct ParticleOutcome {
+  bool in_acceptance = false;  ///< It passes the cuts that all efficiencies share, but for that on pT.
+  bool wanted = false;         ///< It passes that too.
+  bool hard = false;
+  bool central = false;
+  float pt = 0;
+  float eta = 0;
+  float radius = 0;
+  int candidates = 0;
+  int hits = 0;
+  int true_hits = 0;
+  bool with_outer_hits = false;
+  bool close = false;
+
+  [[nodiscard]] bool prompt() const { return radius < prompt_radius; }
+  [[nodiscard]] bool found() const { return candidates > 0; }
+};
+
 /// A candidate that breaks the rules of its type matches nothing and is a fake whatever its pT.
+struct CandidateOutcome {
+  std::string_view type;  ///< Borrowed from the candidate.
+  bool valid;
+  bool in_acceptance;  ///< It passes the cuts of the rates, but for that on pT.
+  bool counted;        ///< It passes that too.
+  bool central;
+  std::vector<Match> matches;
+  bool duplicate = false;
+
+  [[nodiscard]] bool fake() const { return matches.empty(); }
+};
+
+/// In the order of the event's particles and of the candidates.
+struct EventOutcomes {
+  std::vector<ParticleOutcome> particles;
+  std::vector<CandidateOutcome> candidates;
+};
+
+EventOutcomes judge_event(const LabelledEvent& event, std::span<const ScoredCandidate> candidates);
+
+/// Efficiencies, fake rates and duplicate rates by LST's definitions, summed over events.
 class LstScore {
  public:
   struct Figure {

@@ -4,6 +4,7 @@
 
 #include "driftline/execution.hpp"
 #include "driftline/tpc/calibration.hpp"
+#include "driftline/tpc/device_result.hpp"
 #include "driftline/tpc/digits.hpp"
 #include "driftline/tpc/geometry.hpp"
 #include "driftline/tpc/networks.hpp"
@@ -26,7 +27,7 @@ struct Request {
 class Engine;
 
 /// Turns the digits of one time frame into clusters. Immutable, cheap to copy and safe to share between threads.
-/// Every function throws InputError for bad input.
+/// Every function throws InputError for bad input, and DeviceError if a GPU fails.
 class ClusterFinder {
  public:
   explicit ClusterFinder(Geometry geometry, const Settings& settings = {}, const Calibration& calibration = {},
@@ -42,6 +43,12 @@ class ClusterFinder {
   /// Decodes straight into the finder, with no list of digits between. Needs ALICE's pad plane.
   void find_in_pages(Result& result, const PageView& pages, const Request& request = {}) const;
   void find_in_pages(PackedResult& result, const PageView& pages, const Request& request = {}) const;
+
+  /// For the GPU's back ends. The columns of `digits` lie in the device's memory, are fully written, and have no
+  /// labels. Unless they are sorted by sector and time they take a detour through the host. Reuses the memory of
+  /// `result`.
+  void find_on_device(DeviceResult& result, const DigitView& digits, const Request& request = {}) const;
+  void find_on_device(PackedDeviceResult& result, const DigitView& digits, const Request& request = {}) const;
 
   [[nodiscard]] const Geometry& geometry() const;
   [[nodiscard]] const Settings& settings() const;

@@ -11,8 +11,8 @@ namespace driftline::tpc {
 /// they are the clusters that the finder gives for the whole frame, and the summaries add up to its summary.
 ///
 /// Each result is sorted, but the rows of successive results may overlap by a few time bins. While pads are tested for
-/// noise, a whole fragment is held back; otherwise about a hundred time bins are. It always runs the cpu back end.
-/// Every function throws InputError for bad input, after which the stream is only fit to be destroyed.
+/// noise, a whole fragment is held back; otherwise about a hundred time bins are. The reference back end leaves it to
+/// cpu. Every function throws InputError for bad input, after which the stream is only fit to be destroyed.
 template <class Record>
 class BasicClusterStream {
  public:

@@ -16,6 +16,7 @@ class DenseWalker {
   static constexpr int crossing_shift = 4;  ///< A block starts with 16 bits: the number of links, then the crossing.
   static constexpr int max_block_bytes =
       2 + max_endpoint_links * (dense::max_link_bytes + packed_bytes(channels_per_link, LinkBlock::bits));
+  static constexpr int reach = max_block_bytes + sample_slack;
 
   explicit DenseWalker(const EndpointLayout& layout) : ledger_(layout) {}
 
@@ -45,19 +46,17 @@ class DenseWalker {
     require_stated_samples(page, samples);
   }
 
- private:
-  static constexpr int reach = max_block_bytes + sample_slack;
-
-  struct Rest {
-    const std::uint8_t* begin;
-    const std::uint8_t* end;
-  };
-
   static const Page& page_after(std::span<const Page> pages, std::size_t index) {
     const Page& page = pages[index];
     if (index + 1 < pages.size() && page.is_followed_by(pages[index + 1])) return pages[index + 1];
     refuse_block(page, page.blocks - 1, "goes on in a page that is missing");
   }
+
+ private:
+  struct Rest {
+    const std::uint8_t* begin;
+    const std::uint8_t* end;
+  };
 
   const std::uint8_t* append_tail(const std::uint8_t* end, const Page& next, Bytes bytes) {
     const int length = std::min(next.payload_begin - rdh_bytes, max_block_bytes);

@@ -56,7 +56,7 @@ struct EndpointLayout {
   std::array<std::uint8_t, max_endpoint_rows> pads;  ///< Of each of its rows.
 
   /// Bit i is set if link i is this endpoint's.
-  [[nodiscard]] std::uint32_t link_set() const { return ((1U << links) - 1) << first_link; }
+  [[nodiscard]] constexpr std::uint32_t link_set() const { return ((1U << links) - 1) << first_link; }
 };
 
 const EndpointLayout& endpoint_layout(int region, int endpoint);

@@ -62,10 +62,10 @@ struct Page {
   [[nodiscard]] bool empty() const { return used == rdh_bytes; }
   [[nodiscard]] int sector() const { return cru / regions; }
   [[nodiscard]] int region() const { return cru % regions; }
-  [[nodiscard]] std::int32_t time_at(int crossing) const {
+  [[nodiscard]] constexpr std::int32_t time_at(int crossing) const {
     return static_cast<std::int32_t>((orbit_start + crossing) / crossings_per_time_bin);
   }
-  [[nodiscard]] bool covers(std::int32_t time) const { return time >= first_time && time <= last_time; }
+  [[nodiscard]] constexpr bool covers(std::int32_t time) const { return time >= first_time && time <= last_time; }
   [[nodiscard]] bool is_followed_by(const Page& next) const {
     return next.orbit == orbit && next.counter == static_cast<std::uint16_t>(counter + 1);
   }

@@ -75,7 +75,7 @@ struct BasicResult {
   Summary summary;
   /// On request: every digit that is neither suppressed nor late, by sector, time, row and pad.
   std::vector<DigitState> digit_states;
-  /// On request, from the cpu back end, summed over threads.
+  /// On request, from any back end but the reference, summed over threads.
   std::vector<StageTime> stage_times;
   /// On request: one for each peak, by sector, row, pad and time.
   std::vector<PeakWindow> windows;

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "driftline/tpc/raw_walk.hpp"
-#include "tpc/cell_order.hpp"
-#include "tpc/digit_checks.hpp"
+#include "tpc/regular_input.hpp"
 
 namespace driftline::tpc::cpu {
 namespace {
@@ -12,23 +10,6 @@ namespace {
 template <class T>
 void append(std::vector<T>& to, std::span<const T> from) {
   to.insert(to.end(), from.begin(), from.end());
-}
-
-/// A cluster's centre lies up to two time bins from its peak, so neighbouring tiles interleave a little.
-template <class Record>
-void mend_seam(std::vector<Record>& clusters, std::size_t seam) {
-  const auto middle = clusters.begin() + static_cast<std::ptrdiff_t>(seam);
-  if (seam == 0 || middle == clusters.end() || !comes_before(*middle, *(middle - 1))) return;
-  auto first = middle - 1;
-  while (first != clusters.begin() && comes_before(*middle, *(first - 1))) --first;
-  std::inplace_merge(first, middle, std::lower_bound(middle, clusters.end(), *(middle - 1), comes_before),
-                     comes_before);
-}
-
-/// Threads meet faults in no fixed order, so the one to report is found by a plain walk.
-void refuse_first_bad_page(const PageView& pages) {
-  for (const raw::PageIndex::Stream& stream : pages.index->streams)
-    raw::walk_pages(stream, pages.bytes_of, [](const auto&) {});
 }
 
 }  // namespace
@@ -95,20 +76,14 @@ void CpuFinder::find_in_sorted(const Job& job, BasicResult<Record>& result, Stag
 
   const std::size_t rows_per_sector = job.setup.geometry.rows();
   result.rows.resize(sectors.size() * rows_per_sector);
-  for (std::size_t index = 0; index < result.rows.size(); ++index) {
-    ClusterRow<Record>& row = result.rows[index];
-    row = {sectors[index / rows_per_sector]->number, static_cast<std::uint16_t>(index % rows_per_sector),
-           std::move(row.clusters)};
-    row.clusters.clear();
-  }
-
   ProgressMeter meter(job.request.progress, digits);
   std::vector<SectorOutcome> outcomes(sectors.size());
   workspace_.executor.for_each(sectors.size(), [&](std::size_t index) {
     const SectorInput& sector = *sectors[index];
     const auto threads = static_cast<int>((workspace_.executor.threads() * sector.size - 1) / digits + 1);
-    outcomes[index] = find_in_sector({workspace_, job, fragments, sector, threads},
-                                     std::span(result.rows).subspan(index * rows_per_sector, rows_per_sector), meter);
+    const auto rows = std::span(result.rows).subspan(index * rows_per_sector, rows_per_sector);
+    start_rows(rows, sector.number);
+    outcomes[index] = find_in_sector({workspace_, job, fragments, sector, threads}, rows, meter);
   });
   for (const SectorOutcome& outcome : outcomes) {
     append<Pad>(result.noisy_pads, outcome.noisy_pads);
@@ -123,22 +98,10 @@ template <class Record>
 void CpuFinder::find(const Job& job, BasicResult<Record>& result) const {
   result = {std::move(result.rows)};
   StageClock clock(job.request.stage_times);
-  try {
-    find_in_sorted(job, result, clock);
-  } catch (const raw::PageError&) {
-    refuse_first_bad_page(*job.pages);
-    throw;
-  } catch (const IrregularDigits&) {
-    require_valid_digits(job.digits, job.setup);
-    const Digits sorted = [&] {
-      const CellOrder order(job.digits);
-      require_distinct_cells(job.digits, order, job.setup);
-      return order.sorted_digits();
-    }();
-    clock.book(Stage::input_order);
-    find_in_sorted({{.digits = sorted.view(), .stretch = job.stretch}, job.setup, job.request, job.exact_times_from},
-                   result, clock);
-  }
+  with_regular_input(job, [&](const Job& regular) {
+    if (&regular != &job) clock.book(Stage::input_order);
+    find_in_sorted(regular, result, clock);
+  });
   if (!job.request.stage_times) return;
   for (std::size_t stage = 0; stage < stage_names.size(); ++stage) {
     result.stage_times.push_back({std::string(stage_names[stage]), clock.seconds(stage)});

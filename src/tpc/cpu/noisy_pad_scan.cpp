@@ -70,7 +70,7 @@ class FragmentJudge {
       for (int pad = 0; pad < geometry.pads(row); ++pad) {
         const int at = geometry.first_pad(row) + pad;
         if (is_noisy({hits_[at], longest_run_[at], top_charge_[at]}, core_, setup_.settings) &&
-            !is_blind_spot(setup_, row, pad)) {
+            !is_blind_spot(geometry, setup_.settings, row, pad)) {
           noisy_.add(row, pad, core_.begin);
         }
       }

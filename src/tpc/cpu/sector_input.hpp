@@ -1,23 +1,18 @@
 #pragma once
 
 #include <cstddef>
-#include <exception>
 #include <functional>
 #include <memory>
 #include <vector>
 
 #include "tpc/cpu/kernels.hpp"
 #include "tpc/cpu/tile.hpp"
-#include "tpc/job.hpp"
+#include "tpc/regular_input.hpp"
 
 namespace driftline::tpc::cpu {
 
 struct Scratch;
 struct SectorJob;
-
-/// Planning trusts digits to be valid and sorted by sector and time, and the kernels check that as they go, which
-/// saves a pass over memory. This says that the trust was misplaced.
-class IrregularDigits : public std::exception {};
 
 /// One sector's digits or pages.
 class SectorInput {

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "tpc/neural/rules.hpp"
+
 namespace driftline::tpc {
 namespace {
 
@@ -56,13 +58,12 @@ std::vector<float> FusedNetwork::evaluate(std::span<const int> charges, int peak
   }
   std::vector<float> values(layer.outputs);
   for (std::size_t output = 0; output < layer.outputs; ++output) {
-    float value = static_cast<float>(sums[output]) * (1 / static_cast<float>(peak_charge)) +
-                  static_cast<float>(boundary_weights[output]) * boundary_value_;
-    value = value * layer.scales[output] + layer.biases[output];
+    float value = first_layer_value(sums[output], peak_charge, boundary_weights[output], boundary_value_,
+                                    layer.scales[output], layer.biases[output]);
     for (std::size_t index = 0; index < network_.float_weights.size(); ++index) {
       value += index_values[index] * network_.float_weights[index][output];
     }
-    values[output] = layer.rectified ? std::max(value, 0.0F) : value;
+    values[output] = nn::rectify(value, layer.rectified);
   }
   return network_.apply_later_layers(std::move(values));
 }

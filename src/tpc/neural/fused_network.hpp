@@ -9,9 +9,6 @@
 
 namespace driftline::tpc {
 
-/// Marks a cell of a window that holds the boundary value.
-inline constexpr int boundary_cell = -1;
-
 /// A dense network that reads integer charges, with no input tensor. Its first layer is linear, so
 /// W (charges / q) = (W charges) / q, plus the boundary value times the weights of the cells that hold it.
 class FusedNetwork {
@@ -23,6 +20,8 @@ class FusedNetwork {
                                             std::span<const float> index_values) const;
 
   [[nodiscard]] const nn::IntegerNetwork& network() const { return network_; }
+  /// Of each cell, in the order of the inputs.
+  [[nodiscard]] std::span<const int> slots() const { return slots_; }
   [[nodiscard]] float boundary_value() const { return boundary_value_; }
 
   /// For each output of the first layer, the sum of its weights in `row` on earlier pads and at earlier times.

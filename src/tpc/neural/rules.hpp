@@ -45,6 +45,15 @@ DRIFTLINE_RULE auto is_finite(const F& value) {
   return magnitude(value) <= FLT_MAX;
 }
 
+/// An output of the first layer before the index data. `sum` is over the charges, and `boundary_weight` over the cells
+/// that hold the boundary value.
+DRIFTLINE_RULE float first_layer_value(std::int64_t sum, int peak_charge, std::int64_t boundary_weight,
+                                       float boundary_value, float scale, float bias) {
+  const float value =
+      static_cast<float>(sum) * (1 / to_float(peak_charge)) + static_cast<float>(boundary_weight) * boundary_value;
+  return value * scale + bias;
+}
+
 inline constexpr int undecided = -1;
 
 /// The number of clusters in a peak, or `undecided` if a score is not finite. Of equal scores the first wins.

@@ -10,6 +10,9 @@
 
 namespace driftline::tpc {
 
+/// Marks a cell of a window that holds the boundary value.
+inline constexpr int boundary_cell = -1;
+
 /// Places in one row of a window, counted from its corner. The ends are not included.
 struct WindowPart {
   int first_pad = 0;
@@ -18,11 +21,14 @@ struct WindowPart {
   int end_time = 0;
 };
 
+/// Rows are centred on one another.
+DRIFTLINE_RULE int pad_shift(int own_pads, int other_pads) { return (other_pads - own_pads) / 2; }
+
 /// What to add to a pad of `row` to reach the centre of its window in row `other`. Nothing if that row is hidden.
 inline std::optional<int> pad_shift(const Geometry& geometry, int row, int other) {
   if (other < 0 || other >= geometry.rows() || geometry.row(other).chamber != geometry.row(row).chamber)
     return std::nullopt;
-  return (geometry.pads(other) - geometry.pads(row)) / 2;
+  return pad_shift(geometry.pads(row), geometry.pads(other));
 }
 
 /// The divisors belong to O2's contract, and so stay ALICE's on any pad plane.
@@ -46,8 +52,8 @@ struct WindowShape {
         times(2 * settings.window_times + 1),
         has_index_data(settings.index_data) {}
 
-  [[nodiscard]] int cells() const { return rows * pads * times; }
-  [[nodiscard]] int inputs() const { return cells() + (has_index_data ? 3 : 0); }
+  [[nodiscard]] DRIFTLINE_RULE int cells() const { return rows * pads * times; }
+  [[nodiscard]] DRIFTLINE_RULE int inputs() const { return cells() + (has_index_data ? 3 : 0); }
   /// A cell's place among a network's inputs.
   [[nodiscard]] int input(int row, int pad, int time) const { return (row * pads + pad) * times + time; }
 

@@ -1,0 +1,88 @@
+#pragma once
+
+// Each returns the value that was there before. On the processor a kernel's threads take turns, and need no locks.
+
+#include <cstdint>
+#include <utility>
+
+#include "core/scalar_lane.hpp"
+
+namespace driftline::gpu {
+
+DRIFTLINE_RULE std::uint32_t atomic_add(std::uint32_t& target, std::uint32_t value) {
+#ifdef __CUDA_ARCH__
+  return atomicAdd(&target, value);
+#else
+  return std::exchange(target, target + value);
+#endif
+}
+
+DRIFTLINE_RULE std::uint64_t atomic_add(std::uint64_t& target, std::uint64_t value) {
+#ifdef __CUDA_ARCH__
+  return atomicAdd(reinterpret_cast<unsigned long long*>(&target), value);
+#else
+  return std::exchange(target, target + value);
+#endif
+}
+
+DRIFTLINE_RULE std::uint32_t atomic_or(std::uint32_t& target, std::uint32_t bits) {
+#ifdef __CUDA_ARCH__
+  return atomicOr(&target, bits);
+#else
+  return std::exchange(target, target | bits);
+#endif
+}
+
+DRIFTLINE_RULE std::uint32_t atomic_max(std::uint32_t& target, std::uint32_t value) {
+#ifdef __CUDA_ARCH__
+  return atomicMax(&target, value);
+#else
+  return std::exchange(target, maximum(target, value));
+#endif
+}
+
+DRIFTLINE_RULE std::uint64_t replace_if_zero(std::uint64_t& target, std::uint64_t value) {
+#ifdef __CUDA_ARCH__
+  return atomicCAS(reinterpret_cast<unsigned long long*>(&target), 0ULL, value);
+#else
+  return std::exchange(target, target == 0 ? value : target);
+#endif
+}
+
+/// For the 8- or 16-bit element at `index` of an array that is aligned to 32 bits. An overflow reaches its neighbour.
+template <class T>
+DRIFTLINE_RULE T add_to_element(T* array, int index, std::uint32_t value) {
+#ifdef __CUDA_ARCH__
+  constexpr unsigned per_word = 4 / sizeof(T);
+  const unsigned shift = static_cast<unsigned>(index) % per_word * 8 * sizeof(T);
+  auto* word = reinterpret_cast<std::uint32_t*>(array) + static_cast<unsigned>(index) / per_word;
+  return static_cast<T>(atomicAdd(word, value << shift) >> shift);
+#else
+  return std::exchange(array[index], static_cast<T>(array[index] + value));
+#endif
+}
+
+/// Adds one. The threads of a warp that name the same counter share one atomic operation.
+DRIFTLINE_RULE std::uint32_t take_place(std::uint32_t& counter) {
+#ifdef __CUDA_ARCH__
+  const unsigned peers = __match_any_sync(__activemask(), reinterpret_cast<unsigned long long>(&counter));
+  const int lane = static_cast<int>(threadIdx.x % 32);
+  const int leader = __ffs(static_cast<int>(peers)) - 1;
+  const std::uint32_t first = lane == leader ? atomicAdd(&counter, __popc(peers)) : 0;
+  return __shfl_sync(peers, first, leader) + __popc(peers & ((1U << lane) - 1));
+#else
+  return counter++;
+#endif
+}
+
+/// For a value that other threads of the same kernel may be setting.
+template <class T>
+DRIFTLINE_RULE T peek(const T& value) {
+  return *static_cast<const volatile T*>(&value);
+}
+template <class T>
+DRIFTLINE_RULE void post(T& target, T value) {
+  *static_cast<volatile T*>(&target) = value;
+}
+
+}  // namespace driftline::gpu

@@ -1,0 +1,56 @@
+#include <algorithm>
+#include <cstring>
+#include <new>
+#include <numeric>
+
+#include "gpu/arena.hpp"
+#include "gpu/driver.hpp"
+
+namespace driftline::gpu {
+namespace {
+
+class HostStream final : public Stream {
+ public:
+  [[nodiscard]] void* handle() const override { return nullptr; }
+  void copy(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
+  void fill(void* to, int byte, std::size_t bytes) override { std::memset(to, byte, bytes); }
+  void wait() override {}
+
+  std::size_t scan(std::span<std::byte> scratch, std::uint32_t* values, int count) override {
+    if (!scratch.empty()) std::exclusive_scan(values, values + count, values, 0U, saturating_sum);
+    return 1;
+  }
+
+  std::size_t sort(std::span<std::byte> scratch, const SortTask& task) override {
+    if (scratch.empty()) return 1;
+    std::vector<std::pair<std::uint64_t, int>> order(task.count);
+    for (int place = 0; place < task.count; ++place) order[place] = {task.keys[place] << (64 - task.bits), place};
+    std::ranges::sort(order);
+    for (int place = 0; place < task.count; ++place) {
+      task.sorted_keys[place] = task.keys[order[place].second];
+      task.sorted_values[place] = task.values[order[place].second];
+    }
+    return 1;
+  }
+};
+
+class HostDriver final : public Driver {
+ public:
+  void make_current() const override {}
+  [[nodiscard]] void* allocate(Memory /*memory*/, std::size_t bytes) const override {
+    return operator new(bytes, std::align_val_t{Arena::alignment}, std::nothrow);
+  }
+  void release(Memory /*memory*/, void* start) const noexcept override {
+    operator delete(start, std::align_val_t{Arena::alignment});
+  }
+  /// It stands in for a small card.
+  [[nodiscard]] std::size_t free_bytes() const override { return std::size_t{8} << 30; }
+  [[nodiscard]] bool is_pinned(const void* /*start*/) const override { return false; }
+  [[nodiscard]] std::unique_ptr<Stream> open_stream() const override { return std::make_unique<HostStream>(); }
+};
+
+}  // namespace
+
+std::shared_ptr<const Driver> host_driver() { return std::make_shared<HostDriver>(); }
+
+}  // namespace driftline::gpu

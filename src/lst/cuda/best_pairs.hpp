@@ -1,0 +1,58 @@
+#pragma once
+
+#include "lst/cuda/work.hpp"
+
+namespace driftline::lst::cuda {
+
+/// Keeps as many pairs of least cost as it has room for, by inner and then outer. The earlier of those wins a tie.
+class BestPairs {
+ public:
+  DRIFTLINE_RULE explicit BestPairs(Span<Pair> room) : room_(room) {}
+
+  DRIFTLINE_RULE void add(const Pair& pair) {
+    int place = offered_++;
+    if (room_.empty()) return;
+    if (place >= room_.size()) {
+      place = 0;
+      for (int other = 1; other < room_.size(); ++other) place = room_[other].cost >= room_[place].cost ? other : place;
+      if (pair.cost != room_[place].cost ? pair.cost > room_[place].cost : precedes(room_[place], pair)) return;
+      for (; place + 1 < room_.size(); ++place) room_[place] = room_[place + 1];
+    }
+    for (; place > 0 && precedes(pair, room_[place - 1]); --place) room_[place] = room_[place - 1];
+    room_[place] = pair;
+  }
+
+  [[nodiscard]] DRIFTLINE_RULE int offered() const { return offered_; }
+
+ private:
+  DRIFTLINE_RULE static bool precedes(const Pair& a, const Pair& b) {
+    return a.inner != b.inner ? a.inner < b.inner : a.outer < b.outer;
+  }
+
+  Span<Pair> room_;
+  int offered_ = 0;
+};
+
+template <class Offer>
+struct KeepBest {
+  Offer offer;
+  int most;
+  Span<Tally> tally;
+  std::size_t Pruned::* pruned;
+
+  DRIFTLINE_RULE void operator()(int source, Sink<Pair>& sink) const {
+    BestPairs best(sink.room);
+    offer(source, best);
+    sink.count = minimum(best.offered(), most);
+    if (sink.room.empty() && best.offered() > most) gpu::atomic_add(tally[0].pruned.*pruned, best.offered() - most);
+  }
+};
+
+/// For each source, the `most` best of what offer(source, BestPairs&) adds.
+template <class Offer>
+Stretches<Pair> best_pairs(Work& work, const Count& sources, int most, std::size_t Pruned::* pruned,
+                           const Offer& offer) {
+  return gpu::collect<Pair>(work.pass, sources, KeepBest<Offer>{offer, most, work.tally, pruned});
+}
+
+}  // namespace driftline::lst::cuda

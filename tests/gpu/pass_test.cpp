@@ -1,0 +1,54 @@
+// The tests are not compiled for a GPU, so these kernels run on the processor.
+#include "gpu/arbitration.hpp"
+#include "gpu/collect.hpp"
+#include "gpu/device.hpp"
+#include "support.hpp"
+
+namespace driftline::gpu {
+namespace {
+
+TEST(GpuPass, WaitsOnlyAtItsEndUnlessAListOutgrowsItsForecast) {
+  const Device device({.backend = Backend::cuda_on_host}, 1);
+  Forecast forecast;
+  const auto waits_for = [&](int sources, Outcome expected) {
+    std::size_t waits = 0;
+    device.run([&](Queue& queue) {
+      const std::size_t before = queue.waits();
+      Pass pass(queue, forecast);
+      const auto list = collect<int>(pass, {sources}, [](int source, Sink<int>& sink) {
+        for (int copy = 0; copy < source % 3; ++copy) sink.add(source);
+      });
+      EXPECT_EQ(pass.finish(), expected);
+      waits = queue.waits() - before;
+      if (expected != Outcome::complete) return;
+      EXPECT_THAT(pass.fetch<int>(list), testing::AllOf(testing::SizeIs(sources), testing::Contains(5).Times(2)));
+    });
+    return waits;
+  };
+  EXPECT_EQ(waits_for(3000, Outcome::complete), 2);
+  EXPECT_EQ(waits_for(3300, Outcome::complete), 1);
+  EXPECT_EQ(waits_for(9000, Outcome::outgrown), 1);
+  EXPECT_EQ(waits_for(9000, Outcome::complete), 2);
+}
+
+TEST(GpuPass, ArbitrationFollowsAChainOfRivalsToItsEnd) {
+  Device({.backend = Backend::cuda_on_host}, 1).run([](Queue& queue) {
+    Forecast forecast;
+    Pass pass(queue, forecast);
+    // Each rank gives way to the one before, and ranks are scattered so that no order of turns settles many.
+    constexpr int count = 101;
+    const auto item_of = [](int rank) { return rank * 51 % count; };
+    const auto standings = queue.zeros<Standing>(count);
+    arbitrate(pass, {count}, standings, [&](int item) {
+      const Standing rival = item == 0 ? Standing::rejected : standings[item_of(2 * item % count - 1)];
+      if (rival == Standing::open) return rival;
+      return rival == Standing::accepted ? Standing::rejected : Standing::accepted;
+    });
+    const auto settled = queue.fetch(standings);
+    for (int rank = 0; rank < count; ++rank)
+      EXPECT_EQ(settled[item_of(rank)], rank % 2 == 0 ? Standing::accepted : Standing::rejected);
+  });
+}
+
+}  // namespace
+}  // namespace driftline::gpu

@@ -1,0 +1,120 @@
+// The GPU's forms against the CPU's, object by object, and what only they have.
+#include "lst/fixtures.hpp"
+#include "sim/random.hpp"
+
+namespace driftline::lst {
+namespace {
+
+template <class T>
+bool same_bytes(const T& a, const T& b) {
+  return std::ranges::equal(std::as_bytes(std::span(&a, 1)), std::as_bytes(std::span(&b, 1)));
+}
+
+template <class T>
+void expect_same_bytes(const std::vector<T>& found, const std::vector<T>& expected, std::string_view what) {
+  EXPECT_TRUE(std::ranges::equal(found, expected, same_bytes<T>)) << what;
+}
+
+void expect_same_objects(const Result& found, const Result& expected) {
+  expect_same_bytes(found.objects.input_seeds, expected.objects.input_seeds, "input seeds");
+  expect_same_bytes(found.objects.mini_doublets, expected.objects.mini_doublets, "mini-doublets");
+  expect_same_bytes(found.objects.segments, expected.objects.segments, "segments");
+  for (const ChainKind kind : chain_kinds) {
+    EXPECT_TRUE(std::ranges::equal(found.objects.of_kind(kind), expected.objects.of_kind(kind),
+                                   [](const Chain& a, const Chain& b) {
+                                     return a.constituents == b.constituents && a.mini_doublets == b.mini_doublets &&
+                                            same_bytes(a.fit, b.fit) && a.score == b.score && a.tight == b.tight &&
+                                            a.duplicate == b.duplicate;
+                                   }))
+        << name_of(kind);
+    const auto place = static_cast<std::size_t>(kind);
+    expect_same_bytes(found.chain_features[place], expected.chain_features[place], "features");
+  }
+  EXPECT_TRUE(std::ranges::equal(found.objects.tracks, expected.objects.tracks, [](const Track& a, const Track& b) {
+    return a.built_as == b.built_as && a.index == b.index && hits_in(a.crossings) == hits_in(b.crossings) &&
+           a.holes == b.holes && same_bytes(a.fit, b.fit) && a.score == b.score && a.passed == b.passed;
+  }));
+  expect_same_bytes(found.track_features, expected.track_features, "features of tracks");
+  EXPECT_TRUE(found.candidates == expected.candidates);
+  EXPECT_EQ(found.summary.text(), expected.summary.text());
+}
+
+/// Small, large and small again, so that a forecast is missing, too low and too high.
+const std::vector<Event>& varied_events() {
+  static const std::vector<Event> events{
+      simulated({.workload = sim::Workload::displaced, .seed = 5, .events = 1})[0].event,
+      simulated({.workload = sim::Workload::collisions, .seed = 5, .events = 1, .pileup = 10})[0].event,
+      simulated({.workload = sim::Workload::jets, .seed = 5, .events = 1})[0].event, Event{}};
+  return events;
+}
+
+TEST(TrackingDevice, EveryObjectIsTheCpusUnderAnySettings) {
+  for (std::uint64_t seed = 0; seed < 4; ++seed) {
+    SCOPED_TRACE(seed);
+    sim::Random random{seed, 8};
+    const auto few = [&] { return 1 + random.below(4); };
+    const Settings settings{.max_mini_doublets_per_hit = few(),
+                            .max_segments_per_mini_doublet = 3 * few(),
+                            .max_triplets_per_segment = few(),
+                            .max_triplets_per_mini_doublet = few(),
+                            .max_quintuplets_per_triplet = few(),
+                            .max_seeds_per_chain = few(),
+                            .duplicate_seed_hits = 1 + random.below(5),
+                            .duplicate_quintuplet_hits = 1 + random.below(11),
+                            .duplicate_seeded_quintuplet_hits = 1 + random.below(15),
+                            .duplicate_seeded_triplet_hits = 1 + random.below(11),
+                            .clean_seeds = seed < 2,
+                            .triplet_seeds = seed % 3 == 0,
+                            .cleaning = seed % 2 == 0 ? Cleaning::standard : Cleaning::cms_2025,
+                            .max_shared_fraction = static_cast<float>(random.uniform(0, 1)),
+                            .max_shared_pixel_hits = random.below(4)};
+    const Networks networks = seed == 2 ? Networks{} : Networks::shipped();
+    const TrackFinder on_cpu(builtin(), settings, networks);
+    const TrackFinder finder(builtin(), settings, networks, gpu_forms().back());
+    for (const Event& event : varied_events())
+      expect_same_objects(finder.find(event.view(), {.features = true}), on_cpu.find(event.view(), {.features = true}));
+  }
+}
+
+TEST(TrackingDevice, ATrackMayCrossAnyNumberOfModules) {
+  // Twelve copies of each module on the track, a little apart: more than either list of the search holds at first.
+  const Event plain = IdealTrack{}.event();
+  std::vector<Module> modules(builtin().modules().begin(), builtin().modules().end());
+  Event event = plain;
+  const Module last = module_of(plain.sensor.back());
+  for (std::uint32_t copy = 1; copy <= 12; ++copy) {
+    const auto moved = [&](float value, float of_track) { return value + 1e-4F * static_cast<float>(copy) * of_track; };
+    const Vector3<float> along{plain.x.back(), plain.y.back(), plain.z.back()};
+    Module& module = modules.emplace_back(last);
+    module.id = 4'000'000'000 + 4 * copy;
+    module.centre = {moved(last.centre.x, along.x), moved(last.centre.y, along.y), moved(last.centre.z, along.z)};
+    for (std::uint32_t sensor = 0; sensor < 2; ++sensor) {
+      module.sensors[sensor].id = module.id + 1 + sensor;
+      const auto hit = std::ranges::find(plain.sensor, last.sensors[sensor].id) - plain.sensor.begin();
+      add_hit(event, module.sensors[sensor].id,
+              {moved(plain.x[hit], along.x), moved(plain.y[hit], along.y), moved(plain.z[hit], along.z)});
+    }
+  }
+  const Geometry geometry(modules);
+  const Result expected = TrackFinder(geometry, {}, {}).find(event.view(), {.features = true});
+  ASSERT_EQ(expected.candidates.size(), 1);
+  EXPECT_EQ(hits_in(expected.candidates[0].modules).size(), event.sensor.size());
+  expect_same_objects(TrackFinder(geometry, {}, {}, gpu_forms().back()).find(event.view(), {.features = true}),
+                      expected);
+}
+
+TEST(TrackingDevice, AnEventTooLargeIsAClearErrorAndTheFinderGoesOn) {
+  Execution execution = gpu_forms().back();
+  execution.device_memory = 5'000'000;
+  const TrackFinder finder(builtin(), {}, Networks::shipped(), execution);
+  const Event small = IdealTrack{}.event();
+  const std::array views{small.view(), varied_events()[1].view(), small.view()};
+  EXPECT_THAT(
+      [&] { return finder.find_each(views, {}, 7); },
+      testing::ThrowsMessage<DeviceMemoryError>(testing::ContainsRegex("event 8: .* too large for the device")));
+  for (const Result& result : finder.find_each(std::vector(6, small.view())))
+    EXPECT_TRUE(result.candidates == default_finder().find(small.view()).candidates);
+}
+
+}  // namespace
+}  // namespace driftline::lst
