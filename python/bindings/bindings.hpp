@@ -12,6 +12,7 @@
 #include <map>
 
 #include "driftline/io/table.hpp"
+#include "driftline/setting.hpp"
 
 namespace driftline::python {
 
@@ -21,6 +22,9 @@ namespace nb = nanobind;
 io::Table import_table(const nb::handle& provider);
 nb::object export_table(const io::Table& table);
 nb::dict export_tables(const std::map<std::string, io::Table>& tables);
+
+/// For each, the texts of its name, alias, value, allowed values, unit and help.
+nb::list export_settings(std::span<const Setting> settings);
 
 using Path = std::filesystem::path;
 using Assignments = std::vector<std::pair<std::string, std::string>>;
@@ -37,7 +41,9 @@ Source source_of(const nb::handle& source) {
   return import_table(source);
 }
 
+void bind_settings(nb::module_& module);
 void bind_tpc(nb::module_& module);
 void bind_lst(nb::module_& module);
+void bind_inspection(nb::module_& module);
 
 }  // namespace driftline::python

@@ -3,6 +3,8 @@
 #include "driftline/io/lst_geometry.hpp"
 #include "driftline/io/lst_job.hpp"
 #include "driftline/sim/lst_simulation.hpp"
+#include "interruption.hpp"
+#include "record.hpp"
 
 namespace driftline::python {
 namespace {
@@ -10,18 +12,16 @@ namespace {
 using lst::TrackFinder;
 
 void construct(TrackFinder* place, std::optional<Path> config, Assignments assignments, const nb::object& geometry,
-               Path networks, std::string_view backend, int threads, std::string instruction_set) {
-  const io::LstOptions options{std::move(config),
-                               std::move(assignments),
-                               source_of(geometry),
-                               std::move(networks),
-                               {backend_named(backend), threads, std::move(instruction_set)}};
+               Path networks, const Execution& execution) {
+  const io::LstOptions options{std::move(config), std::move(assignments), source_of(geometry), std::move(networks),
+                               execution};
   new (place) TrackFinder(without_gil([&] { return io::make_track_finder(options); }));
 }
 
 nb::tuple track(const TrackFinder& finder, const nb::object& events, bool dump) {
   const io::TableSource source = source_of(events);
-  const io::TrackTables tables = without_gil([&] { return io::track_events(finder, source, dump); });
+  const io::TrackTables tables =
+      without_gil([&] { return io::track_events(finder, source, dump, interruption_check()); });
   return nb::make_tuple(export_table(tables.candidates), export_tables(tables.stages), tables.summary);
 }
 
@@ -37,7 +37,11 @@ nb::object simulate_events(std::string_view workload, const nb::object& geometry
   return export_table(without_gil([&] {
     const sim::LstSimulation simulation(io::load_tracker(tracker), settings);
     std::vector<sim::LabelledEvent> events(settings.events);
-    for (std::size_t number = 0; number < events.size(); ++number) events[number] = simulation.event(number);
+    const Progress check = interruption_check();
+    for (std::size_t number = 0; number < events.size(); ++number) {
+      check(static_cast<double>(number) / settings.events);
+      events[number] = simulation.event(number);
+    }
     return io::event_table(events);
   }));
 }
@@ -56,27 +60,31 @@ nb::dict score_candidates(const nb::object& events, const nb::object& candidates
 
 nb::dict explain(const TrackFinder& finder, const nb::object& events) {
   const io::TableSource source = source_of(events);
-  return values_of(without_gil([&] { return io::explain_events(finder, source).figures(); }));
+  return values_of(without_gil([&] { return io::explain_events(finder, source, interruption_check()).figures(); }));
+}
+
+nb::list settings_of(const TrackFinder& finder) {
+  lst::Settings settings = finder.settings();
+  return export_settings(describe(settings));
 }
 
 }  // namespace
 
 void bind_lst(nb::module_& module) {
-  nb::class_<lst::Pruned>(module, "LstPruned", "How many objects the limits on branching removed in dense cores.")
-      .def_ro("mini_doublets", &lst::Pruned::mini_doublets)
-      .def_ro("segments", &lst::Pruned::segments)
-      .def_ro("triplets", &lst::Pruned::triplets)
-      .def_ro("quintuplets", &lst::Pruned::quintuplets)
-      .def_ro("seeded_chains", &lst::Pruned::seeded_chains);
-  nb::class_<lst::Summary>(module, "LstSummary", "What a call counted. The candidates are pT5, pT3, T5, T4 and pLS.")
-      .def_ro("pruned", &lst::Summary::pruned)
-      .def_ro("events", &lst::Summary::events)
-      .def_ro("hits", &lst::Summary::hits)
-      .def_ro("candidates", &lst::Summary::candidates)
-      .def("__repr__", &lst::Summary::text);
+  using lst::Pruned;
+  using lst::Summary;
+  bind_record(module, "LstPruned", "How many objects the limits on branching removed in dense cores.",
+              Field{"mini_doublets", &Pruned::mini_doublets}, Field{"segments", &Pruned::segments},
+              Field{"triplets", &Pruned::triplets}, Field{"quintuplets", &Pruned::quintuplets},
+              Field{"seeded_chains", &Pruned::seeded_chains});
+  bind_record(module, "LstSummary", "What a call counted. The candidates are pT5, pT3, T5, T4 and pLS.",
+              Field{"pruned", &Summary::pruned}, Field{"events", &Summary::events}, Field{"hits", &Summary::hits},
+              Field{"candidates", &Summary::candidates})
+      .def("__repr__", &Summary::text);
   nb::class_<TrackFinder>(module, "LstFinder")
       .def("__init__", construct, nb::arg("config").none(), nb::arg("assignments"), nb::arg("geometry"),
-           nb::arg("networks"), nb::arg("backend"), nb::arg("threads"), nb::arg("instruction_set"))
+           nb::arg("networks"), nb::arg("execution"))
+      .def("settings", settings_of)
       .def("track", track)
       .def("explain", explain)
       .def("training_tables", training_tables)

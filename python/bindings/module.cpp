@@ -1,12 +1,49 @@
 #include "bindings.hpp"
+#include "driftline/device.hpp"
 #include "driftline/error.hpp"
-#include "driftline/execution.hpp"
 #include "driftline/version.hpp"
 
+namespace driftline::python {
+namespace {
+
+/// The memory is a double so that 8e9 may be written.
+void construct_execution(Execution* place, std::string_view backend, int threads, std::string instruction_set,
+                         int device, double device_memory) {
+  const bool is_size = device_memory >= 0 && device_memory < 0x1p63;
+  if (!is_size) throw InputError("device_memory must be a number of bytes, or 0 for the default");
+  new (place) Execution{backend_named(backend), threads, std::move(instruction_set), device,
+                        static_cast<std::size_t>(device_memory)};
+}
+
+template <class Error>
+nb::object bind_error(nb::module_& module, const char* name, nb::handle base, const char* help) {
+  const nb::exception<Error> error(module, name, base);
+  error.attr("__doc__") = help;
+  error.attr("__module__") = "driftline";
+  return nb::borrow(error);
+}
+
+void bind_errors(nb::module_& module) {
+  bind_error<InputError>(module, "InputError", PyExc_ValueError,
+                         "Bad data, settings or usage. The message names the place and the cause.");
+  const nb::object device_error = bind_error<DeviceError>(module, "DeviceError", PyExc_RuntimeError, "The GPU failed.");
+  bind_error<DeviceMemoryError>(module, "DeviceMemoryError", device_error,
+                                "The job does not fit into the GPU's memory. The finder stays usable.");
+}
+
+}  // namespace
+}  // namespace driftline::python
+
 NB_MODULE(_native, module) {
-  const nanobind::exception<driftline::InputError> input_error(module, "InputError", PyExc_ValueError);
+  namespace python = driftline::python;
+  python::bind_errors(module);
   module.def("version", driftline::version);
   module.def("instruction_sets", driftline::instruction_sets, "The instruction sets that can run here, best first.");
-  driftline::python::bind_tpc(module);
-  driftline::python::bind_lst(module);
+  module.def("built_with_cuda", driftline::built_with_cuda, "Whether this build has the back end cuda.");
+  module.def("gpu_names", driftline::gpu_names, "The GPUs by their `device` number; none without CUDA or a driver.");
+  nanobind::class_<driftline::Execution>(module, "Execution").def("__init__", python::construct_execution);
+  python::bind_settings(module);
+  python::bind_tpc(module);
+  python::bind_lst(module);
+  python::bind_inspection(module);
 }

@@ -6,6 +6,9 @@
 #include "driftline/io/tpc_output.hpp"
 #include "driftline/io/tpc_writers.hpp"
 #include "driftline/sim/tpc_score.hpp"
+#include "interruption.hpp"
+#include "record.hpp"
+#include "shared_tpc_job.hpp"
 
 namespace driftline::python {
 namespace {
@@ -29,18 +32,35 @@ io::DenseArray dense_array_of(const nb::handle& source) {
 
 io::TpcOptions options_of(std::string preset, std::optional<Path> config, Assignments assignments,
                           const nb::object& geometry, const nb::object& gains, const nb::object& pedestals,
-                          std::string_view backend, int threads, std::string instruction_set, bool neural,
-                          const std::array<std::optional<Path>, 3>& networks, bool onnx_runtime,
-                          const nb::object& channel_map) {
+                          const Execution& execution, bool neural, const std::array<std::optional<Path>, 3>& networks,
+                          bool onnx_runtime, const nb::object& channel_map) {
   return {std::move(preset),
           std::move(config),
           std::move(assignments),
           optional_source_of(geometry),
           optional_source_of(gains),
           optional_source_of(pedestals),
-          {backend_named(backend), threads, std::move(instruction_set)},
+          execution,
           {neural, networks[0], networks[1], networks[2], onnx_runtime},
           optional_source_of(channel_map)};
+}
+
+/// What a job would use, once the preset, the networks, the file and the assignments have had their say.
+nb::list settings_in_use(const io::TpcOptions& options) {
+  io::TpcJob job({.preset = options.preset,
+                  .config = options.config,
+                  .assignments = options.assignments,
+                  .networks = options.networks});
+  tpc::Settings settings = job.finder_for({.geometry = tpc::Geometry::rectangular(1, 1)}).settings();
+  tpc::raw::Settings page_settings = job.frame_options("", false).pages;
+  nb::list rows = export_settings(describe(settings));
+  rows.extend(export_settings(describe(page_settings)));
+  return rows;
+}
+
+void construct_job(SharedTpcJob* place, const io::TpcOptions& options) {
+  const nb::gil_scoped_release released;
+  new (place) SharedTpcJob(options);
 }
 
 io::DigitSource digit_source_of(const nb::object& digits) {
@@ -68,17 +88,17 @@ std::vector<std::string> for_each_part(const io::DigitSource& source, const io::
   return warnings;
 }
 
-nb::tuple cluster(const nb::object& digits, const io::TpcOptions& options, const std::string& axes, bool packed,
-                  bool labels, bool dump) {
+nb::tuple cluster(SharedTpcJob& job, const nb::object& digits, const std::string& axes, bool packed, bool labels,
+                  bool dump) {
   const io::DigitSource source = digit_source_of(digits);
   std::vector<io::Table> clusters;
   std::map<std::string, io::Table> stages;
   tpc::Summary summary;
   const auto warnings = without_gil([&] {
-    io::TpcJob job(options);
+    const tpc::Request request{.digit_states = dump, .progress = interruption_check()};
     io::FoundClusters found(packed);
     return for_each_part(source, job.frame_options(axes, labels), [&](const io::FramePart& part) {
-      job.cluster(part, {.digit_states = dump}, found);
+      job.cluster(part, request, found);
       clusters.push_back(found.table());
       summary += found.summary();
       if (!dump) return;
@@ -89,12 +109,18 @@ nb::tuple cluster(const nb::object& digits, const io::TpcOptions& options, const
   return nb::make_tuple(export_table(io::concatenate(clusters)), export_tables(stages), summary, warnings);
 }
 
-nb::tuple decode(const Path& path, const io::TpcOptions& options) {
+nb::tuple decode(const Path& path, const nb::object& channel_map, Assignments assignments) {
+  const io::TpcOptions options{.assignments = std::move(assignments),
+                               .execution = {.threads = 1},
+                               .channel_map = optional_source_of(channel_map)};
   std::vector<io::Table> digits;
   const auto warnings = without_gil([&] {
     io::TpcJob job(options);
-    return for_each_part(path, job.frame_options("", true),
-                         [&](const io::FramePart& part) { digits.push_back(job.digits_of(part)); });
+    const Progress check = interruption_check();
+    return for_each_part(path, job.frame_options("", true), [&](const io::FramePart& part) {
+      check(part.share_read);
+      digits.push_back(job.digits_of(part));
+    });
   });
   return nb::make_tuple(export_table(io::concatenate(digits)), warnings);
 }
@@ -111,17 +137,16 @@ void encode(const nb::object& digits, const Path& path, std::string_view format,
   writer.commit();
 }
 
-nb::tuple windows(const nb::object& digits, const io::TpcOptions& options, const std::string& axes) {
+nb::tuple windows(SharedTpcJob& job, const nb::object& digits, const std::string& axes) {
   const io::DigitSource source = digit_source_of(digits);
   auto values = std::make_unique<std::vector<float>>();
   tpc::Settings settings;
   const io::Table peaks = without_gil([&] {
-    io::TpcJob job(options);
     io::LoadedDigits loaded = io::load_digits(source, axes);
     loaded.view.label_offsets = {};
-    const tpc::ClusterFinder& finder = job.finder_for(loaded);
+    const tpc::ClusterFinder finder = job.finder_for(loaded);
     settings = finder.settings();
-    const tpc::Result result = finder.find(loaded.view, {.windows = true});
+    const tpc::Result result = finder.find(loaded.view, {.progress = interruption_check(), .windows = true});
     values->reserve(result.windows.size() * settings.neural.inputs());
     for (const tpc::PeakWindow& window : result.windows)
       values->insert(values->end(), window.inputs.begin(), window.inputs.end());
@@ -142,7 +167,7 @@ nb::tuple simulate(const nb::object& geometry, std::vector<int> sectors, const A
   sim::TpcSettings settings{.sectors = std::move(sectors)};
   for (const auto& [name, value] : assignments) assign(describe(settings), name, value);
   const tpc::Geometry plane = io::load_geometry(source_of(geometry));
-  sim::TpcFrame frame = without_gil([&] { return sim::simulate_tpc(plane, settings, threads); });
+  sim::TpcFrame frame = without_gil([&] { return sim::simulate_tpc(plane, settings, threads, interruption_check()); });
   return nb::make_tuple(export_table(io::digit_table(std::move(frame.digits))),
                         export_table(io::truth_table(frame.truth)));
 }
@@ -159,29 +184,25 @@ auto score(const nb::object& truth, const nb::object& clusters) {
 
 void bind_tpc(nb::module_& module) {
   using tpc::Summary;
-  nb::class_<Summary>(module, "TpcSummary", "What a call counted.")
-      .def_ro("digits", &Summary::digits)
-      .def_ro("clusters", &Summary::clusters)
-      .def_ro("noisy_pads", &Summary::noisy_pads)
-      .def_ro("suppressed_digits", &Summary::suppressed_digits)
-      .def_ro("saturated_digits", &Summary::saturated_digits)
-      .def_ro("late_digits", &Summary::late_digits)
-      .def_ro("wrapped_clusters", &Summary::wrapped_clusters)
-      .def_ro("rejected_peaks", &Summary::rejected_peaks)
-      .def_ro("double_peaks", &Summary::double_peaks)
-      .def_ro("non_finite_outputs", &Summary::non_finite_outputs)
-      .def_ro("networks", &Summary::networks)
+  bind_record(module, "TpcSummary", "What a call counted.", Field{"digits", &Summary::digits},
+              Field{"clusters", &Summary::clusters}, Field{"noisy_pads", &Summary::noisy_pads},
+              Field{"suppressed_digits", &Summary::suppressed_digits},
+              Field{"saturated_digits", &Summary::saturated_digits}, Field{"late_digits", &Summary::late_digits},
+              Field{"wrapped_clusters", &Summary::wrapped_clusters}, Field{"rejected_peaks", &Summary::rejected_peaks},
+              Field{"double_peaks", &Summary::double_peaks}, Field{"non_finite_outputs", &Summary::non_finite_outputs},
+              Field{"networks", &Summary::networks})
       .def("warnings", &Summary::warnings)
       .def("__repr__", &Summary::text);
-  const nb::class_<io::TpcOptions> options(module, "TpcOptions");
+  nb::class_<io::TpcOptions>(module, "TpcOptions").def("settings", settings_in_use);
+  nb::class_<SharedTpcJob>(module, "TpcFinder")
+      .def("__init__", construct_job)
+      .def("cluster", cluster)
+      .def("windows", windows);
   module.def("tpc_options", options_of, nb::arg("preset"), nb::arg("config").none(), nb::arg("assignments"),
-             nb::arg("geometry").none(), nb::arg("gains").none(), nb::arg("pedestals").none(), nb::arg("backend"),
-             nb::arg("threads"), nb::arg("instruction_set"), nb::arg("neural"), nb::arg("networks"),
-             nb::arg("onnx_runtime"), nb::arg("channel_map").none());
-  module.def("tpc_decode", decode);
+             nb::arg("geometry").none(), nb::arg("gains").none(), nb::arg("pedestals").none(), nb::arg("execution"),
+             nb::arg("neural"), nb::arg("networks"), nb::arg("onnx_runtime"), nb::arg("channel_map").none());
+  module.def("tpc_decode", decode, nb::arg(), nb::arg().none(), nb::arg());
   module.def("tpc_encode", encode, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
-  module.def("tpc_windows", windows);
-  module.def("tpc_cluster", cluster);
   module.def("tpc_simulate", simulate);
   module.def("tpc_truth",
              [](const nb::object& source) { return export_table(io::truth_table(io::load_truth(source_of(source)))); });

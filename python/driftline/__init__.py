@@ -1,14 +1,30 @@
-"""Reconstruction engines from the LHC's online farms."""
+"""Reconstruction engines from the LHC's online farms: `driftline.tpc` finds clusters, and `driftline.lst` tracks."""
 
 import importlib
 from types import ModuleType
 
-from driftline import lst, tpc
-from driftline._native import InputError, instruction_sets
-from driftline._native import version as _version
+# Before NumPy, which would settle on the system's C++ runtime even if the extension was built with a newer one.
+try:
+    from driftline import _native
+except ImportError as error:
+    if "GLIBCXX" in str(error) or "CXXABI" in str(error):
+        error.add_note("An older C++ runtime is loaded. Import driftline first, or use the Python it was built with.")
+    raise
 
-__all__ = ["InputError", "instruction_sets", "lst", "tpc"]
-__version__: str = _version()
+from driftline import lst, tpc
+from driftline._native import DeviceError, DeviceMemoryError, InputError, built_with_cuda, gpu_names, instruction_sets
+
+__all__ = [
+    "DeviceError",
+    "DeviceMemoryError",
+    "InputError",
+    "built_with_cuda",
+    "gpu_names",
+    "instruction_sets",
+    "lst",
+    "tpc",
+]
+__version__: str = _native.version()
 
 _LOADED_ON_FIRST_USE = ("batch", "compare", "plots")
 

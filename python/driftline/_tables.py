@@ -26,6 +26,7 @@ class Found(Generic[Summary]):
     stages: dict[str, pa.Table]
     """The intermediate results, with `dump=True`."""
     summary: Summary
+    """What was counted, and what was left out."""
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         return self.table.__arrow_c_stream__(requested_schema)
@@ -44,21 +45,41 @@ def assignments(settings: Mapping[str, object]) -> list[tuple[str, str]]:
     return [(name, str(value)) for name, value in settings.items()]
 
 
+def library_of(value: object) -> str:
+    """Tells an optional library's objects without importing it."""
+    return type(value).__module__.partition(".")[0]
+
+
+def _column(values: Any) -> Any:  # noqa: ANN401
+    """What Arrow would otherwise refuse, or convert number by number."""
+    if library_of(values) == "awkward":
+        import awkward
+
+        return awkward.to_arrow(values, extensionarray=False)
+    if isinstance(values, np.ndarray) and not values.dtype.isnative:  # ROOT's numbers are big-endian.
+        return values.astype(values.dtype.newbyteorder("="))
+    if getattr(values, "dtype", None) == np.dtype(object):
+        return [_column(row) for row in values]
+    return values.tolist() if library_of(values) == "uproot" else values
+
+
 def as_source(table: TableLike) -> str | pa.Table | None:
     """A path as a string, and any kind of table as Arrow's."""
     if table is None:
         return None
     if isinstance(table, str | os.PathLike):
         return os.fspath(table)
-    if type(table).__module__.startswith("awkward"):
-        import awkward  # Optional: only a caller who has it gets here.
+    if library_of(table) == "uproot" and hasattr(table, "arrays"):
+        table = table.arrays()
+    if library_of(table) == "awkward":
+        import awkward
 
         return awkward.to_arrow_table(table, extensionarray=False)
     if isinstance(table, np.ndarray) and table.dtype.names:
         table = {name: table[name] for name in table.dtype.names}
     try:
-        return pa.table(table)
-    except pa.ArrowException as error:
+        return pa.table({name: _column(table[name]) for name in table} if isinstance(table, Mapping) else table)
+    except (pa.ArrowException, ValueError) as error:
         raise InputError(f"these columns do not make a table: {error}") from error
 
 

@@ -1,16 +1,20 @@
 """Line segment tracking, as in CMS. The options are those of the command line."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import pyarrow as pa
 
 from driftline import _native
 from driftline._native import LstSummary as Summary
+from driftline._ntuple import INPUT_BRANCHES, TRUTH_BRANCHES, event_source
+from driftline._pickling import carried, rebuild
 from driftline._tables import Found, TableLike, as_source, assignments
+from driftline.settings import LstSettings as Settings
+from driftline.settings import LstSimulationSettings as SimulationSettings
 
-__all__ = ["Candidates", "Summary", "TrackFinder", "score", "simulate", "track"]
+__all__ = ["Candidates", "Settings", "SimulationSettings", "Summary", "TrackFinder", "score", "simulate", "track"]
 
 
 class Candidates(Found[Summary]):
@@ -20,15 +24,19 @@ class Candidates(Found[Summary]):
 class TrackFinder:
     """A tracker with its settings and networks, ready for any number of events. Threads may share it.
 
+    A pickled finder carries its geometry, settings and networks, and so needs no files where it is loaded.
+
     Args:
         geometry: "builtin", a folder of tkLayout's or LST's files, or a module table.
         config: A TOML file of settings.
-        set: Settings, which win over `config`. They may also be given as keywords, such as `min_pt=0.6`,
-            `cleaning="cms-2025"` or `triplet_seeds=True`.
+        set: `Settings` or a dict, which win over `config`. They may also be given as keywords, such as
+            `min_pt=0.6`, `cleaning="cms-2025"` or `triplet_seeds=True`.
         networks: "shipped", "none", or a folder that `driftline lst train` wrote.
-        backend: "cpu" or "reference".
+        backend: "cpu", "reference", "cuda" or "cuda-on-host". All give the same bytes.
         threads: 0 takes every core.
         instruction_set: One of `driftline.instruction_sets()`. The default is the best.
+        device: Which of `driftline.gpu_names()`.
+        device_memory: The most bytes to hold there. 0 takes three quarters of what is free.
     """
 
     def __init__(
@@ -41,24 +49,46 @@ class TrackFinder:
         backend: str = "cpu",
         threads: int = 0,
         instruction_set: str = "",
+        device: int = 0,
+        device_memory: float = 0,
         **settings: float | str,
     ) -> None:
         chosen = assignments({**(set or {}), **settings})
-        self._finder = _native.LstFinder(
-            config, chosen, as_source(geometry), networks, backend, threads, instruction_set
-        )
+        execution = _native.Execution(backend, threads, instruction_set, device, device_memory)
+        self._finder = _native.LstFinder(config, chosen, as_source(geometry), networks, execution)
+        self._arguments = {
+            "networks": carried(networks, "*.onnx"),
+            "backend": backend,
+            "threads": threads,
+            "instruction_set": instruction_set,
+            "device": device,
+            "device_memory": device_memory,
+        }
+
+    def __reduce__(self) -> tuple[Callable[..., "TrackFinder"], tuple[object, ...]]:
+        return rebuild, (type(self), {**self._arguments, "geometry": self.modules(), "set": self.settings})
+
+    @property
+    def settings(self) -> Settings:
+        """Every setting, as it is in use."""
+        return Settings._from_rows(self._finder.settings())
 
     def track(self, events: TableLike, *, dump: bool = False) -> Candidates:
-        """Finds the candidates in a trackingNtuple's columns, one row per event, with the GIL released."""
-        return Candidates(*self._finder.track(_events(events, _INPUT_BRANCHES), dump))
+        """Finds the candidates, with the GIL released. Bad input raises `driftline.InputError`.
+
+        Args:
+            events: A trackingNtuple: a file, a table with a row per event, or uproot's tree or what it has read.
+            dump: Also give the intermediate results, as `stages`.
+        """
+        return Candidates(*self._finder.track(event_source(events, INPUT_BRANCHES), dump))
 
     def explain(self, events: TableLike) -> dict[str, float]:
         """Tracks events with truth, and gives the shares of particles lost, and of fakes born, at each stage."""
-        return self._finder.explain(_events(events, _TRUTH_BRANCHES))
+        return self._finder.explain(event_source(events, TRUTH_BRANCHES))
 
     def training_tables(self, events: TableLike, most_per_event: int = 20_000) -> dict[str, pa.Table]:
         """For each kind of chain, what the networks see of it, and its truth."""
-        return self._finder.training_tables(_events(events, _TRUTH_BRANCHES), most_per_event)
+        return self._finder.training_tables(event_source(events, TRUTH_BRANCHES), most_per_event)
 
     def modules(self) -> pa.Table:
         """The neutral module table."""
@@ -74,30 +104,20 @@ def track(events: TableLike, *, dump: bool = False, **options: Any) -> Candidate
     return TrackFinder(**options).track(events, dump=dump)
 
 
-def simulate(workload: str = "muons", *, geometry: TableLike = "builtin", **settings: float) -> pa.Table:
+def simulate(
+    workload: str = "muons",
+    *,
+    geometry: TableLike = "builtin",
+    set: Mapping[str, float] | None = None,
+    **settings: float,
+) -> pa.Table:
     """Makes events with truth in a toy simulation: "muons", "displaced", "jets" or "pileup".
 
-    The settings are seed, events, pileup, field, material, inefficiency, background, misalignment and
-    dead_modules.
+    The settings are those of `SimulationSettings`, such as seed, events and pileup, in `set` or as keywords.
     """
-    return _native.lst_simulate(workload, as_source(geometry), assignments(settings))
+    return _native.lst_simulate(workload, as_source(geometry), assignments({**(set or {}), **settings}))
 
 
 def score(events: TableLike, candidates: TableLike) -> dict[str, float]:
     """Efficiencies, fake rates and duplicate rates by LST's definitions."""
-    return _native.lst_score(_events(events, _TRUTH_BRANCHES), as_source(candidates))
-
-
-_INPUT_BRANCHES = "/^(run|lumi|event|ph2_(detId|x|y|z)|see_.*)$/"
-_TRUTH_BRANCHES = "/^(run|lumi|event|(ph2|see|sim|simvtx)_.*|pix_simHitIdx|simhit_simTrkIdx)$/"
-
-
-def _events(events: TableLike, branches: str) -> str | pa.Table | None:
-    """The extension leaves ROOT out, so uproot reads such files, whole."""
-    source = as_source(events)
-    if not (isinstance(source, str) and source.lower().endswith(".root")):
-        return source
-    import uproot
-
-    with uproot.open({source: None}) as file:
-        return as_source(file["trackingNtuple/tree"].arrays(filter_name=branches))
+    return _native.lst_score(event_source(events, TRUTH_BRANCHES), as_source(candidates))

@@ -3,8 +3,9 @@
 import numbers
 import os
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -12,11 +13,17 @@ from numpy.typing import NDArray
 
 from driftline import _native
 from driftline._native import TpcSummary as Summary
+from driftline._pickling import carried, on_disk, rebuild
 from driftline._tables import Found, TableLike, as_source, assignments
+from driftline.settings import TpcSettings as Settings
+from driftline.settings import TpcSimulationSettings as SimulationSettings
 
 __all__ = [
+    "ClusterFinder",
     "Clusters",
+    "Settings",
     "Simulation",
+    "SimulationSettings",
     "Summary",
     "Windows",
     "cluster",
@@ -33,11 +40,16 @@ class Clusters(Found[Summary]):
 
 
 class Simulation(NamedTuple):
+    """A frame of the toy simulation."""
+
     digits: pa.Table
     truth: pa.Table
+    """Where each track crossed each row."""
 
 
 class Windows(NamedTuple):
+    """What the networks are given."""
+
     inputs: NDArray[np.float32]
     """One line per peak."""
     peaks: pa.Table
@@ -46,29 +58,27 @@ class Windows(NamedTuple):
     """The neural settings by O2's names, as a network's ONNX metadata may state them."""
 
 
-_NO_NETWORKS = (False, [None] * 3, False)
-
-
-def _warn(lines: Iterable[str]) -> None:
+def _warn(lines: Iterable[str], stacklevel: int) -> None:
     for line in lines:
-        warnings.warn(line, stacklevel=3)
+        warnings.warn(line, stacklevel=stacklevel + 1)
 
 
-def _options(
-    preset: str,
-    config: str | os.PathLike[str] | None,
-    settings: dict[str, float],
-    tables: tuple[TableLike, TableLike, float | TableLike],
-    execution: tuple[str, int, str],
-    networks: tuple[bool, Sequence[str | os.PathLike[str] | None], bool],
-    channel_map: TableLike = None,
-) -> _native.TpcOptions:
-    geometry, gain, pedestal = tables
-    if isinstance(pedestal, numbers.Real):
-        settings["pedestal"], pedestal = float(pedestal), None
-    sources = (as_source(geometry), as_source(gain), as_source(pedestal))
+def _options(given: Mapping[str, Any]) -> _native.TpcOptions:
+    """From the arguments of `ClusterFinder`."""
     return _native.tpc_options(
-        preset, config, assignments(settings), *sources, *execution, *networks, as_source(channel_map)
+        given["preset"],
+        given["config"],
+        assignments(given["set"]),
+        given["geometry"],
+        given["gain"],
+        given["pedestal"],
+        _native.Execution(
+            *(given[name] for name in ("backend", "threads", "instruction_set", "device", "device_memory"))
+        ),
+        given["neural"],
+        [given["classifier"], given["regressor"], given["pair_regressor"]],
+        given["onnx_runtime"],
+        given["channel_map"],
     )
 
 
@@ -82,75 +92,139 @@ def _axes(axes: str | Sequence[str]) -> str:
     return axes if isinstance(axes, str) else ",".join(axes)
 
 
-def cluster(
-    digits: TableLike,
-    *,
-    preset: str = "default",
-    config: str | os.PathLike[str] | None = None,
-    set: Mapping[str, float] | None = None,
-    geometry: TableLike = None,
-    gain: TableLike = None,
-    pedestal: float | TableLike = None,
-    axes: str | Sequence[str] = "",
-    channel_map: TableLike = None,
-    neural: bool = False,
-    classifier: str | os.PathLike[str] | None = None,
-    regressor: str | os.PathLike[str] | None = None,
-    pair_regressor: str | os.PathLike[str] | None = None,
-    onnx_runtime: bool = False,
-    packed: bool = False,
-    labels: bool = True,
-    dump: bool = False,
-    backend: str = "cpu",
-    threads: int = 0,
-    instruction_set: str = "",
-    **settings: float,
-) -> Clusters:
-    """Finds the clusters in one time frame, with the GIL released. Bad input raises `driftline.InputError`.
+class ClusterFinder:
+    """A cluster finder with its settings, calibration and networks, ready for any number of frames.
+
+    Threads may share it. A pickled finder carries the contents of its files, and so needs none where it is loaded.
 
     Args:
-        digits: The columns row, pad, time and charge, and optionally sector and labels; a dense array; or a .zs file.
+        geometry: "alice", or the columns row and pads. The default is ALICE's, or the shape of a dense array.
         preset: "default", or "o2-2024" for O2 of October 2024 exactly.
         config: A TOML file of settings, which win over the preset.
-        set: Settings by our names or O2's, which win over `config`. They may also be given as keywords.
-        geometry: "alice", or the columns row and pads. The default is ALICE's, or the shape of a dense array.
+        set: `Settings` or a dict, by our names or O2's, which win over `config`. They may also be given as keywords.
         gain: The columns sector, row, pad and gain.
         pedestal: One value, or the columns sector, row, pad and pedestal.
-        axes: The axes of a dense array, as in "pad,time,row".
         channel_map: For link-based pages: a table, a folder of O2's four tables, or "stand-in".
         neural: Use the shipped networks, which learned a toy simulation.
         classifier: An ONNX network that decides on each peak.
         regressor: An ONNX network that measures one cluster.
         pair_regressor: An ONNX network that measures two.
         onnx_runtime: Give even dense networks to ONNX Runtime, in floats.
-        packed: Give O2's integer fields instead of floats.
-        labels: Pass on the digits' Monte Carlo labels, if they have any.
-        dump: Also give the intermediate results, as `stages`.
-        backend: "cpu" or "reference".
+        backend: "cpu", "reference", "cuda" or "cuda-on-host". All give the same bytes.
         threads: 0 takes every core.
         instruction_set: One of `driftline.instruction_sets()`. The default is the best.
+        device: Which of `driftline.gpu_names()`.
+        device_memory: The most bytes to hold there. 0 takes three quarters of what is free.
     """
-    options = _options(
-        preset,
-        config,
-        {**(set or {}), **settings},
-        (geometry, gain, pedestal),
-        (backend, threads, instruction_set),
-        (neural, [classifier, regressor, pair_regressor], onnx_runtime),
-        channel_map,
-    )
-    table, stages, summary, lines = _native.tpc_cluster(
-        _digit_source(digits), options, _axes(axes), packed, labels, dump
-    )
-    _warn([*lines, *summary.warnings()])
-    return Clusters(table, stages, summary)
+
+    def __init__(
+        self,
+        geometry: TableLike = None,
+        *,
+        preset: str = "default",
+        config: str | os.PathLike[str] | None = None,
+        set: Mapping[str, float] | None = None,
+        gain: TableLike = None,
+        pedestal: float | TableLike = None,
+        channel_map: TableLike = None,
+        neural: bool = False,
+        classifier: str | os.PathLike[str] | None = None,
+        regressor: str | os.PathLike[str] | None = None,
+        pair_regressor: str | os.PathLike[str] | None = None,
+        onnx_runtime: bool = False,
+        backend: str = "cpu",
+        threads: int = 0,
+        instruction_set: str = "",
+        device: int = 0,
+        device_memory: float = 0,
+        **settings: float,
+    ) -> None:
+        settings = {**(set or {}), **settings}
+        if isinstance(pedestal, numbers.Real):
+            settings["pedestal"], pedestal = float(pedestal), None
+        sources = {
+            "geometry": as_source(geometry),
+            "config": config,
+            "gain": as_source(gain),
+            "pedestal": as_source(pedestal),
+            "channel_map": as_source(channel_map),
+            "classifier": classifier,
+            "regressor": regressor,
+            "pair_regressor": pair_regressor,
+        }
+        values = {
+            "preset": preset,
+            "set": settings,
+            "neural": neural,
+            "onnx_runtime": onnx_runtime,
+            "backend": backend,
+            "threads": threads,
+            "instruction_set": instruction_set,
+            "device": device,
+            "device_memory": device_memory,
+        }
+        self._finder = _native.TpcFinder(_options(values | sources))
+        self._arguments = values | {name: carried(source, "TABLE-*") for name, source in sources.items()}
+
+    def __reduce__(self) -> tuple[Callable[..., "ClusterFinder"], tuple[object, ...]]:
+        return rebuild, (type(self), self._arguments)
+
+    @cached_property
+    def settings(self) -> Settings:
+        """Every setting as it is in use: after the preset, the networks' metadata, `config` and `set`."""
+        with on_disk(self._arguments) as given:
+            return Settings._from_rows(_options(given).settings())
+
+    def cluster(
+        self,
+        digits: TableLike,
+        *,
+        axes: str | Sequence[str] = "",
+        packed: bool = False,
+        labels: bool = True,
+        dump: bool = False,
+    ) -> Clusters:
+        """Finds the clusters in one time frame, with the GIL released. Bad input raises `driftline.InputError`.
+
+        Args:
+            digits: The columns row, pad, time and charge, and optionally sector and labels; a dense array; or a file.
+            axes: The axes of a dense array, as in "pad,time,row".
+            packed: Give O2's integer fields instead of floats.
+            labels: Pass on the digits' Monte Carlo labels, if they have any.
+            dump: Also give the intermediate results, as `stages`.
+        """
+        return self._cluster(digits, axes, packed, labels, dump)
+
+    def _cluster(
+        self, digits: TableLike, axes: str | Sequence[str], packed: bool, labels: bool, dump: bool
+    ) -> Clusters:
+        table, stages, summary, lines = self._finder.cluster(_digit_source(digits), _axes(axes), packed, labels, dump)
+        _warn([*lines, *summary.warnings()], stacklevel=3)
+        return Clusters(table, stages, summary)
+
+    def windows(self, digits: TableLike, *, axes: str | Sequence[str] = "") -> Windows:
+        """What a network is given for each peak, by sector, row, pad and time."""
+        inputs, peaks, used = self._finder.windows(_digit_source(digits), _axes(axes))
+        return Windows(inputs, peaks, dict(used))
+
+
+def cluster(
+    digits: TableLike,
+    *,
+    axes: str | Sequence[str] = "",
+    packed: bool = False,
+    labels: bool = True,
+    dump: bool = False,
+    **options: Any,  # noqa: ANN401
+) -> Clusters:
+    """Makes a `ClusterFinder` from `options`, such as `preset="o2-2024"` or `neural=True`, and runs its `cluster`."""
+    return ClusterFinder(**options)._cluster(digits, axes, packed, labels, dump)
 
 
 def decode(pages: str | os.PathLike[str], *, channel_map: TableLike = None, **settings: float) -> pa.Table:
     """The digits in a .zs file. The settings are first_orbit, triggered and skip_bad_pages."""
-    options = _options("default", None, settings, (None, None, None), ("cpu", 1, ""), _NO_NETWORKS, channel_map)
-    digits, lines = _native.tpc_decode(pages, options)
-    _warn(lines)
+    digits, lines = _native.tpc_decode(pages, as_source(channel_map), assignments(settings))
+    _warn(lines, stacklevel=2)
     return digits
 
 
@@ -166,37 +240,25 @@ def encode(
     _native.tpc_encode(_digit_source(digits), pages, format, as_source(channel_map), first_orbit)
 
 
-def windows(
-    digits: TableLike,
-    *,
-    preset: str = "default",
-    config: str | os.PathLike[str] | None = None,
-    set: Mapping[str, float] | None = None,
-    geometry: TableLike = None,
-    gain: TableLike = None,
-    pedestal: float | TableLike = None,
-    axes: str | Sequence[str] = "",
-    backend: str = "cpu",
-    threads: int = 0,
-    instruction_set: str = "",
-    **settings: float,
-) -> Windows:
-    """What a network is given for each peak, by sector, row, pad and time. The options are those of `cluster`."""
-    execution = (backend, threads, instruction_set)
-    options = _options(preset, config, {**(set or {}), **settings}, (geometry, gain, pedestal), execution, _NO_NETWORKS)
-    inputs, peaks, used = _native.tpc_windows(_digit_source(digits), options, _axes(axes))
-    return Windows(inputs, peaks, dict(used))
+def windows(digits: TableLike, *, axes: str | Sequence[str] = "", **options: Any) -> Windows:  # noqa: ANN401
+    """Makes a `ClusterFinder` from `options`, and gives its `windows`."""
+    return ClusterFinder(**options).windows(digits, axes=axes)
 
 
 def simulate(
-    *, geometry: TableLike = "alice", sectors: Iterable[int] = (0,), threads: int = 0, **settings: float
+    *,
+    geometry: TableLike = "alice",
+    sectors: Iterable[int] = (0,),
+    threads: int = 0,
+    set: Mapping[str, float] | None = None,
+    **settings: float,
 ) -> Simulation:
     """Makes digits and their truth with a toy simulation.
 
-    The settings are seed, occupancy, time_bins, looper_fraction, noise, threshold, noisy_pads, labels, momentum,
-    collisions, landau_tail, gain, diffusion, pad_response and spread.
+    The settings are those of `SimulationSettings`, such as seed, occupancy and time_bins, in `set` or as keywords.
     """
-    return Simulation(*_native.tpc_simulate(as_source(geometry), list(sectors), assignments(settings), threads))
+    chosen = assignments({**(set or {}), **settings})
+    return Simulation(*_native.tpc_simulate(as_source(geometry), list(sectors), chosen, threads))
 
 
 def score(truth: TableLike, clusters: TableLike) -> dict[str, float]:
