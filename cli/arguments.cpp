@@ -147,6 +147,27 @@ void add_finder_options(CLI::App& app, TpcFinderArguments& finder) {
   app.add_flag("--onnx-runtime", networks.onnx_runtime, "Give even dense networks to ONNX Runtime, in floats");
 }
 
+/// An option of a score's picture, which goes on to Python as it is.
+CLI::Option* add_plot_option(CLI::App& app, PlotArguments& plots, Text flag, Text help) {
+  const auto forward = [&plots, flag](const std::vector<std::string>& values) {
+    for (Text value : values) plots.options.push_back(std::format("{}={}", flag, value));
+  };
+  return app.add_option_function<std::vector<std::string>>(flag, forward, help)
+      ->allow_extra_args(false)
+      ->needs("--plots")
+      ->group("Pictures");
+}
+
+void add_plot_options(CLI::App& app, PlotArguments& plots, Text panels) {
+  app.add_option("--plots", plots.file, "Also draw the scores, as .png, .pdf or .svg; ratios are to the first result")
+      ->type_name("FILE")
+      ->group("Pictures");
+  add_plot_option(app, plots, "--label", "Once for each result; default: the file's name");
+  add_plot_option(app, plots, "--panel", "Only this panel, and may be repeated: " + panels);
+  add_plot_option(app, plots, "--title", "The heading");
+  add_plot_option(app, plots, "--note", "Stands beside it; default: 'Toy simulation' if the truth records that");
+}
+
 /// One option per setting, with dashes for its underscores.
 void add_setting_options(CLI::App& app, const std::vector<Setting>& settings) {
   for (const Setting& setting : settings) {
@@ -204,9 +225,16 @@ void add_tpc_commands(CLI::App& tpc) {
 
   auto [score_app, score] = add_command<TpcScore>(tpc, "score", "Compare clusters with a simulation's truth");
   score_app.add_option("TRUTH", score.truth, "From simulate --truth")->required();
-  score_app.add_option("CLUSTERS", score.clusters, "Float or packed")->required();
-  score_app.add_flag("--json", score.json, "Print JSON");
+  score_app.add_option("CLUSTERS", score.clusters, "Float or packed; several are scored in turn")->required();
+  score_app.add_flag("--json", score.json, "Print JSON, a line per result");
+  add_plot_options(score_app, score.plots,
+                   "efficiency, fake_rate, pad_error, time_error, pad_residual or time_residual");
+  add_plot_option(score_app, score.plots, "--digits", "Measure occupancy in these; default: count the true crossings")
+      ->type_name("FILE");
 
+  add_python_command(tpc, "show", "Draw a sector's occupancy, or a row's charges and clusters",
+                     {"driftline._draw", "tpc", "show"});
+  add_python_command(tpc, "compare", "Say how two tables of clusters differ", {"driftline.compare", "tpc"});
   add_python_command(tpc, "batch", "Find the clusters in many files, on Dask", {"driftline.batch", "tpc"});
   add_python_command(tpc, "train", "Train networks on digits with truth", {"driftline.training.tpc"});
 
@@ -250,12 +278,24 @@ void add_lst_commands(CLI::App& lst) {
 
   auto [score_app, score] = add_command<LstScore>(lst, "score", "Compare candidates with the events' truth");
   score_app.add_option("EVENTS", score.events, events)->required();
-  score_app.add_option("CANDIDATES", score.candidates, "From lst track; needed unless --explain is given");
+  score_app.add_option("CANDIDATES", score.candidates,
+                       "From lst track; several are scored in turn. Needed unless --explain is given");
   score_app.add_flag("--explain", score.explain,
                      "Track the events with the options below, and count where particles are lost and fakes are born");
   add_finder_options(score_app, score.options);
-  score_app.add_flag("--json", score.json, "Print JSON");
+  score_app.add_flag("--json", score.json, "Print JSON, a line per result");
+  add_plot_options(
+      score_app, score.plots,
+      "efficiency_, fake_rate_ or duplicate_rate_, followed by pt, eta or radius; fake_rate_ has type for radius");
+  score_app
+      .add_flag_callback(
+          "--all-collisions", [&plots = score.plots] { plots.options.emplace_back("--all-collisions"); },
+          "Plot the efficiency of pile-up particles too")
+      ->needs("--plots")
+      ->group("Pictures");
 
+  add_python_command(lst, "show", "Draw an event's modules, hits and candidates", {"driftline._draw", "lst", "show"});
+  add_python_command(lst, "compare", "Say how two tables of candidates differ", {"driftline.compare", "lst"});
   add_python_command(lst, "batch", "Track many files, on Dask", {"driftline.batch", "lst"});
   add_python_command(lst, "train", "Train the networks on events with truth", {"driftline.training.lst"});
 

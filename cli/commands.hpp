@@ -58,10 +58,17 @@ struct TpcSimulate {
   std::optional<io::TableSource> channel_map;
 };
 
+/// The picture of a score, which the Python package draws.
+struct PlotArguments {
+  std::optional<Path> file;
+  std::vector<std::string> options;  ///< As --NAME=VALUE.
+};
+
 struct TpcScore {
   Path truth;
-  Path clusters;
+  std::vector<Path> clusters;
   bool json = false;
+  PlotArguments plots;
 };
 
 struct LstTrack {
@@ -90,10 +97,11 @@ struct LstSimulate {
 
 struct LstScore {
   Path events;
-  std::optional<Path> candidates;
+  std::vector<Path> candidates;
   bool json = false;
   bool explain = false;
   io::LstOptions options;
+  PlotArguments plots;
 };
 
 /// The options that every command takes.
@@ -114,6 +122,9 @@ void run(const LstSimulate& command, const Common& common);
 void run(const LstScore& command, const Common& common);
 /// Becomes `python3 -m COMMAND... ARGUMENTS...`, for the jobs that need PyTorch, Matplotlib or Dask.
 [[noreturn]] void hand_over_to_python(std::vector<std::string> command, const std::vector<std::string>& arguments);
+/// Hands over to Python if a picture is asked for.
+void plot_scores(const std::string& engine, const Path& truth, const std::vector<Path>& results,
+                 const PlotArguments& plots);
 void print_info();
 /// A Markdown table of names, defaults, ranges and meanings.
 void print_settings(const std::vector<Setting>& settings);

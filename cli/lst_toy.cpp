@@ -9,6 +9,29 @@
 #include "driftline/io/lst_geometry.hpp"
 
 namespace driftline::cli {
+namespace {
+
+std::vector<sim::LstScore::Figure> explanation_of(const LstScore& command, const Common& common) {
+  Console console(common.quiet);
+  io::LstOptions options = command.options;
+  options.execution = common.execution;
+  return io::explain_events(io::make_track_finder(options), command.events, console.stage("tracking", 0, 1)).figures();
+}
+
+void print_counted_figures(const std::vector<sim::LstScore::Figure>& figures, bool as_json) {
+  std::string json;
+  for (const auto& [name, value, count] : figures) {
+    if (as_json) {
+      json += std::format("{}\"{}\": {{{}}}", json.empty() ? "" : ", ", name,
+                          json_members({{"value", value}, {"n", static_cast<double>(count)}}));
+    } else if (count > 0) {
+      std::cout << std::format("{:<38}{:>10.4f}  of {}\n", name, value, count);
+    }
+  }
+  if (as_json) std::cout << '{' << json << "}\n";
+}
+
+}  // namespace
 
 void run(const LstSimulate& command, const Common& common) {
   Console console(common.quiet);
@@ -29,27 +52,22 @@ void run(const LstSimulate& command, const Common& common) {
 }
 
 void run(const LstScore& command, const Common& common) {
-  if (!command.candidates && !command.explain) throw InputError("give the candidates, or --explain");
-  std::vector<sim::LstScore::Figure> figures;
-  if (command.candidates) figures = io::score_candidates(command.events, *command.candidates);
-  if (command.explain) {
-    Console console(common.quiet);
-    io::LstOptions options = command.options;
-    options.execution = common.execution;
-    const auto explanation =
-        io::explain_events(io::make_track_finder(options), command.events, console.stage("tracking", 0, 1));
-    std::ranges::copy(explanation.figures(), std::back_inserter(figures));
-  }
-  std::string json;
-  for (const auto& [name, value, count] : figures) {
-    if (command.json) {
-      json += std::format("{}\"{}\": {{{}}}", json.empty() ? "" : ", ", name,
-                          json_members({{"value", value}, {"n", static_cast<double>(count)}}));
-    } else if (count > 0) {
-      std::cout << std::format("{:<38}{:>10.4f}  of {}\n", name, value, count);
+  if (command.candidates.empty() && !command.explain) throw InputError("give the candidates, or --explain");
+  if (command.candidates.empty() && command.plots.file) throw InputError("--plots needs the candidates");
+  if (command.candidates.size() > 1) {
+    if (command.explain) throw InputError("--explain goes with one file of candidates, or with none");
+    for (const Path& candidates : command.candidates) {
+      const auto figures = io::score_candidates(command.events, candidates);
+      if (!command.json) std::cout << candidates.string() << ":\n";
+      print_counted_figures(figures, command.json);
     }
+  } else {
+    std::vector<sim::LstScore::Figure> figures;
+    if (!command.candidates.empty()) figures = io::score_candidates(command.events, command.candidates.front());
+    if (command.explain) std::ranges::copy(explanation_of(command, common), std::back_inserter(figures));
+    print_counted_figures(figures, command.json);
   }
-  if (command.json) std::cout << '{' << json << "}\n";
+  plot_scores("lst", command.events, command.candidates, command.plots);
 }
 
 }  // namespace driftline::cli

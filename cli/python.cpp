@@ -33,4 +33,13 @@ void hand_over_to_python(std::vector<std::string> command, const std::vector<std
   throw std::system_error(cause, std::format("this command needs {} with the driftline package", command[0]));
 }
 
+void plot_scores(const std::string& engine, const Path& truth, const std::vector<Path>& results,
+                 const PlotArguments& plots) {
+  if (!plots.file) return;
+  std::vector<std::string> arguments = plots.options;
+  arguments.insert(arguments.end(), {"--plots=" + plots.file->string(), "--", truth.string()});
+  arguments.insert(arguments.end(), results.begin(), results.end());
+  hand_over_to_python({"driftline._draw", engine, "score"}, arguments);
+}
+
 }  // namespace driftline::cli

@@ -48,12 +48,16 @@ void run(const TpcSimulate& command, const Common& common) {
 
 void run(const TpcScore& command, const Common& /*common*/) {
   const std::vector<sim::Crossing> truth = io::load_truth(command.truth);
-  const Figures figures = sim::score_clusters(truth, io::load_cluster_positions(command.clusters)).figures();
-  if (command.json) {
-    std::cout << '{' << json_members(figures) << "}\n";
-  } else {
-    print_figures(figures);
+  for (const Path& clusters : command.clusters) {
+    const Figures figures = sim::score_clusters(truth, io::load_cluster_positions(clusters)).figures();
+    if (command.json) {
+      std::cout << '{' << json_members(figures) << "}\n";
+    } else {
+      if (command.clusters.size() > 1) std::cout << clusters.string() << ":\n";
+      print_figures(figures);
+    }
   }
+  plot_scores("tpc", command.truth, command.clusters, command.plots);
 }
 
 }  // namespace driftline::cli

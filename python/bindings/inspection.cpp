@@ -1,0 +1,66 @@
+#include "driftline/io/inspection.hpp"
+
+#include <nanobind/stl/tuple.h>
+
+#include "bindings.hpp"
+#include "driftline/io/lst_geometry.hpp"
+#include "driftline/io/tpc_input.hpp"
+#include "driftline/sim/tpc_score.hpp"
+
+namespace driftline::python {
+namespace {
+
+using ColumnKind = io::ColumnRequest::Kind;
+
+nb::object load_columns(const nb::object& table, const std::vector<std::tuple<std::string, ColumnKind, bool>>& columns,
+                        const std::string& item) {
+  const io::TableSource source = source_of(table);
+  std::vector<io::ColumnRequest> requests;
+  requests.reserve(columns.size());
+  for (const auto& [name, kind, required] : columns) requests.push_back({name, kind, required});
+  return export_table(without_gil([&] { return io::load_columns(source, requests, item); }));
+}
+
+template <auto outcomes_of>
+nb::dict outcomes(const nb::object& truth, const nb::object& found) {
+  const io::TableSource truth_source = source_of(truth);
+  const io::TableSource found_source = source_of(found);
+  return export_tables(without_gil([&] { return outcomes_of(truth_source, found_source); }));
+}
+
+nb::dict event_positions(const nb::object& events, std::int64_t number) {
+  const io::TableSource source = source_of(events);
+  return export_tables(without_gil([&] { return io::event_positions(source, number); }));
+}
+
+std::vector<std::int64_t> pair_clusters(const nb::object& first, const nb::object& second) {
+  const io::TableSource first_source = source_of(first);
+  const io::TableSource second_source = source_of(second);
+  return without_gil([&] {
+    return sim::pair_positions(io::load_cluster_positions(first_source), io::load_cluster_positions(second_source));
+  });
+}
+
+}  // namespace
+
+void bind_inspection(nb::module_& module) {
+  nb::enum_<ColumnKind>(module, "ColumnKind")
+      .value("int32", ColumnKind::int32)
+      .value("float32", ColumnKind::float32)
+      .value("float64", ColumnKind::float64)
+      .value("text", ColumnKind::text)
+      .value("list", ColumnKind::list);
+  module.def("load_columns", load_columns);
+  module.def("tpc_outcomes", outcomes<io::cluster_outcomes>);
+  module.def("tpc_pair_clusters", pair_clusters);
+  module.def("tpc_pad_rows", [](const nb::object& geometry) {
+    return export_table(io::pad_row_table(io::load_geometry(source_of(geometry))));
+  });
+  module.def("lst_outcomes", outcomes<io::candidate_outcomes>);
+  module.def("lst_event_positions", event_positions);
+  module.def("lst_modules", [](const nb::object& geometry) {
+    return export_table(io::module_table(io::load_tracker(source_of(geometry))));
+  });
+}
+
+}  // namespace driftline::python

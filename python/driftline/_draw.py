@@ -1,0 +1,151 @@
+"""What `driftline tpc|lst show` and `score --plots` run.
+
+It lies outside `plots`, so that --help is quick and a missing Matplotlib gives a plain message.
+"""
+
+import argparse
+from pathlib import Path
+
+from driftline._command import exit_with, require_usable_place
+from driftline._native import InputError
+
+
+def _span(text: str) -> tuple[int, int]:
+    try:
+        first, last = map(int, text.split(":"))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"needs FIRST:LAST, not '{text}'") from None
+    return first, last
+
+
+def _assignment(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"needs NAME=VALUE, not '{text}'")
+    return name, value
+
+
+def _number_or_file(text: str) -> float | Path:
+    try:
+        return float(text)
+    except ValueError:
+        return Path(text)
+
+
+def _add_show_options(parser: argparse.ArgumentParser, twin: str) -> "argparse._ArgumentGroup":
+    """Returns the group for the engine's own options."""
+    add = parser.add_argument
+    add("-o", "--output", type=Path, required=True, help="the picture: .png, .pdf or .svg")
+    add("--title", help="the heading")
+    add("--note", help="stands beside it; default: 'Toy simulation' if the input records that it is one")
+    add("--dpi", type=int, choices=range(20, 1201), default=150, metavar="N", help="default: %(default)s")
+    add("-q", "--quiet", action="store_true", help="accepted as everywhere; only warnings and errors are printed")
+    finder = parser.add_argument_group(f"as for {twin}")
+    finder.add_argument("--config", type=Path)
+    finder.add_argument("--set", type=_assignment, action="append", metavar="NAME=VALUE")
+    finder.add_argument("--threads", type=int, choices=range(1 << 16), metavar="N")
+    for name in ("--geometry", "--backend", "--instruction-set"):
+        finder.add_argument(name)
+    return finder
+
+
+def _add_tpc_show(parser: argparse.ArgumentParser) -> None:
+    parser.description = (
+        "Runs the finder. Draws a sector's occupancy and noisy pads, or with --row that row's clusters."
+    )
+    add = parser.add_argument
+    add("digits", type=Path, help="one time frame, in any format that tpc cluster reads")
+    add("--sector", type=int, help="default: the first with digits")
+    add("--row", type=int, help="draw this row's charges, peaks and clusters")
+    add("--pads", type=_span, metavar="FIRST:LAST", help="with --row; default: all, or the busiest 140")
+    add("--times", type=_span, metavar="FIRST:LAST", help="with --row; default: the busiest 48 time bins")
+    add("--truth", type=Path, help="with --row: mark these true crossings")
+    finder = _add_show_options(parser, "tpc cluster")
+    for name in ("--preset", "--axes", "--channel-map", "--threshold", "--charge-scale"):
+        finder.add_argument(name)
+    for name in ("--gain", "--classifier", "--regressor", "--pair-regressor"):
+        finder.add_argument(name, type=Path, metavar="FILE")
+    finder.add_argument("--pedestal", type=_number_or_file, metavar="X|FILE")
+    for name in ("--neural", "--onnx-runtime", "--skip-bad-pages"):
+        finder.add_argument(name, action="store_true", default=None)
+    parser.set_defaults(picture="tpc_sector")
+
+
+def _add_lst_show(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Draws an event's modules, hits and candidates in x-y and r-z."
+    add = parser.add_argument
+    add("events", type=Path, help="a trackingNtuple, as .root or .parquet")
+    add("candidates", type=Path, nargs="?", help="ours or LST's; without them the event is tracked")
+    add("--event", type=int, help="the entry; default: 0")
+    add("--above-pt", type=float, metavar="GEV", help="leave out slower candidates")
+    finder = _add_show_options(parser, "lst track")
+    for name in ("--min-pt", "--cleaning", "--networks"):
+        finder.add_argument(name)
+    finder.add_argument("--triplet-seeds", action="store_true", default=None)
+    parser.set_defaults(picture="lst_event")
+
+
+def _add_score(parser: argparse.ArgumentParser, engine: str) -> None:
+    """The executable has parsed these already, and has their help."""
+    add = parser.add_argument
+    add("truth", type=Path)
+    add("results", type=Path, nargs="+")
+    add("--plots", type=Path, required=True, dest="output")
+    add("--label", action="append", dest="labels")
+    add("--panel", action="append", dest="panels")
+    add("--title")
+    add("--note")
+    if engine == "tpc":
+        add("--digits", type=Path)
+    else:
+        add("--all-collisions", action="store_true")
+    parser.set_defaults(picture=f"{engine}_scores")
+
+
+def _by_label(results: list[Path], labels: list[str] | None) -> dict[str, Path]:
+    if labels is None:
+        names = [path.name for path in results]
+        labels = names if len(set(names)) == len(names) else list(map(str, results))
+    if len(labels) != len(results):
+        raise InputError(f"--label is needed once for each result, {len(results)} times, or not at all")
+    if len(set(labels)) < len(labels):
+        raise InputError("two results have the same name; tell them apart with --label")
+    return dict(zip(labels, results, strict=True))
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="driftline", description=__doc__)
+    engines = parser.add_subparsers(required=True)
+    for engine, add_show in (("tpc", _add_tpc_show), ("lst", _add_lst_show)):
+        commands = engines.add_parser(engine).add_subparsers(required=True)
+        add_show(commands.add_parser("show"))
+        _add_score(commands.add_parser("score"), engine)
+    return parser
+
+
+def main() -> int:
+    given = {name: value for name, value in vars(_parser().parse_args()).items() if value is not None}
+    picture, output, dpi = given.pop("picture"), given.pop("output"), given.pop("dpi", 150)
+    given.pop("quiet", None)
+    inputs = [value for value in (*given.values(), *given.get("results", ())) if isinstance(value, Path)]
+    require_usable_place(output, inputs)
+    if "set" in given:
+        given["set"] = dict(given["set"])
+    if "row" in given:
+        picture = "tpc_row"
+    elif picture == "tpc_sector" and given.keys() & {"pads", "times", "truth"}:
+        raise InputError("--pads, --times and --truth need --row")
+    scored = (
+        [given.pop("truth"), _by_label(given.pop("results"), given.pop("labels", None))] if "results" in given else []
+    )
+
+    from driftline import plots
+    from driftline.plots._picture import picture_format
+
+    picture_format(output)
+    getattr(plots, picture)(*scored, **given).save(output, dpi=dpi)
+    return 0
+
+
+if __name__ == "__main__":
+    exit_with(main)

@@ -1,0 +1,7 @@
+"""What differs between two results, where, and by how much. The order of the rows does not matter."""
+
+from driftline.compare._candidates import candidates
+from driftline.compare._clusters import clusters
+from driftline.compare._comparison import ColumnChange, Comparison
+
+__all__ = ["ColumnChange", "Comparison", "candidates", "clusters"]
