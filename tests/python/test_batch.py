@@ -129,14 +129,15 @@ def test_the_fingerprint_follows_options_their_files_and_the_program(tmp_path):
     plain = replace(Command.of("tpc"), program=files[0])
     keywords = {"config": files[1], "channel_map": "geometry", "classifier": files[3]}
     chosen = plain.with_keywords(keywords)
-    seen = [fingerprint(plain.with_keywords(keywords | {"packed": True})), fingerprint(chosen)]
+    seen = [fingerprint(plain.with_keywords(keywords | {"packed": True}), "1"), fingerprint(chosen, "0")]
+    seen.append(fingerprint(chosen, "1"))
     for file in files:
         file.write_bytes(file.read_bytes() + b" ")
-        seen.append(fingerprint(chosen))
+        seen.append(fingerprint(chosen, "1"))
     assert len(set(seen)) == len(seen)
     files[1].touch()
     (tmp_path / "unrelated.txt").touch()
-    assert fingerprint(chosen) == seen[-1]
+    assert fingerprint(chosen, "1") == seen[-1]
 
 
 def test_keywords_become_the_commands_options():

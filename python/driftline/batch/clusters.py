@@ -153,7 +153,7 @@ def connect(cluster: Cluster, files: int, threads: int) -> Iterator["Client"]:
     try:
         from distributed import Client
     except ModuleNotFoundError as error:
-        raise ModuleNotFoundError("a batch needs Dask: pip install distributed dask-jobqueue") from error
+        raise ModuleNotFoundError("a batch needs Dask: pip install 'driftline[batch]'") from error
 
     if isinstance(cluster, Local | Farm):
         with cluster.connect(files, threads) as client:

@@ -31,10 +31,10 @@ def files_read(command: Command) -> list[Path]:
     return [file for path in command.paths_read() for file in _files_behind(path) if file.is_file()]
 
 
-def fingerprint(command: Command) -> str:
+def fingerprint(command: Command, version: str) -> str:
     """Of the options, the contents of the files that they name, and the program with its built-in networks."""
     contents = [(file.name, _digest(file)) for file in [command.program, *files_read(command)]]
-    return hashlib.sha256(json.dumps([command.engine, command.options, contents]).encode()).hexdigest()
+    return hashlib.sha256(json.dumps([version, command.engine, command.options, contents]).encode()).hexdigest()
 
 
 def stamp(path: Path) -> str:

@@ -89,14 +89,15 @@ def run_command(
     require_nothing_overwritten(layout, folder, files_read(command))
     folder.mkdir(parents=True, exist_ok=True)
 
-    settings = fingerprint(command)
+    version = command.version()
+    settings = fingerprint(command, version)
     outcomes: dict[Path, Outcome] = {}
     with closing(_outcomes([Task(places, command, settings, threads) for places in layout], cluster)) as arriving:
         for outcome in arriving:
             outcomes[outcome.input] = _with_note_on_stale_output(outcome)
             progress(outcomes[outcome.input])
     files = tuple(outcomes[places.input] for places in layout)
-    report = Report(command.version(), tuple(command.option_words()), round(time.perf_counter() - start, 3), files)
+    report = Report(version, tuple(command.option_words()), round(time.perf_counter() - start, 3), files)
     write_whole(folder / SUMMARY, report.to_json())
     return report
 
