@@ -88,4 +88,8 @@ std::vector<Setting> describe(Settings& s) {
   };
 }
 
+void check(Settings settings) {
+  for (const Setting& setting : describe(settings)) setting.check();
+}
+
 }  // namespace driftline::lst

@@ -11,8 +11,8 @@ namespace {
 constexpr float gev_per_tesla_cm = 0.00299792458F;
 constexpr float highland_gev = 0.0136F;
 
-Windows windows_of(Settings settings) {
-  for (const Setting& setting : describe(settings)) setting.check();
+Windows windows_of(const Settings& settings) {
+  check(settings);
   const float pt_per_radius = gev_per_tesla_cm * settings.field;
   return {.pt_per_radius = pt_per_radius,
           .max_curvature = pt_per_radius / settings.min_pt,

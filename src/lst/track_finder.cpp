@@ -5,6 +5,7 @@
 #include <format>
 
 #include "core/pool.hpp"
+#include "core/progress_meter.hpp"
 #include "driftline/error.hpp"
 #include "lst/cuda/cuda_finder.hpp"
 #include "lst/job.hpp"
@@ -117,6 +118,7 @@ std::vector<Result> TrackFinder::find_each(std::span<const EventView> events, co
   const Executor& within = events.size() == 1 ? implementation_->executor : one_thread;
   std::vector<Result> results(events.size());
   std::vector<std::uint8_t> failed(events.size());
+  ProgressMeter meter(request.progress, events.size());
   const auto attempt = [&](std::size_t index) {
     try {
       results[index] = implementation_->find(events[index], request, within);
@@ -125,6 +127,7 @@ std::vector<Result> TrackFinder::find_each(std::span<const EventView> events, co
     } catch (const DeviceMemoryError&) {
       failed[index] = 1;
     }
+    meter.advance(1);
   };
   const auto& cuda = implementation_->cuda;
   if (cuda) {

@@ -74,7 +74,10 @@ INSTANTIATE_TEST_SUITE_P(Tracking, Equivalence, testing::Values(Cleaning::standa
 TEST(Tracking, EventsSideBySideGiveWhatEachGivesAlone) {
   std::vector<EventView> views(events().size());
   std::ranges::transform(events(), views.begin(), &Event::view);
-  const std::vector<Result> results = default_finder().find_each(views);
+  std::vector<double> shares;
+  const std::vector<Result> results =
+      default_finder().find_each(views, {.progress = [&](double share) { shares.push_back(share); }});
+  EXPECT_THAT(shares, testing::AllOf(testing::SizeIs(views.size()), testing::Contains(1.0)));
   for (std::size_t index = 0; index < views.size(); ++index)
     EXPECT_TRUE(results[index].candidates == default_finder().find(views[index]).candidates) << "event " << index;
 }

@@ -79,4 +79,7 @@ struct Settings {
 /// The fields of `settings`, for assign() and to_toml().
 std::vector<Setting> describe(Settings& settings);
 
+/// Throws InputError for a field out of its range.
+void check(Settings settings);
+
 }  // namespace driftline::lst

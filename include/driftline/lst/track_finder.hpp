@@ -22,6 +22,7 @@ struct Request {
   bool objects = false;
   bool features = false;  ///< Implies `objects`.
   bool stage_times = false;
+  Progress progress;  ///< From find_each(), as events finish.
 };
 
 /// How many objects the limits on branching removed, the worst first. Nearly all of them lie in dense cores.
