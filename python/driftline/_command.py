@@ -26,10 +26,13 @@ def require_usable_place(output: Path, inputs: Iterable[str | os.PathLike[str] |
 def whole_file(path: Path) -> Iterator[Path]:
     """A place to write, which becomes `path` unless there is an exception."""
     require_usable_place(path)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".driftline-") as folder:
-        pending = Path(folder) / path.name
-        yield pending
-        pending.replace(path)
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".driftline-") as folder:
+            pending = Path(folder) / path.name
+            yield pending
+            pending.replace(path)
+    except OSError as error:
+        raise OSError(f"{path}: cannot write it: {error.strerror or error}") from error
 
 
 def exit_with(command: Callable[[], int]) -> NoReturn:
@@ -40,6 +43,9 @@ def exit_with(command: Callable[[], int]) -> NoReturn:
         sys.exit(command())
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
+    except UnicodeDecodeError as error:  # The extension's complaint quotes a name or a field that is not UTF-8.
+        print(f"driftline: error: {error.object.decode(errors='replace')}", file=sys.stderr)
+        sys.exit(2)
     except (InputError, ImportError, MemoryError, OSError, RuntimeError) as error:
         print(f"driftline: error: {str(error) or 'out of memory'}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)

@@ -4,10 +4,20 @@ It lies outside `plots`, so that --help is quick and a missing Matplotlib gives 
 """
 
 import argparse
+from collections.abc import Callable
 from pathlib import Path
 
 from driftline._command import exit_with, require_usable_place
 from driftline._native import InputError
+
+
+def _integer(least: int, most: int) -> Callable[[str], int]:
+    def integer(text: str) -> int:
+        if not least <= int(text) <= most:
+            raise argparse.ArgumentTypeError(f"needs an integer from {least} to {most}, not {text}")
+        return int(text)
+
+    return integer
 
 
 def _span(text: str) -> tuple[int, int]:
@@ -38,12 +48,12 @@ def _add_show_options(parser: argparse.ArgumentParser, twin: str) -> "argparse._
     add("-o", "--output", type=Path, required=True, help="the picture: .png, .pdf or .svg")
     add("--title", help="the heading")
     add("--note", help="stands beside it; default: 'Toy simulation' if the input records that it is one")
-    add("--dpi", type=int, choices=range(20, 1201), default=150, metavar="N", help="default: %(default)s")
+    add("--dpi", type=_integer(20, 1200), default=150, metavar="N", help="default: %(default)s")
     add("-q", "--quiet", action="store_true", help="accepted as everywhere; only warnings and errors are printed")
     finder = parser.add_argument_group(f"as for {twin}")
     finder.add_argument("--config", type=Path)
     finder.add_argument("--set", type=_assignment, action="append", metavar="NAME=VALUE")
-    finder.add_argument("--threads", type=int, choices=range(1 << 16), metavar="N")
+    finder.add_argument("--threads", type=_integer(0, 1 << 16), metavar="N")
     for name in ("--geometry", "--backend", "--instruction-set"):
         finder.add_argument(name)
     return finder

@@ -41,8 +41,21 @@ def _tree(path: Path, name: str) -> Iterator[Any]:
             if name not in file:
                 raise InputError(f"there is no tree {name}")
             yield file[name]
-    except (OSError, ValueError, uproot.DeserializationError) as error:
-        raise refusal(path, getattr(error, "strerror", None) or str(error)) from error
+    except MemoryError:
+        raise
+    except Exception as error:  # Each of uproot's decompressors has errors of its own.
+        raise refusal(path, getattr(error, "strerror", None) or " ".join(str(error).split())) from error
+
+
+@contextmanager
+def numbered_as(number: int, events: TableLike = None) -> Iterator[None]:
+    """An event that is taken out of its file becomes event 0. This gives errors its own number, and the file."""
+    try:
+        yield
+    except InputError as error:
+        if not str(error).startswith("event 0"):
+            raise
+        raise refusal(events, f"event {number}{str(error).removeprefix('event 0')}") from None
 
 
 def load_candidates(candidates: TableLike, optional: Mapping[str, ColumnKind]) -> pa.Table:
@@ -62,7 +75,7 @@ def load_event(events: TableLike, number: int) -> dict[str, pa.Table]:
     if not 0 <= number < 2**31:
         raise refusal(events, f"there is no event {number}; they are numbered from 0")
     if path := _root_path(events):
-        with _tree(path, "trackingNtuple/tree") as tree:
+        with _tree(path, "trackingNtuple/tree") as tree, numbered_as(number):
             if number >= tree.num_entries:
                 raise InputError(f"there is no event {number} among {tree.num_entries} events, numbered from 0")
             entry = tree.arrays(

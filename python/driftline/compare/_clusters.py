@@ -31,7 +31,8 @@ def _load(source: TableLike) -> pa.Table:
     optional = {"sector": ColumnKind.int32} | FRAME_COLUMNS | _VALUES | packed
     with tpc_source(source) as readable:
         table = load_columns(readable, "cluster", {"row": ColumnKind.int32}, optional)
-    columns = {"sector": np.zeros(len(table), np.int32)} | dict(zip(table.column_names, table.columns, strict=True))
+    columns = dict(zip(table.column_names, table.columns, strict=True))
+    columns.setdefault("sector", np.zeros(len(table), np.int32))
     for name, steps in _PACKED_STEPS.items():
         if name in columns:
             columns[name] = np.asarray(columns[name]).astype(np.float64)

@@ -32,7 +32,9 @@ def _draw_places(axes: Axes, comparison: Comparison) -> None:
     size = np.clip(600 / np.sqrt(len(table) + 1), 2, 40)
     for status, (_, colour, marker) in _STATUSES.items():
         own = table.filter(np.asarray(table["status"]) == status)
-        axes.scatter(np.asarray(own[x]), np.asarray(own[y]), size, colour, marker, linewidths=0.8, rasterized=True)
+        axes.scatter(
+            np.asarray(own[x]), np.asarray(own[y]), size, colour, marker=marker, linewidths=0.8, rasterized=True
+        )
     axes.set(xlabel=x_label, ylabel=y_label)
     if len(table) == 0:
         axes.text(0.5, 0.5, "No differences", transform=axes.transAxes, ha="center", color=GREY)
@@ -43,7 +45,7 @@ def _draw_changes(axes: Axes, comparison: Comparison, column: str) -> None:
     changes = changes[np.isfinite(changes) & (changes != 0)]
     if len(changes) > 0:
         reach = np.abs(changes).max()
-        axes.hist(changes, 41, (-reach, reach), color=GREEN, log=True)
+        axes.hist(changes, 41, range=(-reach, reach), color=GREEN, log=True)
         axes.set_ylim(bottom=0.5)
     axes.set(xlabel=f"{column}, B \N{MINUS SIGN} A", ylabel="Changed pairs")
 
@@ -71,6 +73,7 @@ def differences(
         if labels:
             places.set_title(literal(f"A: {labels[0]}    B: {labels[1]}"), color=GREY)
         if columns:
-            for place, column in zip(rows[1].subgridspec(1, len(columns)), columns, strict=False):
-                _draw_changes(picture.add_subplot(place), comparison, column)
+            lower = rows[1].subgridspec(1, len(columns))
+            for index, column in enumerate(columns):
+                _draw_changes(picture.add_subplot(lower[index]), comparison, column)
     return picture

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from driftline import _native, lst
 from driftline._columns import Arrays, arrays_of, refusal
-from driftline._lst_inputs import TYPES, load_candidates, load_event
+from driftline._lst_inputs import TYPES, load_candidates, load_event, numbered_as
 from driftline._native import ColumnKind
 from driftline._tables import TableLike, as_source
 from driftline.plots._picture import BLUE, GREEN, ORANGE, PURPLE, RED, Picture, drawing, origin_note
@@ -98,7 +98,9 @@ def lst_event(
     hits, seeds = _points(arrays_of(chosen["hits"])), arrays_of(chosen["seeds"])
     modules = arrays_of(_native.lst_modules(as_source(geometry)))
     if candidates is None:
-        paths = _paths(lst.track(chosen["event"], geometry=geometry, **options), 0, above_pt, hits, seeds)
+        with numbered_as(event, events):
+            found = lst.track(chosen["event"], geometry=geometry, **options)
+        paths = _paths(found, 0, above_pt, hits, seeds)
     else:
         paths = _paths(candidates, event, above_pt, hits, seeds)
 
@@ -108,7 +110,7 @@ def lst_event(
     half_length, radius = 1.05 * np.abs(_in_rz(np.concatenate([across, along]))).max(axis=(0, 1))
 
     heading = f"Event {event}" if title is None else title
-    with drawing(13, 5.5, heading, origin_note(events) if note is None else note) as picture:
+    with drawing(13, 5.7, heading, origin_note(events) if note is None else note) as picture:
         front, side = picture.subplots(1, 2, width_ratios=(1, 1.8))
         front.set_box_aspect(1)
         side.set_box_aspect(1 / 1.8)

@@ -15,9 +15,9 @@ from driftline.plots._results import labelled
 from driftline.plots._sheet import Panel, chosen_panels, draw_sheet
 
 _THRESHOLD = 0.9
-_PT_EDGES = (0.5, 0.7, 0.8, _THRESHOLD, 1.1, 1.4, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000)
+_PT_EDGES = np.array([0.5, 0.7, 0.8, _THRESHOLD, 1.1, 1.4, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000])
 _ETA_EDGES = np.linspace(-4.5, 4.5, 19)
-_RADIUS_EDGES = (0, 2.5, 5, 10, 20, 30, 60)
+_RADIUS_EDGES = np.array([0, 2.5, 5, 10, 20, 30, 60])
 
 
 def _panels(all_collisions: bool) -> dict[str, Panel]:
@@ -61,7 +61,7 @@ def _candidate_rates(candidates: Arrays) -> dict[str, Curve]:
     axes = {
         "pt": (pt, (candidates["in_acceptance"] > 0) & (pt >= _PT_EDGES[0]), _PT_EDGES),
         "eta": (candidates["eta"], counted, _ETA_EDGES),
-        "type": (kind, counted & (kind >= 0), range(len(TYPES) + 1)),
+        "type": (kind, counted & (kind >= 0), np.arange(len(TYPES) + 1.0)),
         "radius": (candidates["radius"], counted & (candidates["radius"] < _RADIUS_EDGES[-1]), _RADIUS_EDGES),
     }
     curves = {}

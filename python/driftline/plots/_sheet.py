@@ -48,8 +48,9 @@ def draw_sheet(
     rows = math.ceil(len(panels) / columns)
     height = 4.2 if len(results) > 1 else 3.4
     with drawing(max(4.8 * columns, 6.5), height * rows + 1, title, note) as picture:
-        for place, (name, panel) in zip(picture.add_gridspec(rows, columns), panels.items(), strict=False):
-            _draw_panel(picture, place, name, panel, [curves[name] for curves in results.values()])
+        grid = picture.add_gridspec(rows, columns)
+        for index, (name, panel) in enumerate(panels.items()):
+            _draw_panel(picture, grid[index], name, panel, [curves[name] for curves in results.values()])
         if any(results):
             marks = [Line2D([], [], **look) for look in _looks(len(results))]
             labels = [literal(label) for label in results]

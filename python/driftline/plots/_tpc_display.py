@@ -144,7 +144,7 @@ def tpc_row(
         _draw_clusters(axes, nearby(found.clusters))
         kept, dropped = _where(cells, cells["peak"] > 0), _where(cells, cells["candidate"] > cells["peak"])
         axes.scatter(kept["pad"], kept["time"], 16, "white", edgecolors="black", linewidths=0.8, label="Peak")
-        axes.scatter(dropped["pad"], dropped["time"], 36, "black", "x", linewidths=1.5, label="Dropped peak")
+        axes.scatter(dropped["pad"], dropped["time"], 36, "black", marker="x", linewidths=1.5, label="Dropped peak")
         if truth is not None:
             crossings = nearby(_with(_native.tpc_truth(as_source(truth)), found.number))
             axes.scatter(
@@ -152,7 +152,7 @@ def tpc_row(
                 crossings["time"],
                 45,
                 "#ffd92f",
-                "P",
+                marker="P",
                 edgecolors="black",
                 linewidths=0.4,
                 label="True crossing",
