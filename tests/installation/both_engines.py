@@ -1,0 +1,17 @@
+"""Runs both engines with their built-in geometries and shipped networks, and prints what the test compares."""
+
+import json
+from pathlib import Path
+
+import driftline
+from driftline import lst, tpc
+
+digits, truth = tpc.simulate(time_bins=100, occupancy=0.02)
+events = lst.simulate("muons", events=2)
+report = {
+    "tpc": tpc.score(truth, tpc.cluster(digits, neural=True)),
+    "lst": lst.score(events, lst.track(events))["efficiency"],
+    "version": driftline.__version__,
+    "libraries": sorted({line.split()[-1] for line in Path("/proc/self/maps").read_text().splitlines()}),
+}
+print(json.dumps(report))
