@@ -216,9 +216,6 @@ def test_score_prints_each_result_and_draws_their_names_as_text(tmp_path):
     drawing = (tmp_path / "a.svg").read_text()
     for text in ("Toy simulation", "truth.parquet", odd.name):
         assert f"<!-- {text} -->" in drawing
-    assert "once for each result" in refusal(
-        "tpc", "score", truth, odd, odd, "--label", "x", "--plots", tmp_path / "b.png"
-    )
 
 
 def test_show_writes_a_picture_and_never_replaces_an_input(two_humps, tmp_path):
@@ -227,7 +224,6 @@ def test_show_writes_a_picture_and_never_replaces_an_input(two_humps, tmp_path):
     command("tpc", "show", digits, "--row", 1, "--set", "q_max_cutoff=4", "--dpi", 40, "-o", tmp_path / "row.png")
     assert matplotlib.image.imread(tmp_path / "row.png").shape[:2] == (248, 400)
     assert "would overwrite" in refusal("tpc", "show", digits, "-o", digits)
-    assert "absent.root" in refusal("lst", "show", tmp_path / "absent.root", "-o", tmp_path / "event.png")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["digits.parquet", "row.png"]
 
 
@@ -239,11 +235,26 @@ def test_a_missing_matplotlib_is_named(tmp_path):
     assert done.stderr == "driftline: error: pictures need Matplotlib; run: pip install matplotlib\n"
 
 
+@pytest.mark.slow
 def test_the_example_tracks_and_plots(tmp_path):
     example = [sys.executable, ROOT / "examples" / "track_efficiency.py", tmp_path / "efficiency.pdf"]
     lines = subprocess.check_output(example, text=True).splitlines()
     assert [float(line.split()[2].rstrip("%,")) > 70 for line in lines] == [True, True]
     assert (tmp_path / "efficiency.pdf").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.slow
+def test_bad_options_and_files_are_refused(frame, tmp_path):
+    truth, picture = tmp_path / "truth.parquet", tmp_path / "a.png"
+    pq.write_table(frame.truth, truth)
+    (tmp_path / "damaged.root").write_bytes(b"root" + bytes(500))
+    assert "once for each result" in refusal("tpc", "score", truth, truth, truth, "--label", "x", "--plots", picture)
+    assert "the same name" in refusal("tpc", "score", truth, truth, truth, "--plots", picture)
+    assert "need --row" in refusal("tpc", "show", truth, "--times", "1:5", "-o", picture)
+    assert "needs the extension .png" in refusal("tpc", "show", truth, "-o", tmp_path / "a.jpg")
+    for name in ("absent.root", "damaged.root"):
+        assert name in refusal("lst", "show", tmp_path / name, "-o", picture)
+    assert not picture.exists()
 
 
 @pytest.mark.slow
