@@ -4,12 +4,14 @@
 #include "commands.hpp"
 #include "driftline/error.hpp"
 #include "driftline/io/root.hpp"
+#include "driftline/io/signals.hpp"
 
 int main(int count, char** arguments) {
   try {
 #ifdef DRIFTLINE_ROOT
     driftline::io::enable_root_files();
 #endif
+    driftline::io::clean_up_on_signals();
     return driftline::cli::dispatch(count, arguments);
   } catch (const driftline::InputError& error) {
     std::cerr << "driftline: error: " << error.what() << '\n';

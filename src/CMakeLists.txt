@@ -100,7 +100,7 @@ if(DRIFTLINE_ARROW)
   find_package(tomlplusplus CONFIG REQUIRED)
   driftline_library(io
     io/columns.cpp io/config.cpp io/csv_reader.cpp io/csv_writer.cpp io/entry_cursor.cpp io/file.cpp io/npy.cpp
-    io/inspection.cpp io/onnx_model.cpp io/parquet.cpp io/table.cpp io/table_writer.cpp
+    io/inspection.cpp io/onnx_model.cpp io/parquet.cpp io/pending_file.cpp io/table.cpp io/table_writer.cpp
     io/cms_binaries.cpp io/cms_tklayout.cpp io/cms_tracker.cpp io/lst_entry.cpp io/lst_event_reader.cpp
     io/lst_event_writer.cpp io/lst_feature_tables.cpp io/lst_geometry.cpp io/lst_job.cpp io/lst_scoring.cpp
     io/lst_tables.cpp

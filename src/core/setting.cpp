@@ -4,6 +4,7 @@
 #include <cmath>
 #include <format>
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include "core/text.hpp"
@@ -53,16 +54,23 @@ void Setting::require_allowed(double value, std::string_view spelling) const {
 
 void assign(std::span<const Setting> settings, std::string_view name, std::string_view text) {
   const std::string wanted = lower_case(trimmed(name));
+  const auto letters_of = [](std::string word) {
+    std::erase(word, '_');
+    return word;
+  };
   std::string_view nearest;
-  std::size_t least_distance = std::numeric_limits<std::size_t>::max();
+  // A name that holds the given one is nearer than any other, however many letters were left off.
+  std::pair least_distance{true, std::numeric_limits<std::size_t>::max()};
   for (const Setting& setting : settings) {
     for (const std::string_view known : {setting.description().name, setting.description().alias}) {
       if (known.empty()) continue;
-      const std::size_t distance = edit_distance(wanted, lower_case(known));
-      if (distance == 0) {
+      const std::string plain = lower_case(known);
+      if (plain == wanted) {
         setting.assign(text);
         return;
       }
+      const std::pair distance{letters_of(plain).find(letters_of(wanted)) == std::string::npos,
+                               edit_distance(wanted, plain)};
       if (distance < least_distance) {
         least_distance = distance;
         nearest = known;

@@ -40,6 +40,11 @@ std::optional<fs::path> find_csv(const fs::path& folder, std::string_view prefix
 
 }  // namespace
 
+bool is_tklayout_file(std::string_view name) {
+  return (name.starts_with(module_prefix) || name.starts_with(sensor_prefix)) &&
+         (name.ends_with(".csv") || name.ends_with(".csv.gz"));
+}
+
 void SensorCentres::add(std::uint32_t sensor, const lst::Vector3<double>& centre) {
   if (!centres_.emplace(sensor, centre).second) throw InputError(std::format("sensor {} is listed twice", sensor));
 }

@@ -43,6 +43,7 @@ class SensorCentres {
 inline constexpr std::string_view centroid_file = "sensor_centroids.bin";
 inline constexpr std::string_view tilt_file = "tilted_barrel_orientation.bin";
 
+bool is_tklayout_file(std::string_view name);
 std::vector<lst::Module> read_tklayout(const std::filesystem::path& module_file,
                                        const std::filesystem::path& sensor_file);
 std::vector<lst::Module> read_binaries(const std::filesystem::path& folder);

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <format>
-#include <ranges>
 
 #include "core/text.hpp"
 #include "driftline/error.hpp"
@@ -27,8 +26,17 @@ struct Header {
 };
 
 std::vector<std::string> split_names(std::string_view line, char separator) {
-  std::vector<std::string> names;
-  for (const auto name : std::views::split(line, separator)) names.push_back(plain_name({name.begin(), name.end()}));
+  std::vector<std::string> names(1);
+  bool quoted = false;
+  for (const char letter : line) {
+    if (letter == '"' && (quoted || names.back().empty() || names.back().front() == '"')) quoted = !quoted;
+    if (letter == separator && !quoted) {
+      names.emplace_back();
+    } else {
+      names.back() += letter;
+    }
+  }
+  std::ranges::transform(names, names.begin(), plain_name);
   return names;
 }
 
@@ -98,6 +106,27 @@ std::string with_column_name(const std::string& message, const Header& header) {
   return message;
 }
 
+bool stumbled_on_a_comma(const arrow::Status& status) {
+  const std::string& message = status.message();
+  return message.find(',', message.find("invalid value '")) != std::string::npos;
+}
+
+arrow::Result<Table> read_rows(const std::filesystem::path& path, const Header& header,
+                               const arrow::csv::ConvertOptions& convert) {
+  auto read = arrow::csv::ReadOptions::Defaults();
+  read.use_threads = false;  // Only then do errors give the row.
+  read.skip_rows = header.lines;
+  read.column_names = header.names;
+  auto parse = arrow::csv::ParseOptions::Defaults();
+  parse.delimiter = header.separator;
+  parse.newlines_in_values = true;
+  parse.invalid_row_handler = [](const arrow::csv::InvalidRow& row) {
+    return trimmed(row.text, blanks).empty() ? arrow::csv::InvalidRowResult::Skip : arrow::csv::InvalidRowResult::Error;
+  };
+  const auto context = arrow::io::default_io_context();
+  return checked<InputError>(arrow::csv::TableReader::Make(context, open_stream(path), read, parse, convert))->Read();
+}
+
 }  // namespace
 
 Table read_csv(const std::filesystem::path& path, Wanted wanted) {
@@ -106,11 +135,6 @@ Table read_csv(const std::filesystem::path& path, Wanted wanted) {
 
   auto convert = arrow::csv::ConvertOptions::Defaults();
   convert.null_values = {""};  // "NaN" is a value, and is refused as one.
-  // Where the comma is the decimal mark, spreadsheets separate by semicolons.
-  if (header.separator == ';' && header.body.find(',') != std::string_view::npos &&
-      header.body.find('.') == std::string_view::npos) {
-    convert.decimal_point = ',';
-  }
   arrow::FieldVector fields;
   for (const WantedColumn& column : wanted) {
     const auto count = std::ranges::count(header.names, column.name);
@@ -124,19 +148,17 @@ Table read_csv(const std::filesystem::path& path, Wanted wanted) {
     return checked(arrow::Table::MakeEmpty(arrow::schema(fields)));
   }
 
-  auto read = arrow::csv::ReadOptions::Defaults();
-  read.use_threads = false;  // Only then do errors give the row.
-  read.skip_rows = header.lines;
-  read.column_names = header.names;
-  auto parse = arrow::csv::ParseOptions::Defaults();
-  parse.delimiter = header.separator;
-  parse.invalid_row_handler = [](const arrow::csv::InvalidRow& row) {
-    return trimmed(row.text, blanks).empty() ? arrow::csv::InvalidRowResult::Skip : arrow::csv::InvalidRowResult::Error;
-  };
-  const auto table =
-      checked(arrow::csv::TableReader::Make(arrow::io::default_io_context(), open_stream(path), read, parse, convert))
-          ->Read();
-  if (table.status().IsInvalid()) throw InputError(with_column_name(table.status().message(), header));
+  auto table = read_rows(path, header, convert);
+  // Where the comma is the decimal mark, spreadsheets separate by semicolons. Between tabs, 1,250 could be either.
+  const bool has_decimal_commas = header.separator == ';' && stumbled_on_a_comma(table.status());
+  if (has_decimal_commas) {
+    convert.decimal_point = ',';
+    table = read_rows(path, header, convert);
+  }
+  if (table.status().IsInvalid()) {
+    throw InputError(with_column_name(table.status().message(), header) +
+                     (has_decimal_commas ? " (the comma is taken for the decimal mark)" : ""));
+  }
   return without_empty_rows(checked<InputError>(table));
 }
 

@@ -1,3 +1,5 @@
+#include <arrow/array/array_binary.h>
+#include <arrow/array/array_dict.h>
 #include <arrow/array/array_nested.h>
 #include <arrow/array/array_primitive.h>
 #include <arrow/array/builder_binary.h>
@@ -29,6 +31,21 @@ std::shared_ptr<arrow::ChunkedArray> as_text(const arrow::ChunkedArray& column) 
   return std::make_shared<arrow::ChunkedArray>(checked(builder.Finish()));
 }
 
+/// A spreadsheet would take a file called =1+1.csv for a formula. With ./ in front it is text, and the same path.
+std::shared_ptr<arrow::ChunkedArray> as_inert_paths(const arrow::ChunkedArray& column) {
+  arrow::ArrayVector chunks;
+  for (const auto& chunk : column.chunks()) {
+    const auto& files = dynamic_cast<const arrow::DictionaryArray&>(*chunk);
+    arrow::StringBuilder paths;
+    for (const auto name : dynamic_cast<const arrow::StringArray&>(*files.dictionary())) {
+      const std::string path(name.value_or(""));
+      checked(paths.Append(path.find_first_of("=+-@\t\r") == 0 ? "./" + path : path));
+    }
+    chunks.push_back(std::make_shared<arrow::DictionaryArray>(files.type(), files.indices(), checked(paths.Finish())));
+  }
+  return std::make_shared<arrow::ChunkedArray>(chunks, column.type());
+}
+
 void write_rows(const arrow::Table& table, const OutputStream& stream, bool with_header) {
   auto options = arrow::csv::WriteOptions::Defaults();
   options.include_header = with_header;
@@ -40,6 +57,7 @@ void write_rows(const arrow::Table& table, const OutputStream& stream, bool with
       flat = checked(flat->SetColumn(index, field->WithType(arrow::large_utf8()), as_text(*table.column(index))));
     } else if (field->type()->id() == arrow::Type::DICTIONARY) {
       options.quoting_style = arrow::csv::QuotingStyle::Needed;  // File names may hold anything.
+      if (field->name() == "file") flat = checked(flat->SetColumn(index, field, as_inert_paths(*table.column(index))));
     }
   }
   checked(arrow::csv::WriteCSV(*flat, options, stream.get()));

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "driftline/error.hpp"
+#include "driftline/lst/event.hpp"
 #include "io/arrow_status.hpp"
 #include "io/list_layout.hpp"
 
@@ -32,6 +33,15 @@ std::vector<T> numbers_in(const arrow::Array& array) {
   return std::vector<T>(values, values + cast->length());
 }
 
+/// An event with too many hits is refused at its first branch, before the others take their memory.
+std::shared_ptr<arrow::Array> next_row(const ColumnStream& stream) {
+  std::shared_ptr<arrow::Array> row = stream(1);
+  if (!arrow::is_list(row->type_id())) return row;
+  const auto length = with_lists(*row, [](const auto& lists) -> std::int64_t { return lists.value_length(0); });
+  if (std::cmp_less_equal(length, lst::max_hits)) return row;
+  throw InputError(std::format("it has {} values, over the limit of {}", length, lst::max_hits));
+}
+
 IndexLists lists_in(const arrow::Array& array) {
   if (array.length() == 0) return {};
   require_no_nulls(array);
@@ -54,7 +64,7 @@ void EntryCursor::advance() {
   // A failure half way leaves the branches at different entries.
   if (!std::exchange(in_step_, false)) throw InputError("an earlier part of the file could not be read");
   for (auto& [name, branch] : branches_) {
-    if (branch.stream) branch.row = naming(name, [&] { return branch.stream(1); });
+    if (branch.stream) branch.row = naming(name, [&] { return next_row(branch.stream); });
   }
   in_step_ = true;
 }

@@ -4,9 +4,7 @@
 #include <arrow/io/file.h>
 #include <arrow/util/compression.h>
 
-#include <format>
 #include <optional>
-#include <random>
 
 #include "core/text.hpp"
 #include "driftline/error.hpp"
@@ -58,7 +56,8 @@ Format format_of(const fs::path& path) {
 }
 
 std::shared_ptr<arrow::io::RandomAccessFile> open_file(const fs::path& path) {
-  if (!fs::exists(path)) throw InputError("no such file");
+  std::error_code for_arrow_to_report;
+  if (fs::status(path, for_arrow_to_report).type() == fs::file_type::not_found) throw InputError("no such file");
   return checked<InputError>(arrow::io::ReadableFile::Open(path.string()));
 }
 
@@ -67,22 +66,13 @@ std::shared_ptr<arrow::io::InputStream> open_stream(const fs::path& path) {
   return checked(arrow::io::CompressedInputStream::Make(gzip(), open_file(path)));
 }
 
-PendingFile::PendingFile(fs::path target) : target_(std::move(target)), temporary_(target_) {
-  temporary_.replace_filename(std::format(".driftline-{:08x}.part", std::random_device{}()));
-}
-
-PendingFile::~PendingFile() {
-  std::error_code ignored;
-  fs::remove(temporary_, ignored);
-}
-
 OutputStream PendingFile::open() const {
   OutputStream stream = checked(arrow::io::FileOutputStream::Open(temporary_.string()));
   if (!is_gzipped(target_)) return stream;
-  return checked(arrow::io::CompressedOutputStream::Make(gzip(), stream));
+  const OutputStream packed = checked(arrow::io::CompressedOutputStream::Make(gzip(), stream));
+  // Dropped after an error, it would try to finish the file, and log that it cannot.
+  return {packed.get(), [packed](arrow::io::OutputStream*) { static_cast<void>(packed->Abort()); }};
 }
-
-void PendingFile::commit() { fs::rename(temporary_, target_); }
 
 void replace_file(const fs::path& path, const std::function<void(const OutputStream&)>& write) {
   PendingFile file(path);

@@ -17,6 +17,7 @@ using Wanted = std::span<const WantedColumn>;
 
 /// A column's name without letter case, quotes or padding.
 std::string plain_name(std::string_view name);
+bool is_wanted(std::string_view name, Wanted wanted);
 
 /// As read_table.
 Table read_any_table(const std::filesystem::path& path, Wanted wanted);
@@ -24,7 +25,7 @@ Table read_any_table(const std::filesystem::path& path, Wanted wanted);
 Table read_csv(const std::filesystem::path& path, Wanted wanted);
 Table read_parquet(const std::filesystem::path& path, Wanted wanted);
 /// A structured array is a table.
-std::variant<Table, DenseArray> read_npy(const std::filesystem::path& path);
+std::variant<Table, DenseArray> read_npy(const std::filesystem::path& path, Wanted wanted);
 
 void write_csv(const Table& table, const OutputStream& stream);
 void write_parquet(const Table& table, const OutputStream& stream);

@@ -7,8 +7,8 @@
 #include "driftline/io/lst_events.hpp"
 #include "driftline/io/lst_geometry.hpp"
 #include "io/arrow_status.hpp"
-#include "io/file.hpp"
 #include "io/lst_tables.hpp"
+#include "io/onnx_model.hpp"
 #include "io/table_builder.hpp"
 
 namespace driftline::io {
@@ -22,11 +22,8 @@ lst::Networks load_networks(const fs::path& folder) {
   if (folder == "none") return networks;
   for (const auto& [name, network] : lst::Networks::files) {
     const fs::path path = folder / name;
-    networks.*network = naming(path.string(), [&] {
-      const auto file = open_file(path);
-      return nn::Network::from_onnx(
-          checked<InputError>(file->Read(checked<InputError>(file->GetSize())))->span_as<std::byte>());
-    });
+    const std::string bytes = read_model_file(path);
+    networks.*network = naming(path.string(), [&] { return nn::Network::from_onnx(std::as_bytes(std::span(bytes))); });
   }
   return networks;
 }

@@ -18,6 +18,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 constexpr std::string_view magic = "\x93NUMPY";
 constexpr std::uint32_t longest_header = 10000;  // NumPy's own limit.
+constexpr double beyond_any_file = 1e18;
 
 struct Field {
   std::string name;
@@ -48,20 +49,22 @@ NpyHeader read_header(arrow::io::InputStream& stream) {
   const std::string text = read_exactly(stream, length);
 
   NpyHeader header{.fortran_order = text.find("'fortran_order': True") != std::string::npos};
-  static const std::regex field(R"((?:\('([^']{0,200})',|'descr':) '([<>|])([a-zA-Z])(\d{0,4})[^']{0,20}'(, \()?)");
+  static const std::regex field(
+      R"re((?:\(('[^']{0,200}'|"[^"]{0,200}"),|'descr':) '([<>|])([a-zA-Z])(\d{0,4})[^']{0,20}'(, \()?)re");
   for (std::sregex_iterator match(text.begin(), text.end(), field), end; match != end; ++match) {
     const auto& part = *match;
     if (part[4].length() == 0 || part[5].matched)
       throw InputError("the array holds objects or arrays, not plain numbers");
-    header.fields.push_back({part[1], part[2] == ">", *part[3].first, std::stoi(part[4]) * (part[3] == "U" ? 4 : 1)});
+    header.fields.push_back(
+        {plain_name(part.str(1)), part[2] == ">", *part[3].first, std::stoi(part[4]) * (part[3] == "U" ? 4 : 1)});
   }
-  static const std::regex shape(R"('shape': \(((?:\d{1,18},? ?){0,32})\))");
+  static const std::regex shape(R"('shape': \(([\d, ]{0,700})\))");
   std::smatch sizes;
   if (header.fields.empty() || !std::regex_search(text, sizes, shape)) throw InputError("the .npy header is damaged");
   const std::string list = sizes[1];
   for (const auto size : std::views::split(list, ',')) {
     if (const auto number = parse_number(trimmed({size.begin(), size.end()})))
-      header.shape.push_back(static_cast<std::int64_t>(std::min(*number, 1e18)));
+      header.shape.push_back(static_cast<std::int64_t>(std::min(*number, beyond_any_file)));
   }
   return header;
 }
@@ -78,13 +81,18 @@ std::shared_ptr<arrow::Buffer> read_data(arrow::io::InputStream& stream, double 
     }
     checked(data.Append(block->data(), block->size()));
   }
+  // Reading to the end also has gzip check its sum.
+  if (static_cast<double>(data.length()) > claimed_bytes || checked<InputError>(stream.Read(1))->size() > 0)
+    throw InputError("the file holds more than the array that its header describes; save each array to its own file");
   return checked(data.Finish());
 }
 
-Table table_of(const NpyHeader& header, const std::uint8_t* data, std::int64_t records, int record_bytes) {
+Table table_of(const NpyHeader& header, Wanted wanted, const std::uint8_t* data, std::int64_t records,
+               int record_bytes) {
   TableBuilder table;
   for (const Field& field : header.fields) {
-    if (std::string_view("fiub").find(field.kind) != std::string_view::npos) {
+    const bool is_number = std::string_view("fiub").find(field.kind) != std::string_view::npos;
+    if (is_number && is_wanted(field.name, wanted)) {
       with_number_type(field.kind, field.bytes, [&]<class T>(T) {
         std::vector<T> values(records);
         for (std::int64_t record = 0; record < records; ++record)
@@ -99,13 +107,14 @@ Table table_of(const NpyHeader& header, const std::uint8_t* data, std::int64_t r
 
 }  // namespace
 
-std::variant<Table, DenseArray> read_npy(const std::filesystem::path& path) {
+std::variant<Table, DenseArray> read_npy(const std::filesystem::path& path, Wanted wanted) {
   const auto stream = open_stream(path);
   const NpyHeader header = read_header(*stream);
   int record_bytes = 0;
   for (const Field& field : header.fields) record_bytes += field.bytes;
   double claimed_records = 1;
-  for (const std::int64_t size : header.shape) claimed_records *= static_cast<double>(size);
+  for (const std::int64_t size : header.shape)
+    claimed_records = std::min(claimed_records * static_cast<double>(size), beyond_any_file);
   if (record_bytes == 0) throw InputError("the array's type has no size");
   const std::shared_ptr<arrow::Buffer> data = read_data(*stream, claimed_records * record_bytes);
   const auto records = static_cast<std::int64_t>(claimed_records);
@@ -118,7 +127,8 @@ std::variant<Table, DenseArray> read_npy(const std::filesystem::path& path) {
     offset += field.bytes;
   }
   const Field& first = header.fields.front();
-  if (!first.name.empty() || header.fields.size() > 1) return table_of(header, data->data(), records, record_bytes);
+  if (!first.name.empty() || header.fields.size() > 1)
+    return table_of(header, wanted, data->data(), records, record_bytes);
 
   DenseArray array{data->data_as<std::byte>(), first.kind, first.bytes, header.shape, header.shape, data};
   std::int64_t stride = records == 0 ? 0 : first.bytes;

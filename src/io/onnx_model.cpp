@@ -53,13 +53,17 @@ nn::Model load_model(const OnnxSource& source, bool onnx_runtime) {
   return naming(place, [&] { return open_in_onnx_runtime(source); });
 }
 
-nn::Model load_model(const fs::path& path, bool onnx_runtime, const Execution& execution) {
-  const std::string bytes = naming(path.string(), [&] {
+std::string read_model_file(const fs::path& path) {
+  return naming(path.string(), [&] {
     const std::int64_t size = checked<InputError>(open_file(path)->GetSize());
     if (std::cmp_greater(size, largest_file))
       throw InputError(std::format("a network may have up to {} bytes", largest_file));
     return read_part(path, 0, size);
   });
+}
+
+nn::Model load_model(const fs::path& path, bool onnx_runtime, const Execution& execution) {
+  const std::string bytes = read_model_file(path);
   return load_model({path.string(), std::as_bytes(std::span(bytes)), fs::absolute(path).parent_path(), execution},
                     onnx_runtime);
 }

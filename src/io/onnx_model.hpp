@@ -24,4 +24,7 @@ nn::Model load_model(const std::filesystem::path& path, bool onnx_runtime, const
 /// Throws InputError in a build without it.
 nn::Model open_in_onnx_runtime(const OnnxSource& source);
 
+/// Throws InputError, naming the file, if it cannot be read or is too large for a network.
+std::string read_model_file(const std::filesystem::path& path);
+
 }  // namespace driftline::io

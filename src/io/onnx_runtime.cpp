@@ -53,7 +53,7 @@ bool is_half(const Ort::TypeInfo& port, std::string_view name) {
 class OnnxRunner final : public nn::Runner {
  public:
   explicit OnnxRunner(const OnnxSource& source)
-      : session_(open_session(source)), library_(library_name(source.execution)) {
+      : session_(open_session(source)), name_(source.name), library_(library_name(source.execution)) {
     if (session_.GetInputCount() != 1 || session_.GetOutputCount() != 1) {
       throw InputError(std::format("the graph must have one input and one output, not {} and {}",
                                    session_.GetInputCount(), session_.GetOutputCount()));
@@ -122,10 +122,16 @@ class OnnxRunner final : public nn::Runner {
                                                        extents_.data(), extents_.size());
     const char* input_name = input_name_.c_str();
     const char* output_name = output_name_.c_str();
-    return std::move(session_.Run(Ort::RunOptions{nullptr}, &input_name, &tensor, 1, &output_name, 1).front());
+    try {
+      return std::move(session_.Run(Ort::RunOptions{nullptr}, &input_name, &tensor, 1, &output_name, 1).front());
+    } catch (const Ort::Exception& error) {
+      // A graph that passed its trial may still fail on other values, as in an index out of range.
+      throw InputError(std::format("ONNX Runtime cannot run {}: {}", name_, error.what()));
+    }
   }
 
   mutable Ort::Session session_;  ///< Run is not const, but may be called from many threads.
+  std::string name_;
   std::string library_;
   Ort::MemoryInfo memory_ = Ort::MemoryInfo::CreateCpu(OrtArenaAllocator, OrtMemTypeDefault);
   std::string input_name_;

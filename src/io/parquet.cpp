@@ -20,21 +20,30 @@ std::shared_ptr<parquet::ArrowWriterProperties> keeping_metadata() {
   return parquet::ArrowWriterProperties::Builder().store_schema()->build();
 }
 
+parquet::WriterProperties::Builder compressed_and_checked() {
+  parquet::WriterProperties::Builder builder;
+  builder.compression(arrow::Compression::ZSTD)->enable_page_checksum();
+  return builder;
+}
+
 class ParquetSource final : public ColumnSource {
  public:
   explicit ParquetSource(const std::filesystem::path& path) {
     // Unbuffered, a column is loaded a row group at a time, and that may be the whole file.
     parquet::ReaderProperties properties;
     properties.enable_buffered_stream();
+    properties.set_page_checksum_verification(true);
     parquet::arrow::FileReaderBuilder builder;
     checked<InputError>(builder.Open(open_file(path), properties));
     reader_ = checked<InputError>(builder.Build());
     checked<InputError>(reader_->GetSchema(&schema_));
+    if (rows() < 0) throw InputError("the footer is damaged");
   }
 
   [[nodiscard]] std::int64_t rows() const override { return reader_->parquet_reader()->metadata()->num_rows(); }
 
   [[nodiscard]] std::vector<std::string> names() const override { return schema_->field_names(); }
+  [[nodiscard]] const arrow::FieldVector& fields() const { return schema_->fields(); }
 
   ColumnStream open(const std::string& name) override {
     const std::vector<int> fields = schema_->GetAllFieldIndices(name);
@@ -46,6 +55,7 @@ class ParquetSource final : public ColumnSource {
       std::shared_ptr<arrow::ChunkedArray> batch;
       checked<InputError>(column->NextBatch(count, &batch));
       if (!batch || batch->length() != count) throw InputError("the column ends early");
+      checked<InputError>(batch->Validate());
       return batch->num_chunks() == 1 ? batch->chunk(0) : checked(arrow::Concatenate(batch->chunks()));
     };
   }
@@ -59,8 +69,7 @@ class ParquetSink final : public RowSink {
  public:
   ParquetSink(OutputStream stream, const arrow::Schema& schema) : stream_(std::move(stream)) {
     // Coordinates and indices rarely repeat, so a dictionary would only cost time.
-    const auto properties =
-        parquet::WriterProperties::Builder().compression(arrow::Compression::ZSTD)->disable_dictionary()->build();
+    const auto properties = compressed_and_checked().disable_dictionary()->build();
     writer_ = checked(parquet::arrow::FileWriter::Open(schema, arrow::default_memory_pool(), stream_, properties,
                                                        keeping_metadata()));
   }
@@ -98,18 +107,27 @@ std::unique_ptr<RowSink> create_parquet(const OutputStream& stream, const arrow:
 }
 
 Table read_parquet(const std::filesystem::path& path, Wanted wanted) {
-  const auto reader = checked<InputError>(parquet::arrow::OpenFile(open_file(path), arrow::default_memory_pool()));
-  const auto metadata = reader->parquet_reader()->metadata();
-  std::vector<int> leaves;
-  for (int leaf = 0; leaf < metadata->num_columns(); ++leaf) {
-    const std::string name = plain_name(metadata->schema()->GetColumnRoot(leaf)->name());
-    if (std::ranges::count(wanted, name, &WantedColumn::name) > 0) leaves.push_back(leaf);
+  // Arrow reserves memory for all the rows that it is asked for, and a footer may claim any number.
+  constexpr std::int64_t most_rows_on_trust = 1 << 26;
+  ParquetSource source(path);
+  arrow::FieldVector fields;
+  arrow::ChunkedArrayVector columns;
+  for (const auto& field : source.fields()) {
+    if (!is_wanted(field->name(), wanted)) continue;
+    arrow::ArrayVector chunks;
+    naming(field->name(), [&] {
+      const ColumnStream next = source.open(field->name());
+      for (std::int64_t left = source.rows(); left > 0; left -= most_rows_on_trust)
+        chunks.push_back(next(std::min(left, most_rows_on_trust)));
+    });
+    fields.push_back(field);
+    columns.push_back(std::make_shared<arrow::ChunkedArray>(chunks, field->type()));
   }
-  return checked<InputError>(reader->ReadTable(leaves));
+  return arrow::Table::Make(arrow::schema(fields), columns);
 }
 
 void write_parquet(const Table& table, const OutputStream& stream) {
-  const auto properties = parquet::WriterProperties::Builder().compression(arrow::Compression::ZSTD)->build();
+  const auto properties = compressed_and_checked().build();
   checked(parquet::arrow::WriteTable(*table, arrow::default_memory_pool(), stream,
                                      parquet::DEFAULT_MAX_ROW_GROUP_LENGTH, properties, keeping_metadata()));
 }

@@ -6,14 +6,19 @@
 #include <arrow/scalar.h>
 #include <arrow/table.h>
 #include <arrow/util/key_value_metadata.h>
+#include <unistd.h>
 
+#include <algorithm>
+#include <cerrno>
 #include <iostream>
 #include <optional>
+#include <system_error>
 
 #include "core/text.hpp"
 #include "driftline/error.hpp"
 #include "driftline/version.hpp"
 #include "io/arrow_status.hpp"
+#include "io/cms_tracker.hpp"
 #include "io/formats.hpp"
 
 namespace driftline::io {
@@ -50,6 +55,16 @@ Table with_first_column(const Table& table, const std::string& name, const std::
       table->AddColumn(0, arrow::field(name, column->type()), std::make_shared<arrow::ChunkedArray>(column)));
 }
 
+/// An input that cannot be reached is for its reader to report.
+bool would_replace(const fs::path& output, const fs::path& input) {
+  std::error_code unreachable;
+  const fs::path read = fs::weakly_canonical(fs::absolute(input, unreachable), unreachable);
+  const fs::path written = fs::weakly_canonical(fs::absolute(output));
+  if (written == read) return true;
+  // Of the files that are read from a folder, only tkLayout's have an extension that an output may have.
+  return written.parent_path() == read && cms::is_tklayout_file(written.filename().string());
+}
+
 }  // namespace
 
 void set_root_format(const RootFormat& format) { enabled_root_format = format; }
@@ -61,12 +76,16 @@ const RootFormat& root_format() {
 
 std::string plain_name(std::string_view name) { return lower_case(trimmed(name, " \t\"'")); }
 
+bool is_wanted(std::string_view name, Wanted wanted) {
+  return std::ranges::count(wanted, plain_name(name), &WantedColumn::name) > 0;
+}
+
 Table read_any_table(const fs::path& path, Wanted wanted) {
   const Format format = format_of(path);
   if (format == Format::parquet) return read_parquet(path, wanted);
   if (format == Format::csv) return read_csv(path, wanted);
   if (format == Format::root) return root_format().read(path, wanted);
-  const auto content = read_npy(path);
+  const auto content = read_npy(path, wanted);
   if (const Table* table = std::get_if<Table>(&content)) return *table;
   throw InputError("this is a plain array, and a table needs a structured one with named fields");
 }
@@ -92,12 +111,13 @@ void require_usable_output(const fs::path& path, std::span<const fs::path> input
 
 void require_usable_place(const fs::path& path, std::span<const fs::path> inputs) {
   naming(path.string(), [&] {
-    if (path.has_parent_path() && !fs::is_directory(path.parent_path())) throw InputError("its folder does not exist");
+    const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
+    if (access(folder.c_str(), W_OK | X_OK) != 0 && errno != ENOENT && errno != ENOTDIR)
+      throw InputError("its folder cannot be written to: " + std::generic_category().message(errno));
+    if (!fs::is_directory(folder)) throw InputError("its folder does not exist");
     if (fs::is_directory(path)) throw InputError("this is a folder");
-    for (const fs::path& input : inputs) {
-      if (fs::weakly_canonical(fs::absolute(path)) != fs::weakly_canonical(fs::absolute(input))) continue;
+    if (std::ranges::any_of(inputs, [&](const fs::path& input) { return would_replace(path, input); }))
       throw InputError("the output would overwrite another file of this command, or its input");
-    }
   });
 }
 

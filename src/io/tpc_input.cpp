@@ -1,6 +1,7 @@
 #include "driftline/io/tpc_input.hpp"
 
 #include <array>
+#include <cmath>
 #include <format>
 
 #include "driftline/error.hpp"
@@ -64,7 +65,7 @@ LoadedDigits load_digits(const DigitSource& source, std::string_view axes) {
 
 LoadedDigits read_whole_digit_file(const fs::path& path, std::string_view axes) {
   if (format_of(path) != Format::npy) return digits_in(Columns(read_any_table(path, digit_columns), "digit"));
-  const auto content = read_npy(path);
+  const auto content = read_npy(path, digit_columns);
   const auto* array = std::get_if<DenseArray>(&content);
   return array ? digits_of(*array, axes) : digits_in(Columns(std::get<Table>(content), "digit"));
 }
@@ -111,7 +112,11 @@ std::vector<tpc::PadValue> load_pad_values(const TableSource& source, std::strin
                 const auto pad = columns.get<std::uint16_t>("pad");
                 const auto value = columns.get<float>(column);
                 std::vector<tpc::PadValue> values(columns.size());
-                for (std::size_t i = 0; i < values.size(); ++i) values[i] = {{sector[i], row[i], pad[i]}, value[i]};
+                for (std::size_t i = 0; i < values.size(); ++i) {
+                  if (!std::isfinite(value[i]))
+                    throw InputError(std::format("entry {}: the {} is {}, not a finite number", i, column, value[i]));
+                  values[i] = {{sector[i], row[i], pad[i]}, value[i]};
+                }
                 return values;
               });
 }

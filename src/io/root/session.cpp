@@ -6,7 +6,13 @@
 #include <TGenericClassInfo.h>
 #include <TIsAProxy.h>
 #include <TSystem.h>
+#include <fcntl.h>
+#include <unistd.h>
 
+#include <cerrno>
+#include <format>
+#include <regex>
+#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -18,9 +24,35 @@ namespace {
 
 thread_local std::string first_error;
 
-void keep_error(int level, bool /*abort*/, const char* /*location*/, const char* message) {
+void keep_error(int level, bool abort, const char* /*location*/, const char* message) {
+  // After a fatal error ROOT counts on not getting control back. Damaged files cause them.
+  if (abort) throw InputError(std::string("ROOT cannot go on: ") + message);
   if (level >= kError && first_error.empty()) first_error = message;
 }
+
+/// A file or folder, held open under a name that ROOT cannot misread.
+class Alias {
+ public:
+  explicit Alias(const std::filesystem::path& path) : descriptor_(open(path.c_str(), O_PATH | O_CLOEXEC)) {
+    if (descriptor_ < 0) throw std::system_error(errno, std::generic_category());
+  }
+  Alias(const Alias&) = delete;
+  Alias& operator=(const Alias&) = delete;
+  ~Alias() { close(descriptor_); }
+
+  [[nodiscard]] std::string alias() const { return std::format("/proc/self/fd/{}", descriptor_); }
+
+ private:
+  int descriptor_;
+};
+
+/// TFile reads a name as a URL and expands variables in it: asked to write run#1/a.root, it replaces the file run.
+class LiteralFile final : Alias, public TFile {  // NOLINT(misc-multiple-inheritance): the alias must be made first.
+ public:
+  LiteralFile(const std::filesystem::path& place, const std::string& below, const char* mode)
+      : Alias(place),
+        TFile((alias() + below).c_str(), mode, "", ROOT::RCompressionSetting::EDefaults::kUseGeneralPurpose) {}
+};
 
 /// ROOT ships no dictionary for the type of a trackingNtuple's index lists. A generated one would need a file beside
 /// the program, so it is declared here.
@@ -39,11 +71,16 @@ void declare_index_lists() {
 
 }  // namespace
 
-std::string take_error() { return std::exchange(first_error, {}); }
+std::string take_error() {
+  if (first_error.empty()) return {};
+  if (first_error.starts_with("error writing all requested bytes")) first_error += "; is the disk or the quota full?";
+  static const std::regex alias(" /proc/self/fd/[^ ,]*");
+  return std::regex_replace(std::exchange(first_error, {}), alias, "");
+}
 
 std::unique_ptr<TFile> open_for_reading(const std::filesystem::path& path) {
   open_file(path);
-  auto file = std::make_unique<TFile>(absolute(path).c_str(), "READ");
+  auto file = std::make_unique<LiteralFile>(path, "", "READ");
   // What is wrong with the descriptions of classes that we never read does not matter.
   const std::string message = take_error();
   if (file->TestBit(TFile::kRecovered) || file->GetEND() > file->GetSize())
@@ -53,8 +90,7 @@ std::unique_ptr<TFile> open_for_reading(const std::filesystem::path& path) {
 }
 
 std::unique_ptr<TFile> open_for_writing(const std::filesystem::path& path) {
-  auto file = std::make_unique<TFile>(absolute(path).c_str(), "RECREATE", "",
-                                      ROOT::RCompressionSetting::EDefaults::kUseGeneralPurpose);
+  auto file = std::make_unique<LiteralFile>(absolute(path).parent_path(), "/" + path.filename().string(), "RECREATE");
   require_no_error<std::runtime_error>(!file->IsZombie());
   return file;
 }

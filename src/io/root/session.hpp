@@ -21,6 +21,7 @@ void require_no_error(bool succeeded = true) {
 
 /// Throws InputError for a file that is missing, not ROOT's, or cut short.
 std::unique_ptr<TFile> open_for_reading(const std::filesystem::path& path);
+/// `path` is that of a PendingFile.
 std::unique_ptr<TFile> open_for_writing(const std::filesystem::path& path);
 
 Table read_tree(const std::filesystem::path& path, Wanted wanted);

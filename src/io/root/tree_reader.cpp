@@ -19,6 +19,7 @@ ColumnStream with_type(EDataType type, Visit visit) {
   switch (type) {
     case kFloat_t: return visit(Float_t{});
     case kDouble_t: return visit(Double_t{});
+    case kChar_t: return visit(std::int8_t{});
     case kUChar_t: return visit(UChar_t{});
     case kShort_t: return visit(Short_t{});
     case kUShort_t: return visit(UShort_t{});
@@ -38,7 +39,9 @@ ColumnStream stream_of(TBranch& branch, Value value) {
   return [&branch, value, next = Long64_t{0}](std::int64_t rows) mutable {
     const auto builder = builder_for<std::remove_cvref_t<decltype(value())>>();
     for (const Long64_t end = next + rows; next < end; ++next) {
-      require_no_error<InputError>(branch.GetEntry(next) > 0);
+      if (next >= branch.GetEntries()) throw InputError("the branch ends early");
+      // An empty counted array is read as no bytes at all.
+      require_no_error<InputError>(branch.GetEntry(next) >= 0);
       append_row(*builder, value());
     }
     return checked(builder->Finish());
@@ -57,6 +60,8 @@ ColumnStream leaves_in(TBranch& branch, EDataType type) {
   if (leaf.InheritsFrom("TLeafC")) {
     return stream_of(branch, [&leaf] { return std::string(static_cast<const char*>(leaf.GetValuePointer())); });
   }
+  if (branch.GetListOfLeaves()->GetEntries() > 1 || leaf.GetLenStatic() > 1)
+    throw InputError("it holds several values in a fixed array or a list of leaves; give each a branch of its own");
   return with_type(type, [&]<class T>(T) {
     const auto first = [&leaf] { return static_cast<const T*>(leaf.GetValuePointer()); };
     if (!leaf.GetLeafCount()) return stream_of(branch, [first] { return *first(); });
@@ -108,11 +113,21 @@ class TreeSource final : public ColumnSource {
   TTree* tree_;  ///< The file owns it.
 };
 
+/// By name, since asking ROOT about a class would start its interpreter.
+bool holds_a_tree(const TKey& key) {
+  const std::string_view kind = key.GetClassName();
+  return kind == "TTree" || kind == "TNtuple" || kind == "TNtupleD";
+}
+
 std::string only_tree_in(const TFile& file) {
   std::set<std::string> names;
+  bool has_rntuple = false;
   for (const TKey* key : TRangeDynCast<TKey>(file.GetListOfKeys())) {
-    if (std::string_view(key->GetClassName()) == "TTree") names.insert(key->GetName());
+    if (holds_a_tree(*key)) names.insert(key->GetName());
+    has_rntuple = has_rntuple || std::string_view(key->GetClassName()).ends_with("RNTuple");
   }
+  if (names.empty() && has_rntuple)
+    throw InputError("it holds an RNTuple, and only a TTree can be read; in uproot, mktree writes one");
   if (names.size() != 1)
     throw InputError(std::format("a table needs one tree at the top of the file, not {}", names.size()));
   return *names.begin();
@@ -132,11 +147,11 @@ Table read_tree(const std::filesystem::path& path, Wanted wanted) {
   arrow::ArrayVector columns;
   for (const TObject* branch : source.branches()) {
     const std::string name = branch->GetName();
-    if (std::ranges::count(wanted, plain_name(name), &WantedColumn::name) == 0) continue;
+    if (!is_wanted(name, wanted)) continue;
     columns.push_back(naming(name, [&] { return source.open(name)(source.rows()); }));
     fields.push_back(arrow::field(name, columns.back()->type()));
   }
-  return arrow::Table::Make(arrow::schema(fields), columns, source.rows());
+  return arrow::Table::Make(arrow::schema(fields), columns);
 }
 
 }  // namespace driftline::io::root
