@@ -4,13 +4,13 @@ import os
 import re
 import shutil
 import subprocess
-import sysconfig
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, Self, TypeAlias
 
+import driftline
 from driftline._native import InputError
 
 Engine: TypeAlias = Literal["tpc", "lst"]
@@ -47,7 +47,9 @@ class Command:
         """Asks the program for its options, so that they are declared in one place."""
         if engine not in VERBS:
             raise InputError(f"there is no engine '{engine}'; choose tpc or lst")
-        program = shutil.which("driftline", path=os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")]))
+        # A wheel carries the program in the package, and has only a launcher on PATH.
+        package = Path(driftline.__file__).parent
+        program = shutil.which("driftline", path=os.pathsep.join([str(package), *os.get_exec_path()]))
         if program is None:
             raise FileNotFoundError("a batch needs the driftline command on PATH")
         usage = subprocess.check_output([program, engine, VERBS[engine], "--help"], text=True)
