@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from driftline import settings
 from driftline._settings import Setting, SettingsBase
 
-_HEAD = """\
+_HEAD = f"""\
 # Made by: python -m driftline._settings_stub > python/driftline/settings.pyi
 # ruff: noqa: E501
 # fmt: off
@@ -14,6 +14,8 @@ from collections.abc import Mapping
 from typing import Any, Final, Literal
 
 from driftline._settings import SettingsBase
+
+__all__ = {json.dumps(settings.__all__)}
 """
 
 

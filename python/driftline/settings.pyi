@@ -6,6 +6,8 @@ from typing import Any, Final, Literal
 
 from driftline._settings import SettingsBase
 
+__all__ = ["LstSettings", "LstSimulationSettings", "TpcSettings", "TpcSimulationSettings"]
+
 class LstSettings(SettingsBase):
     """Of line segment tracking."""
     field: Final[float]
