@@ -1,0 +1,135 @@
+#pragma once
+
+#include <filesystem>
+#include <format>
+#include <fstream>
+#include <random>
+#include <sstream>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "driftline/error.hpp"
+#include "driftline/io/lst_geometry.hpp"
+#include "driftline/io/tpc_input.hpp"
+#include "driftline/nn/model.hpp"
+
+// The parsers that are our own, each with a sound file to start from. Whatever the bytes, one either reads them or
+// throws InputError.
+
+namespace driftline::fuzz {
+
+struct SampleFile {
+  std::string name;
+  std::string content;
+};
+
+struct Parser {
+  std::string_view name;
+  std::vector<SampleFile> files;  ///< The first is the one to vary.
+  void (*read)(const std::filesystem::path& file);
+};
+
+namespace samples {
+
+template <class... Fields>
+std::string record(Fields... fields) {
+  return (std::string(reinterpret_cast<const char*>(&fields), sizeof fields) + ...);
+}
+
+inline std::string content_of(const std::filesystem::path& file) {
+  return (std::ostringstream() << std::ifstream(file, std::ios::binary).rdbuf()).str();
+}
+
+inline std::string npy(const std::string& header, const std::string& data) {
+  return std::string("\x93NUMPY\1\0", 8) + record(static_cast<std::uint16_t>(header.size())) + header + data;
+}
+
+constexpr std::uint32_t module = 0x1A140404;  // A tilted one of the first barrel layer.
+
+inline SampleFile centroids() {
+  return {"sensor_centroids.bin",
+          record(module + 1, 25.1F, 0.0F, -40.17321F, 23) + record(module + 2, 24.9F, 0.0F, -39.82679F, 24)};
+}
+
+inline SampleFile tilts() { return {"tilted_barrel_orientation.bin", record(module + 2, 1.7320508F, 0.0F)}; }
+
+inline SampleFile modules() {
+  return {"module_info.csv",
+          std::format("DetId/U, tiltAngle_deg/D, meanWidth_mm/D, length_mm/D\n{}, -60, 96, 46.944\n", module)};
+}
+
+inline SampleFile sensors() {
+  return {"DetId_sensors_list.csv", std::format("DetId/i, sensorCenterRho_mm/D, sensorCenterZ_mm/D, phi_deg/D\n"
+                                                "{}, 251, -401.7321, 0\n{}, 249, -398.2679, 0\n",
+                                                module + 1, module + 2)};
+}
+
+}  // namespace samples
+
+inline std::vector<Parser> file_parsers() {
+  using namespace samples;
+  using Path = const std::filesystem::path&;
+  const auto digits = [](Path file) { io::load_digits(file, "pad,time"); };
+  const auto tracker = [](Path file) { io::load_tracker(file.parent_path()); };
+  const auto connections = [](Path file) { io::load_cms_connections(file.parent_path()); };
+  const auto network = [](Path file) {
+    const std::string bytes = content_of(file);
+    nn::require_quantisable(nn::Network::from_onnx(std::as_bytes(std::span(bytes))));
+  };
+  const std::string records =
+      "{'descr': [('row', '<u4'), ('pad', '>i4'), ('time', '<i4'), ('', '|V4'), ('charge', '<f8')], "
+      "'fortran_order': False, 'shape': (1,), }\n";
+  const std::string dense = "{'descr': '<f4', 'fortran_order': True, 'shape': (2, 2), }\n";
+  return {
+      {"npy_records", {{"a.npy", npy(records, record(1, 0, 3, 0, 9.5))}}, digits},
+      {"npy_dense", {{"a.npy", npy(dense, record(0.0F, 5.0F, 9.0F, 0.0F))}}, digits},
+      {"csv", {{"a.csv", "Run 1\r\n\"a;b\";Row;pad;time;charge;labels\r\nx;1;2;3;4,5;6 7\r\n;;;;;\r\n"}}, digits},
+      {"onnx", {{"a.onnx", content_of(DRIFTLINE_TEST_DATA "/../../models/lst/pls_embedding.onnx")}}, network},
+      {"cms_centroids", {centroids(), tilts()}, tracker},
+      {"cms_tilts", {tilts(), centroids()}, tracker},
+      {"cms_connections", {{"module_connection_tracing_merged.bin", record(module, 1, module + 4)}}, connections},
+      {"tklayout_modules", {modules(), sensors()}, tracker},
+      {"tklayout_sensors", {sensors(), modules()}, tracker},
+  };
+}
+
+/// A scratch folder with a parser's files.
+class Trial {
+ public:
+  explicit Trial(Parser parser) : parser_(std::move(parser)) {
+    std::filesystem::create_directory(folder_);
+    for (const SampleFile& file : parser_.files) write(file.name, file.content);
+  }
+  Trial(const Trial&) = delete;
+  Trial& operator=(const Trial&) = delete;
+  ~Trial() {
+    std::error_code ignored;
+    std::filesystem::remove_all(folder_, ignored);
+  }
+
+  [[nodiscard]] const std::string& sample() const { return parser_.files.front().content; }
+
+  /// Puts `content` in the place of the sample. Any exception but InputError is a fault, and escapes.
+  [[nodiscard]] bool accepts(std::string_view content) const {
+    write(parser_.files.front().name, content);
+    try {
+      parser_.read(folder_ / parser_.files.front().name);
+    } catch (const InputError&) {
+      return false;
+    }
+    return true;
+  }
+
+ private:
+  void write(const std::string& name, std::string_view content) const {
+    std::filesystem::remove(folder_ / name);  // Truncating it instead would make ext4 wait for the disk.
+    std::ofstream(folder_ / name, std::ios::binary) << content;
+  }
+
+  Parser parser_;
+  std::filesystem::path folder_ =
+      std::filesystem::temp_directory_path() / std::format("driftline-fuzz-{:08x}", std::random_device{}());
+};
+
+}  // namespace driftline::fuzz
