@@ -123,7 +123,7 @@ arrow::Result<Table> read_rows(const std::filesystem::path& path, const Header& 
   parse.invalid_row_handler = [](const arrow::csv::InvalidRow& row) {
     return trimmed(row.text, blanks).empty() ? arrow::csv::InvalidRowResult::Skip : arrow::csv::InvalidRowResult::Error;
   };
-  const auto context = arrow::io::default_io_context();
+  const auto& context = arrow::io::default_io_context();
   return checked<InputError>(arrow::csv::TableReader::Make(context, open_stream(path), read, parse, convert))->Read();
 }
 

@@ -33,15 +33,20 @@ ColumnStream with_type(EDataType type, Visit visit) {
   }
 }
 
+template <class Part>
+Part& as(TObject* object) {
+  if (auto* part = dynamic_cast<Part*>(object)) return *part;
+  throw InputError("the branch is damaged");
+}
+
 /// `value()` gives the entry that the branch has just read.
 template <class Value>
-ColumnStream stream_of(TBranch& branch, Value value) {
-  return [&branch, value, next = Long64_t{0}](std::int64_t rows) mutable {
+ColumnStream stream_of(TBranch& branch, Value value, int fewest_bytes = 1) {
+  return [&branch, value, fewest_bytes, next = Long64_t{0}](std::int64_t rows) mutable {
     const auto builder = builder_for<std::remove_cvref_t<decltype(value())>>();
     for (const Long64_t end = next + rows; next < end; ++next) {
       if (next >= branch.GetEntries()) throw InputError("the branch ends early");
-      // An empty counted array is read as no bytes at all.
-      require_no_error<InputError>(branch.GetEntry(next) >= 0);
+      require_no_error<InputError>(branch.GetEntry(next) >= fewest_bytes);
       append_row(*builder, value());
     }
     return checked(builder->Finish());
@@ -50,13 +55,13 @@ ColumnStream stream_of(TBranch& branch, Value value) {
 
 template <class T>
 ColumnStream objects_in(TBranch& branch) {
-  auto& element = dynamic_cast<TBranchElement&>(branch);
+  auto& element = as<TBranchElement>(&branch);
   return stream_of(branch, [&element]() -> const T& { return *reinterpret_cast<const T*>(element.GetObject()); });
 }
 
 /// Numbers, counted arrays and C strings, which is how uproot writes.
 ColumnStream leaves_in(TBranch& branch, EDataType type) {
-  const TLeaf& leaf = dynamic_cast<TLeaf&>(*branch.GetListOfLeaves()->At(0));
+  const TLeaf& leaf = as<TLeaf>(branch.GetListOfLeaves()->At(0));
   if (leaf.InheritsFrom("TLeafC")) {
     return stream_of(branch, [&leaf] { return std::string(static_cast<const char*>(leaf.GetValuePointer())); });
   }
@@ -65,7 +70,8 @@ ColumnStream leaves_in(TBranch& branch, EDataType type) {
   return with_type(type, [&]<class T>(T) {
     const auto first = [&leaf] { return static_cast<const T*>(leaf.GetValuePointer()); };
     if (!leaf.GetLeafCount()) return stream_of(branch, [first] { return *first(); });
-    return stream_of(branch, [first, &leaf] { return std::vector<T>(first(), first() + leaf.GetLen()); });
+    // An empty array is read as no bytes at all.
+    return stream_of(branch, [first, &leaf] { return std::vector<T>(first(), first() + leaf.GetLen()); }, 0);
   });
 }
 
