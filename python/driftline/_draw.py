@@ -7,7 +7,8 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
-from driftline._command import exit_with, require_usable_place
+from driftline._command import exit_with
+from driftline._files import require_usable_place
 from driftline._native import InputError
 
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
+from driftline._files import write_whole
 from driftline._native import InputError
 from driftline.batch.clusters import Cluster, Farm, Local, connect
 from driftline.batch.command import Command, Engine, OptionValue
@@ -15,7 +16,6 @@ from driftline.batch.fingerprint import files_read, fingerprint
 from driftline.batch.layout import SUMMARY, lay_out, require_nothing_overwritten
 from driftline.batch.report import Outcome, Report
 from driftline.batch.task import Task
-from driftline.batch.whole_file import write_whole
 
 PathLike: TypeAlias = str | os.PathLike[str]
 

@@ -6,11 +6,11 @@ import time
 from dataclasses import dataclass
 from typing import Literal
 
+from driftline._files import write_whole
 from driftline.batch.command import ERROR_PREFIX, Command
 from driftline.batch.fingerprint import stamp
 from driftline.batch.layout import Places
 from driftline.batch.report import Outcome
-from driftline.batch.whole_file import write_whole
 
 _WARNING_PREFIX = "driftline: warning: "
 _BAD_INPUT = 2

@@ -11,7 +11,8 @@ import pyarrow.csv
 import pyarrow.parquet
 
 from driftline import compare
-from driftline._command import exit_with, require_usable_place, whole_file
+from driftline._command import exit_with
+from driftline._files import require_usable_place, whole_file
 from driftline._native import InputError
 
 _WRITERS = {".parquet": pyarrow.parquet.write_table, ".csv": pyarrow.csv.write_csv}

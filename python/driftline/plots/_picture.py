@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Annotation
 
 from driftline._columns import path_of
-from driftline._command import whole_file
+from driftline._files import whole_file
 from driftline._native import InputError
 from driftline._tables import TableLike
 
