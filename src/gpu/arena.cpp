@@ -11,7 +11,7 @@ namespace driftline::gpu {
 namespace {
 
 /// Only kernels on the processor are ever built with AddressSanitizer, which then sees each array's own bounds.
-void set_accessible([[maybe_unused]] const std::byte* start, [[maybe_unused]] std::size_t bytes,
+void set_accessible([[maybe_unused]] const void* start, [[maybe_unused]] std::size_t bytes,
                     [[maybe_unused]] bool accessible) {
 #ifdef __SANITIZE_ADDRESS__
   (accessible ? __asan_unpoison_memory_region : __asan_poison_memory_region)(start, bytes);
@@ -37,7 +37,7 @@ void* Arena::take(std::size_t bytes) {
       }
     }
   }
-  std::byte* start = chunks_[position_.chunk].start + position_.offset;
+  void* start = chunks_[position_.chunk].start + position_.offset;
   position_.offset += padded;
   position_.taken += padded;
   most_taken_ = std::max(most_taken_, position_.taken);

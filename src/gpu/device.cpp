@@ -37,12 +37,12 @@ void Device::run(const std::function<void(Queue&)>& job) const {
   }
   if (!queue) queue = std::make_unique<Queue>(budget_);
   job(*queue);  // If it fails, the queue goes and frees its memory.
-  queue->reset();
+  (*queue).reset();
   const std::scoped_lock lock(mutex_);
   idle_.push_back(std::move(queue));
 }
 
-void Device::run_each(std::size_t count, int in_flight, const std::function<void(std::size_t)>& job) const {
+void run_each(std::size_t count, int in_flight, const std::function<void(std::size_t)>& job) {
   std::atomic<std::size_t> next = 0;
   std::vector<std::exception_ptr> failures(count);
   const auto work = [&] {

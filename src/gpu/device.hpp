@@ -29,9 +29,6 @@ class Device {
 
   /// Returns once the device has finished it.
   void run(const std::function<void(Queue&)>& job) const;
-  /// Starts the jobs in order, several at a time and each on a thread of its own, so that the copies of one overlap the
-  /// kernels of another. Throws what the earliest job that failed threw.
-  void run_each(std::size_t count, int in_flight, const std::function<void(std::size_t)>& job) const;
 
  private:
   void drop_idle_queues() const;
@@ -43,5 +40,9 @@ class Device {
   mutable std::vector<std::unique_ptr<Queue>> idle_;
   std::unique_ptr<Queue> tables_;
 };
+
+/// Starts the jobs in order, several at a time and each on a thread of its own, so that the copies of one overlap the
+/// kernels of another. Throws what the earliest job that failed threw.
+void run_each(std::size_t count, int in_flight, const std::function<void(std::size_t)>& job);
 
 }  // namespace driftline::gpu

@@ -4,6 +4,7 @@
 // room that it needed in earlier jobs, and some more. A job that outgrows it stops, and is repeated with a wait for
 // each length. Nothing is ever cut short.
 
+#include <utility>
 #include <vector>
 
 #include "gpu/atomics.hpp"
@@ -47,7 +48,7 @@ struct Room {
   /// Every thread that fills the list asks this first.
   [[nodiscard]] DRIFTLINE_RULE bool suffices(int thread) const {
     if (thread == 0) status[0].lengths[number] = *count.exact;
-    const bool fits = *count.exact <= static_cast<std::uint32_t>(count.bound);
+    const bool fits = std::cmp_less_equal(*count.exact, count.bound);
     if (!fits) status[0].stop(Outcome::outgrown);
     return fits;
   }

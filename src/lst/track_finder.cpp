@@ -131,7 +131,7 @@ std::vector<Result> TrackFinder::find_each(std::span<const EventView> events, co
   };
   const auto& cuda = implementation_->cuda;
   if (cuda) {
-    cuda->device().run_each(events.size(), cuda->device().jobs_in_flight(), attempt);
+    gpu::run_each(events.size(), cuda->device().jobs_in_flight(), attempt);
   } else {
     implementation_->executor.for_each(events.size(), attempt);
   }

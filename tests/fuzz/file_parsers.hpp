@@ -52,7 +52,7 @@ inline SampleFile centroids() {
           record(module + 1, 25.1F, 0.0F, -40.17321F, 23) + record(module + 2, 24.9F, 0.0F, -39.82679F, 24)};
 }
 
-inline SampleFile tilts() { return {"tilted_barrel_orientation.bin", record(module + 2, 1.7320508F, 0.0F)}; }
+inline SampleFile tilts() { return {"tilted_barrel_orientation.bin", record(module + 2, 1.5F, 0.0F)}; }
 
 inline SampleFile modules() {
   return {"module_info.csv",

@@ -86,7 +86,7 @@ TEST(TrackingDevice, ATrackMayCrossAnyNumberOfModules) {
     const auto moved = [&](float value, float of_track) { return value + 1e-4F * static_cast<float>(copy) * of_track; };
     const Vector3<float> along{plain.x.back(), plain.y.back(), plain.z.back()};
     Module& module = modules.emplace_back(last);
-    module.id = 4'000'000'000 + 4 * copy;
+    module.id = 4'000'000'000U + 4 * copy;
     module.centre = {moved(last.centre.x, along.x), moved(last.centre.y, along.y), moved(last.centre.z, along.z)};
     for (std::uint32_t sensor = 0; sensor < 2; ++sensor) {
       module.sensors[sensor].id = module.id + 1 + sensor;

@@ -45,8 +45,9 @@ void group_hits(Work& work, const EventView& event) {
       return;
     }
     int place = slots.first_of(hit.slot);
-    for (const SlottedHit& other : all.view())
-      place += (other.order != hit.order ? other.order < hit.order : scene.precedes(other.index, hit.index)) ? 1 : 0;
+    for (const SlottedHit& other : all.view()) {
+      if (other.order != hit.order ? other.order < hit.order : scene.precedes(other.index, hit.index)) ++place;
+    }
     const ModuleFrame& frame = scene.frames[hit.slot / 2];
     const Vector3<float> offset = scene.position_of(hit.index) - frame.centre;
     across[place] = dot(offset, frame.across);

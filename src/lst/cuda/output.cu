@@ -33,8 +33,7 @@ void append_features(const Work& work, const List<Object>& objects, std::vector<
 
 Output write_candidates(Work& work, const List<Contender>& chosen) {
   gpu::Pass& pass = work.pass;
-  const auto index_bits =
-      static_cast<int>(std::bit_width(static_cast<unsigned>(work.counts_of(chain_kinds).all().bound)));
+  const int index_bits = std::bit_width(static_cast<unsigned>(work.counts_of(chain_kinds).all().bound));
   const gpu::Keyed sorted = gpu::sort_indices(pass, chosen.count, index_bits + 6, [=] DRIFTLINE_HOST_DEVICE(int index) {
     const Contender& own = chosen[index];
     const std::uint64_t group = 8 * order_of(type_of(hits_of(own), own.seed)) + static_cast<int>(own.built_as);

@@ -55,7 +55,7 @@ void build_mini_doublets(Work& work) {
 }
 
 void build_segments(Work& work) {
-  gpu::Pass& pass = work.pass;
+  const gpu::Pass& pass = work.pass;
   const Scene scene = work.scene;
   const auto sketches = pass.list<Sketch<float>>(work.mini_doublets.count);
   pass.for_each(sketches.count, [=] DRIFTLINE_HOST_DEVICE(int index) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "lst/rules/layer_search.hpp"
 #include "lst/rules/tracks.hpp"
 
@@ -56,7 +58,7 @@ class Grower {
     }
     GrownTrack track{
         .built_as = kind, .index = index, .seed = chain.seed, .passages = trace_.passages, .hit_count = trace_.hits};
-    if (trace_.passages == 0 || trace_.passages > static_cast<int>(room.size())) return track;
+    if (trace_.passages == 0 || std::cmp_greater(trace_.passages, room.size())) return track;
     track.crossings = room.first(trace_.passages);
     for (int hole = 0; hole < trace_.hole_count; ++hole)
       ++track.holes[(holes[hole] > track.crossings.front().path ? 1 : 0) +
@@ -123,7 +125,7 @@ class Grower {
                      &Stop::layer);
       own_layers |= std::uint64_t{1} << layer;
     }
-    for (int layer = 0; layer < static_cast<int>(scene_.layers.size()); ++layer) {
+    for (int layer = 0; std::cmp_less(layer, scene_.layers.size()); ++layer) {
       if ((own_layers >> layer & 1) != 0) continue;
       if (const Meeting meeting = meeting_with(scene_.layers[layer], filter_); meeting.happens)
         insert_by_path(stops, count++, most_stops, {meeting.path, layer, -1}, &Stop::layer);

@@ -75,7 +75,7 @@ void CudaFinder::work_through(const Job& job, Frame& frame, int in_flight, Basic
   }
   const auto turns = steps_in_turn(frame);
   // A piece that gets no queue must still break its promise, so the step is taken first.
-  device_.run_each(turns.size(), in_flight, [&](std::size_t turn) {
+  gpu::run_each(turns.size(), in_flight, [&](std::size_t turn) {
     const auto [number, place] = turns[turn];
     Frame::Sector& sector = frame.sectors[place];
     work_on(sector, std::move(sector.steps[number]), [&](Frame::Step& step) {
@@ -93,7 +93,7 @@ void CudaFinder::work_through(const Job& job, Frame& frame, int in_flight, Basic
       });
     });
   });
-  device_.run_each(sectors.size(), in_flight, [&](std::size_t sector) {
+  gpu::run_each(sectors.size(), in_flight, [&](std::size_t sector) {
     if (!sectors[sector].has_wrapped || frame.sectors[sector].steps.size() == 1) return;
     for (ClusterRow<Record>& row : sectors[sector].rows) std::ranges::sort(row.clusters, comes_before);
   });
@@ -119,7 +119,7 @@ Span<T> CudaFinder::resized(DeviceArray<T>& array, std::size_t size) const {
 template <class Record>
 void CudaFinder::work_through(const Job& job, Frame& frame, int in_flight, BasicDeviceResult<Record>& result) const {
   result.sectors.resize(frame.sectors.size());
-  device_.run_each(frame.sectors.size(), in_flight, [&](std::size_t place) {
+  gpu::run_each(frame.sectors.size(), in_flight, [&](std::size_t place) {
     Frame::Sector& sector = frame.sectors[place];
     DeviceSector<Record>& output = result.sectors[place];
     output.sector = sector.number;

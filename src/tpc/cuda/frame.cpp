@@ -41,7 +41,7 @@ Frame::Frame(const Job& job, const Tables& tables, FrameExtent extent, bool on_d
     }
     steps += sector.steps.size();
   }
-  meter_.emplace(job.request.progress, steps);
+  meter_ = std::make_unique<ProgressMeter>(job.request.progress, steps);
   if (job.pages) return;
   const auto is_own = [&](int time) { return job.stretch->times.contains(time); };
   gathered_.summary.digits = job.stretch ? std::ranges::count_if(job.digits.time, is_own) : job.digits.size();

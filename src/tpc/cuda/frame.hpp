@@ -51,7 +51,7 @@ class Frame {
   FrameExtent extent_;
   bool on_device_;
   Fragments fragments_;
-  std::optional<ProgressMeter> meter_;
+  std::unique_ptr<ProgressMeter> meter_;
   std::mutex mutex_;
   Result gathered_;
 };

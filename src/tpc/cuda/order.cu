@@ -97,18 +97,17 @@ std::pair<Span<std::uint32_t>, std::size_t> order_of(gpu::Queue& queue, Span<Fou
                                                      bool wraps, Span<std::uint32_t> row_starts) {
   if (wraps && usual_times.end > PackedCluster::time_bins) usual_times = {0, PackedCluster::time_bins};
   const std::uint64_t steps = std::uint64_t{position_steps} * usual_times.length();
-  const int time_bits = static_cast<int>(std::bit_width(steps >> MakeRoughKey::dropped_bits));
+  const int time_bits = std::bit_width(steps >> MakeRoughKey::dropped_bits);
   const int count = found.size();
   const gpu::Keyed keyed{queue.allocate<std::uint64_t>(count), queue.allocate<std::uint32_t>(count)};
   const auto counters = queue.zeros<OrderCounters>(1);
   gpu::for_each(
       queue, count,
       MakeRoughKey{found, wraps, std::int64_t{usual_times.begin} * position_steps, time_bits, keyed, counters});
-  const gpu::Keyed sorted =
-      queue.sort(keyed, time_bits + static_cast<int>(std::bit_width(static_cast<unsigned>(row_starts.size()))));
+  const gpu::Keyed sorted = queue.sort(keyed, time_bits + std::bit_width(static_cast<unsigned>(row_starts.size())));
   gpu::for_each(queue, row_starts.size(), [=] DRIFTLINE_HOST_DEVICE(int row) {
     row_starts[row] =
-        gpu::partition_point(count, [&](int place) { return static_cast<int>(sorted.keys[place] >> time_bits) < row; });
+        gpu::partition_point(count, [&](int place) { return std::cmp_less(sorted.keys[place] >> time_bits, row); });
   });
   gpu::for_each(queue, count, SettleTies{found, sorted, keyed.values, counters});
   const OrderCounters counted = queue.fetch(counters).front();

@@ -28,7 +28,7 @@ struct FindSlabStarts {
     const std::size_t digit = first + index;
     OutlineCounters& count = counters[0];
     const bool ends_a_rise = digit + 1 == time.size() || time[digit + 1] < time[digit];
-    if (ends_a_rise && time[digit] > static_cast<int>(gpu::peek(count.latest_time)))
+    if (ends_a_rise && std::cmp_greater(time[digit], gpu::peek(count.latest_time)))
       gpu::atomic_max(count.latest_time, time[digit]);
     if (digit > 0 && key_of(digit) == key_of(digit - 1)) return;
     if (digit > 0 && key_of(digit) < key_of(digit - 1)) gpu::post(count.descents, 1U);
@@ -56,8 +56,7 @@ std::optional<Outline> outline_on_device(gpu::Queue& queue, const DigitView& dig
     }
     const auto found = queue.fetch(starts.part(0, count.starts));
     Outline outline{{found.begin(), found.end()}, static_cast<int>(count.latest_time)};
-    std::sort(outline.starts.begin(), outline.starts.end(),
-              [](const SlabStart& a, const SlabStart& b) { return a.digit < b.digit; });
+    std::ranges::sort(outline.starts, {}, &SlabStart::digit);
     return outline;
   }
 }

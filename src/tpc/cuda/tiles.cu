@@ -48,7 +48,7 @@ class Tile {
     const int candidates = find_candidates();
     suppress_noise(candidates);
     block_.for_each(25 * candidates, [&](int item) {
-      const int peak = memory_.candidates[item / 25];
+      const std::uint16_t peak = memory_.candidates[item / 25];
       if (peak != TileMemory::no_peak)
         image_.claim(peak, item % 5 - 2, item % 25 / 5 - 2, memory_.noisy, piece_.thresholds);
     });
@@ -128,11 +128,11 @@ class Tile {
     const Measurement<int> measured =
         measure(members_of(cells, thresholds), pad, time, {row_.pads, piece_.exact_times_from}, thresholds);
     if (!measured.accepted && !is_neural()) return;
-    Found found{{cluster_of(measured), time, static_cast<std::uint16_t>(pad), 0},
-                static_cast<std::uint16_t>(column_.row),
-                static_cast<std::uint16_t>(image_.charge(place)),
-                0,
-                measured.accepted};
+    const Found found{{cluster_of(measured), time, static_cast<std::uint16_t>(pad), 0},
+                      static_cast<std::uint16_t>(column_.row),
+                      static_cast<std::uint16_t>(image_.charge(place)),
+                      0,
+                      measured.accepted};
     const std::uint32_t number = gpu::take_place(piece_.count().found);
     task_.output.found[number] = found;
     // The cells are read again, which takes far fewer registers than keeping them.
