@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <format>
 #include <fstream>
+#include <numbers>
 #include <random>
 #include <sstream>
 #include <string>
@@ -52,7 +53,9 @@ inline SampleFile centroids() {
           record(module + 1, 25.1F, 0.0F, -40.17321F, 23) + record(module + 2, 24.9F, 0.0F, -39.82679F, 24)};
 }
 
-inline SampleFile tilts() { return {"tilted_barrel_orientation.bin", record(module + 2, 1.5F, 0.0F)}; }
+inline SampleFile tilts() {
+  return {"tilted_barrel_orientation.bin", record(module + 2, std::numbers::sqrt3_v<float>, 0.0F)};
+}
 
 inline SampleFile modules() {
   return {"module_info.csv",
