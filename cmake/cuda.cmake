@@ -24,6 +24,8 @@ if(DRIFTLINE_WITH_CUDA)
   # As on the processor, a multiply and an add round twice.
   add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-Xcompiler=-ffp-contract=off>"
                       "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;--expt-relaxed-constexpr;-Xptxas=--warn-on-spills>")
+  # It takes the abi_tag of a member template for a second one.
+  add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:--diag-suppress=2648>)
 endif()
 
 # Adds .cu files to a library. Without CUDA they are plain C++, and serve cuda-on-host alone.

@@ -8,11 +8,11 @@
 #include <cstdint>
 
 #ifdef __CUDACC__
+// nvcc can order a lambda's captures differently. The tag keeps the linker from mixing its rules with the others.
 #define DRIFTLINE_HOST_DEVICE __host__ __device__
-#define DRIFTLINE_RULE __host__ __device__ __forceinline__
-#else
+#define DRIFTLINE_RULE __attribute__((abi_tag("nvcc"))) __host__ __device__ __forceinline__
+#else  // A rule has no instruction set of its own: it takes that of the kernel into which it is inlined.
 #define DRIFTLINE_HOST_DEVICE
-// A rule has no instruction set of its own: it takes that of the kernel into which it is inlined.
 #define DRIFTLINE_RULE [[gnu::always_inline]] inline
 #endif
 
