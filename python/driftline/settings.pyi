@@ -64,8 +64,10 @@ class LstSettings(SettingsBase):
     """Loosens the working points of grown tracks (logit). Takes a number from -100 to 100."""
     max_mini_doublets_per_hit: Final[int]
     """In a dense core, the straightest stay. Takes an integer from 1 to 1000000."""
+    max_mini_doublets_per_module: Final[int]
+    """A crowded module's hits share these, but each may keep one. Takes an integer from 1 to 1000000000."""
     max_segments_per_mini_doublet: Final[int]
-    """The same, by chi-square. Takes an integer from 1 to 1000000."""
+    """In a dense core, the best by chi-square stay. Takes an integer from 1 to 1000000."""
     max_triplets_per_segment: Final[int]
     """The same, before the fit. Takes an integer from 1 to 1000000."""
     max_triplets_per_mini_doublet: Final[int]
@@ -143,6 +145,7 @@ class LstSettings(SettingsBase):
         seeded_score_margin: float = 0.0,
         track_score_margin: float = 0.0,
         max_mini_doublets_per_hit: int = 8,
+        max_mini_doublets_per_module: int = 1024,
         max_segments_per_mini_doublet: int = 32,
         max_triplets_per_segment: int = 4,
         max_triplets_per_mini_doublet: int = 12,

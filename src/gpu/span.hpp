@@ -47,19 +47,4 @@ class Span {
   int size_ = 0;
 };
 
-/// The first index below `count` that is not `before(index)`, or `count`.
-template <class Before>
-DRIFTLINE_RULE int partition_point(int count, Before before) {
-  int first = 0;
-  while (first < count) {
-    const int middle = first + (count - first) / 2;
-    if (before(middle)) {
-      first = middle + 1;
-    } else {
-      count = middle;
-    }
-  }
-  return first;
-}
-
 }  // namespace driftline::gpu

@@ -33,13 +33,14 @@ std::vector<T> numbers_in(const arrow::Array& array) {
   return std::vector<T>(values, values + cast->length());
 }
 
-/// An event with too many hits is refused at its first branch, before the others take their memory.
+/// A huge event is refused at its first branch, before the others take their memory.
 std::shared_ptr<arrow::Array> next_row(const ColumnStream& stream) {
+  constexpr std::int64_t most_values = 10 * lst::max_hits;  // Simulated hits outnumber those that were read out.
   std::shared_ptr<arrow::Array> row = stream(1);
   if (!arrow::is_list(row->type_id())) return row;
   const auto length = with_lists(*row, [](const auto& lists) -> std::int64_t { return lists.value_length(0); });
-  if (std::cmp_less_equal(length, lst::max_hits)) return row;
-  throw InputError(std::format("it has {} values, over the limit of {}", length, lst::max_hits));
+  if (length <= most_values) return row;
+  throw InputError(std::format("it has {} values, over the limit of {}", length, most_values));
 }
 
 IndexLists lists_in(const arrow::Array& array) {

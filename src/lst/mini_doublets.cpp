@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <tuple>
 
 #include "lst/job.hpp"
 #include "lst/pruning.hpp"
@@ -15,6 +16,24 @@ void sort_by_position(const Scene& scene, std::vector<Pair>& pairs) {
   });
 }
 
+/// A stretch of anchors at a time, so that a crowded module's pairs are pruned before they fill the memory.
+void pair_best_hits(const Job& job, const Scene& scene, std::size_t module, std::vector<Pair>& pairs) {
+  constexpr std::int32_t stretch = 64;
+  const Range anchors = scene.hits_in_slot[2 * module];
+  const Range partners = scene.hits_in_slot[2 * module + 1];
+  const auto cost_then_position = [&](const Pair& pair) {
+    const std::int32_t hit = scene.hit_index[pair.outer];
+    return std::tuple(pair.cost, scene.x[hit], scene.y[hit], scene.z[hit]);
+  };
+  for (std::int32_t first = anchors.first; first < anchors.end && partners.size() > 0; first += stretch) {
+    const std::size_t before = pairs.size();
+    job.setup.form.pair_hits(scene.frames[module], job.work.hits, {first, std::min(first + stretch, anchors.end)},
+                             partners, job.setup.windows_from(module), pairs);
+    keep_best(pairs, before, scene.mini_doublets_per_hit(module), &Pair::inner, cost_then_position,
+              job.work.pruned.mini_doublets);
+  }
+}
+
 }  // namespace
 
 void build_mini_doublets(const Job& job) {
@@ -25,14 +44,9 @@ void build_mini_doublets(const Job& job) {
   job.executor.collect(setup.frames.size(), 1024, mini_doublets, [&](std::size_t first, std::size_t end, auto& found) {
     std::vector<Pair> pairs;
     for (std::size_t module = first; module < end; ++module) {
-      const Range anchors = work.hits_in_slot[2 * module];
-      const Range partners = work.hits_in_slot[2 * module + 1];
-      if (anchors.size() == 0 || partners.size() == 0) continue;
       pairs.clear();
-      setup.form.pair_hits(setup.frames[module], work.hits, anchors, partners, setup.windows_from(module), pairs);
+      pair_best_hits(job, scene, module, pairs);
       sort_by_position(scene, pairs);
-      keep_best(pairs, 0, setup.settings.max_mini_doublets_per_hit, &Pair::inner, &Pair::cost,
-                work.pruned.mini_doublets);
       for (const Pair& pair : pairs)
         found.push_back(
             {static_cast<std::int32_t>(module), {work.hits.index[pair.inner], work.hits.index[pair.outer]}});

@@ -20,13 +20,12 @@ void keep_best(std::vector<T>& items, std::size_t first, std::size_t most, Key k
   while (first + most < items.size() && !same_key(first, first + most)) ++first;
   if (first + most >= items.size()) return;
 
-  std::vector<std::pair<float, std::size_t>> ranks;
+  using Rank = std::pair<std::remove_cvref_t<std::invoke_result_t<Cost, const T&>>, std::size_t>;
+  std::vector<Rank> ranks;
   std::size_t kept = first;
   for (std::size_t end = first; first < items.size(); first = end) {
     while (end < items.size() && same_key(first, end)) ++end;
-    const auto rank_of = [&](std::size_t place) {
-      return std::pair<float, std::size_t>(std::invoke(cost_of, items[place]), place);
-    };
+    const auto rank_of = [&](std::size_t place) { return Rank(std::invoke(cost_of, items[place]), place); };
     const bool too_many = end - first > most;
     if (too_many) {
       ranks.clear();

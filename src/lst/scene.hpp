@@ -81,6 +81,12 @@ struct Scene {
     return site;
   }
 
+  /// Segments are sought among all pairs of mini-doublets, so a crowded module's hits may each keep fewer.
+  [[nodiscard]] DRIFTLINE_RULE int mini_doublets_per_hit(std::size_t module) const {
+    const int share = settings.max_mini_doublets_per_module / maximum(hits_in_slot[2 * module].size(), 1);
+    return minimum(maximum(share, 1), settings.max_mini_doublets_per_hit);
+  }
+
   [[nodiscard]] DRIFTLINE_RULE float crowding_of(std::int32_t module) const {
     return rough_log2(to_float(mini_doublets_in_module[module].size()));
   }

@@ -45,7 +45,10 @@ std::vector<Setting> describe(Settings& s) {
 
       {s.max_mini_doublets_per_hit,
        {"max_mini_doublets_per_hit", "", 1, 1e6, "", "In a dense core, the straightest stay"}},
-      {s.max_segments_per_mini_doublet, {"max_segments_per_mini_doublet", "", 1, 1e6, "", "The same, by chi-square"}},
+      {s.max_mini_doublets_per_module,
+       {"max_mini_doublets_per_module", "", 1, 1e9, "", "A crowded module's hits share these, but each may keep one"}},
+      {s.max_segments_per_mini_doublet,
+       {"max_segments_per_mini_doublet", "", 1, 1e6, "", "In a dense core, the best by chi-square stay"}},
       {s.max_triplets_per_segment, {"max_triplets_per_segment", "", 1, 1e6, "", "The same, before the fit"}},
       {s.max_triplets_per_mini_doublet, {"max_triplets_per_mini_doublet", "", 1, 1e6, "", "The same, by score"}},
       {s.max_quintuplets_per_triplet,

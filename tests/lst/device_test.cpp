@@ -54,6 +54,7 @@ TEST(TrackingDevice, EveryObjectIsTheCpusUnderAnySettings) {
     sim::Random random{seed, 8};
     const auto few = [&] { return 1 + random.below(4); };
     const Settings settings{.max_mini_doublets_per_hit = few(),
+                            .max_mini_doublets_per_module = 8 * few(),
                             .max_segments_per_mini_doublet = 3 * few(),
                             .max_triplets_per_segment = few(),
                             .max_triplets_per_mini_doublet = few(),

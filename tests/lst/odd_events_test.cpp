@@ -97,6 +97,9 @@ TEST_P(OddEvents, ThousandsOfHitsInOneModule) {
   EXPECT_EQ(result.candidates.size(), 1);
   EXPECT_GT(result.summary.pruned.mini_doublets, 0);
   EXPECT_THAT(result.summary.text(), testing::HasSubstr("pruned"));
+  // The module's budget leaves each of its 3000 anchors one.
+  EXPECT_THAT(default_finder().find(event.view(), {.objects = true}).objects.mini_doublets.size(),
+              testing::AllOf(testing::Gt(2900), testing::Lt(3020)));
 }
 
 INSTANTIATE_TEST_SUITE_P(Tracking, OddEvents, testing::Values(Cleaning::standard, Cleaning::cms_2025),

@@ -13,15 +13,15 @@ import driftline
 HEADER = "sector,row,pad,time,charge\n"
 
 
-def cap():
+def cap(seconds):
     resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
     # Work in proportion to a claimed size would take far more processor time than this.
-    resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+    resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
 
 
-def capped(*arguments, code=2):
+def capped(*arguments, code=2, seconds=20):
     words = ["driftline", *map(str, arguments), "--threads", "2", "-o", "-"]
-    done = subprocess.run(words, capture_output=True, text=True, check=False, preexec_fn=cap)
+    done = subprocess.run(words, capture_output=True, text=True, check=False, preexec_fn=lambda: cap(seconds))
     assert done.returncode == code, done.stderr
     return done.stdout if code == 0 else done.stderr
 
@@ -127,6 +127,7 @@ def test_too_large_a_network(digits, tmp_path):
     ("hits", "names", "cause"),
     [
         (20_001, ["ph2_detId", "ph2_x", "ph2_y", "ph2_z"], "20000"),
+        (5_000_001, ["ph2_detId", "ph2_x", "ph2_y", "ph2_z"], "5000001 hits are over the limit of 5000000"),
         pytest.param(50_000_001, ["ph2_detId"], "over the limit of 50000000", marks=pytest.mark.slow),
     ],
 )
@@ -139,3 +140,27 @@ def test_too_many_hits(hits, names, cause):
     message = capped("lst", "track", "events.parquet")
     assert "events.parquet: event 0" in message
     assert cause in message.replace(",", "")
+
+
+def with_full_modules(count, spread):
+    """Muons, and as many hits as a sensor may have in `count` modules that one of them crosses."""
+    events = pa.table(driftline.lst.simulate("muons", events=1))
+    finder = driftline.lst.TrackFinder()
+    crossed = finder.track(events).table["modules"][0].as_py()[:count]
+    hits = {name: [np.array(events[f"ph2_{name}"][0].as_py())] for name in ("detId", "x", "y", "z")}
+    random = np.random.default_rng(1)
+    for module in (module for module in finder.modules().to_pylist() if module["id"] in crossed):
+        for sensor in (module["sensor_0"], module["sensor_1"]):
+            across, along = spread * random.uniform(-0.5, 0.5, (2, 19_990)) * [[module["width"]], [module["length"]]]
+            hits["detId"].append(np.full(len(across), sensor))
+            for axis in "xyz":
+                hits[axis].append(module[axis] + across * module[f"across_{axis}"] + along * module[f"along_{axis}"])
+    for name, parts in hits.items():
+        events = events.drop_columns(f"ph2_{name}").append_column(f"ph2_{name}", pa.array([np.concatenate(parts)]))
+    return events
+
+
+@pytest.mark.parametrize(("count", "spread"), [(2, 1), pytest.param(1, 0, marks=pytest.mark.slow)])
+def test_modules_filled_to_the_limit(count, spread):
+    pq.write_table(with_full_modules(count, spread), "events.parquet")
+    assert capped("lst", "track", "events.parquet", code=0, seconds=600).count("pT5") >= 5

@@ -10,7 +10,7 @@
 
 namespace driftline::lst {
 
-inline constexpr std::size_t max_hits = 50'000'000;
+inline constexpr std::size_t max_hits = 5'000'000;
 inline constexpr int max_hits_per_sensor = 20'000;
 inline constexpr std::size_t max_seeds = 10'000'000;
 

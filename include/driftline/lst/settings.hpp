@@ -46,6 +46,7 @@ struct Settings {
   float track_score_margin = 0;
 
   int max_mini_doublets_per_hit = 8;
+  int max_mini_doublets_per_module = 1024;
   int max_segments_per_mini_doublet = 32;
   int max_triplets_per_segment = 4;
   int max_triplets_per_mini_doublet = 12;

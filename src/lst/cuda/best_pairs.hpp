@@ -7,7 +7,10 @@ namespace driftline::lst::cuda {
 /// Keeps as many pairs of least cost as it has room for, by inner and then outer. The earlier of those wins a tie.
 class BestPairs {
  public:
-  DRIFTLINE_RULE explicit BestPairs(Span<Pair> room) : room_(room) {}
+  DRIFTLINE_RULE BestPairs(Span<Pair> room, int most) : room_(room), most_(most) {}
+
+  /// For a source that may keep fewer than the others.
+  DRIFTLINE_RULE void limit_to(int most) { most_ = most; }
 
   DRIFTLINE_RULE void add(const Pair& pair) {
     int place = offered_++;
@@ -22,7 +25,8 @@ class BestPairs {
     room_[place] = pair;
   }
 
-  [[nodiscard]] DRIFTLINE_RULE int offered() const { return offered_; }
+  [[nodiscard]] DRIFTLINE_RULE int kept() const { return minimum(offered_, most_); }
+  [[nodiscard]] DRIFTLINE_RULE int pruned() const { return offered_ - kept(); }
 
  private:
   DRIFTLINE_RULE static bool precedes(const Pair& a, const Pair& b) {
@@ -30,6 +34,7 @@ class BestPairs {
   }
 
   Span<Pair> room_;
+  int most_;
   int offered_ = 0;
 };
 
@@ -41,10 +46,10 @@ struct KeepBest {
   std::size_t Pruned::* pruned;
 
   DRIFTLINE_RULE void operator()(int source, Sink<Pair>& sink) const {
-    BestPairs best(sink.room);
+    BestPairs best(sink.room, most);
     offer(source, best);
-    sink.count = minimum(best.offered(), most);
-    if (sink.room.empty() && best.offered() > most) gpu::atomic_add(tally[0].pruned.*pruned, best.offered() - most);
+    sink.count = best.kept();
+    if (sink.room.empty() && best.pruned() > 0) gpu::atomic_add(tally[0].pruned.*pruned, best.pruned());
   }
 };
 

@@ -1,3 +1,4 @@
+#include "core/bisect.hpp"
 #include "lst/cuda/work.hpp"
 
 namespace driftline::lst::cuda {
@@ -24,7 +25,7 @@ void group_hits(Work& work, const EventView& event) {
 
   const auto slots = gpu::group_by_key<SlottedHit>(
       pass, sensors.size(), {ids.size()}, [=] DRIFTLINE_HOST_DEVICE(int hit, const gpu::GroupSink<SlottedHit>& sink) {
-        const int place = gpu::partition_point(sensors.size(), [&](int other) { return sensors[other].id < ids[hit]; });
+        const int place = bisect(0, sensors.size(), [&](int other) { return sensors[other].id < ids[hit]; });
         if (place == sensors.size() || sensors[place].id != ids[hit] || is_astray(scene.position_of(hit))) {
           status[0].stop(gpu::Outcome::refused);
           return;

@@ -1,3 +1,4 @@
+#include "core/bisect.hpp"
 #include "lst/cuda/best_pairs.hpp"
 #include "lst/rules/segment.hpp"
 
@@ -10,8 +11,8 @@ DRIFTLINE_RULE const Windows& windows_from(const Scene& scene, int module) {
 
 /// Of a place among the grouped hits.
 DRIFTLINE_RULE int slot_at(const Scene& scene, int place) {
-  return gpu::partition_point(2 * static_cast<int>(scene.frames.size()),
-                              [&](int slot) { return scene.hits_in_slot[slot].end <= place; });
+  return bisect(0, 2 * static_cast<int>(scene.frames.size()),
+                [&](int slot) { return scene.hits_in_slot[slot].end <= place; });
 }
 
 }  // namespace
@@ -23,6 +24,7 @@ void build_mini_doublets(Work& work) {
                                 &Pruned::mini_doublets, [=] DRIFTLINE_HOST_DEVICE(int anchor, BestPairs& best) {
                                   const int slot = slot_at(hits, anchor);
                                   if (slot % 2 != 0) return;
+                                  best.limit_to(hits.mini_doublets_per_hit(slot / 2));
                                   const PartnerWindow<float> window =
                                       partner_window(hits.frames[slot / 2], hits.across[anchor], hits.along[anchor],
                                                      windows_from(hits, slot / 2));

@@ -1,24 +1,16 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/bisect.hpp"
 #include "tpc/cpu/workspace.hpp"
 #include "tpc/digit_checks.hpp"
 
 namespace driftline::tpc::cpu {
 namespace {
 
-/// Like std::lower_bound, but harmless on values that turn out not to be sorted.
 template <class T>
-std::size_t bisect(std::span<const T> values, DigitRange range, int bound) {
-  while (range.first < range.end) {
-    const std::size_t middle = range.first + range.size() / 2;
-    if (values[middle] < bound) {
-      range.first = middle + 1;
-    } else {
-      range.end = middle;
-    }
-  }
-  return range.first;
+std::size_t first_from(std::span<const T> values, const DigitRange& range, int bound) {
+  return bisect(range.first, range.end, [&](std::size_t digit) { return values[digit] < bound; });
 }
 
 class DigitInput final : public SectorInput {
@@ -84,8 +76,8 @@ class DigitInput final : public SectorInput {
 
  private:
   [[nodiscard]] DigitRange part_in(const DigitRange& range, const TimeRange& times) const {
-    const std::size_t first = bisect(digits_.time, range, times.begin);
-    return {first, bisect(digits_.time, {first, range.end}, times.end)};
+    const std::size_t first = first_from(digits_.time, range, times.begin);
+    return {first, first_from(digits_.time, {first, range.end}, times.end)};
   }
 
   [[nodiscard]] Tile first_tile(const DigitRange& left, int length, const Limit& limit_after) const {
@@ -96,7 +88,7 @@ class DigitInput final : public SectorInput {
       end = std::clamp(digits_.time[too_far], begin + shortest_tile, end);
     end = std::min(end, limit_after(begin));
     if (end <= begin) throw IrregularDigits();
-    const DigitRange taken{left.first, bisect(digits_.time, {left.first + 1, left.end}, end)};
+    const DigitRange taken{left.first, first_from(digits_.time, {left.first + 1, left.end}, end)};
     return {{begin, std::clamp(digits_.time[taken.end - 1], begin, end - 1) + 1}, taken};
   }
 
@@ -110,7 +102,7 @@ SectorInputs sectors_of(const DigitView& digits, const Geometry& geometry) {
   SectorInputs sectors;
   for (std::size_t first = 0; first < digits.size(); first += sectors.back()->size) {
     const std::uint8_t number = digits.sector[first];
-    const std::size_t end = bisect(digits.sector, {first + 1, digits.size()}, number + 1);
+    const std::size_t end = first_from(digits.sector, {first + 1, digits.size()}, number + 1);
     if (number >= geometry.sectors() || digits.time[first] < 0 || digits.time[end - 1] > max_time_bin)
       throw IrregularDigits();
     sectors.push_back(std::make_unique<DigitInput>(digits, DigitRange{first, end}));

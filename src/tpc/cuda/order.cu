@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/bisect.hpp"
 #include "gpu/atomics.hpp"
 #include "gpu/launch.hpp"
 #include "tpc/cuda/stages.hpp"
@@ -106,8 +107,7 @@ std::pair<Span<std::uint32_t>, std::size_t> order_of(gpu::Queue& queue, Span<Fou
       MakeRoughKey{found, wraps, std::int64_t{usual_times.begin} * position_steps, time_bits, keyed, counters});
   const gpu::Keyed sorted = queue.sort(keyed, time_bits + std::bit_width(static_cast<unsigned>(row_starts.size())));
   gpu::for_each(queue, row_starts.size(), [=] DRIFTLINE_HOST_DEVICE(int row) {
-    row_starts[row] =
-        gpu::partition_point(count, [&](int place) { return std::cmp_less(sorted.keys[place] >> time_bits, row); });
+    row_starts[row] = bisect(0, count, [&](int place) { return std::cmp_less(sorted.keys[place] >> time_bits, row); });
   });
   gpu::for_each(queue, count, SettleTies{found, sorted, keyed.values, counters});
   const OrderCounters counted = queue.fetch(counters).front();

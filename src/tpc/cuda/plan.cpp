@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/bisect.hpp"
 #include "driftline/tpc/raw_decoder.hpp"
 #include "tpc/noisy_pads.hpp"
 #include "tpc/regular_input.hpp"
@@ -48,15 +49,7 @@ FrameExtent extent_of(const DigitView& digits, const Geometry& geometry) {
   for (std::size_t first = 0; first < digits.size();) {
     const auto key = key_of(first);
     outline.starts.push_back({first, key.first, key.second});
-    ++first;
-    for (std::size_t end = digits.size(); first < end;) {
-      const std::size_t middle = first + (end - first) / 2;
-      if (key_of(middle) <= key) {
-        first = middle + 1;
-      } else {
-        end = middle;
-      }
-    }
+    first = bisect(first + 1, digits.size(), [&](std::size_t digit) { return key_of(digit) <= key; });
   }
   FrameExtent extent = extent_of(outline, digits.size(), geometry);
   for (const SectorExtent& sector : extent.sectors) {

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 
+#include "core/bisect.hpp"
 #include "gpu/span.hpp"
 #include "tpc/fragments.hpp"
 #include "tpc/rules/charge.hpp"
@@ -44,7 +45,7 @@ DRIFTLINE_RULE int slab_at(Span<const Slab> slabs, int time) {
   const int number = time >> slab_shift;
   const int without_gaps = number - slabs[0].number;
   if (without_gaps >= 0 && without_gaps < slabs.size() && slabs[without_gaps].number == number) return without_gaps;
-  const int place = gpu::partition_point(slabs.size(), [&](int slab) { return slabs[slab].number < number; });
+  const int place = bisect(0, slabs.size(), [&](int slab) { return slabs[slab].number < number; });
   return place < slabs.size() && slabs[place].number == number ? place : -1;
 }
 
