@@ -2,9 +2,10 @@ find_package(CLI11 CONFIG REQUIRED)
 find_package(indicators CONFIG REQUIRED)
 
 add_executable(driftline_cli
-  arguments.cpp bench.cpp console.cpp info.cpp lst_toy.cpp lst_track.cpp main.cpp outputs.cpp python.cpp
-  tpc_cluster.cpp tpc_toy.cpp)
+  arguments.cpp lst_arguments.cpp options.cpp tpc_arguments.cpp
+  bench.cpp console.cpp info.cpp lst_toy.cpp lst_track.cpp main.cpp outputs.cpp python.cpp tpc_cluster.cpp tpc_toy.cpp)
 set_target_properties(driftline_cli PROPERTIES OUTPUT_NAME driftline)
 target_link_libraries(driftline_cli PRIVATE driftline_io $<TARGET_NAME_IF_EXISTS:driftline_root>
                                             CLI11::CLI11 indicators::indicators)
-set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O1)  # Slow to compile, and runs once.
+# CLI11 is slow to optimise, and all the work is done in the libraries.
+target_compile_options(driftline_cli PRIVATE -O1)

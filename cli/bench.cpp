@@ -68,7 +68,7 @@ void report(const BenchArguments& bench, const Timing& timing, std::size_t items
 void run(const TpcBench& command, const Common& common) {
   io::TpcOptions options = command.finder.options;
   options.execution = common.execution;
-  io::TpcJob job(options);
+  const io::TpcJob job(options);
   io::FrameOptions reading = job.frame_options(command.finder.axes, !command.finder.no_labels);
   reading.whole = true;
   std::vector<io::FramePart> parts;

@@ -49,6 +49,11 @@ struct TpcBench {
   BenchArguments bench;
 };
 
+struct TpcGeometry {
+  Path source = "alice";
+  std::optional<Path> output;
+};
+
 struct TpcSimulate {
   sim::TpcSettings settings;
   Path geometry = "alice";
@@ -113,6 +118,7 @@ struct Common {
 void run(const TpcCluster& command, const Common& common);
 void run(const TpcDecode& command, const Common& common);
 void run(const TpcBench& command, const Common& common);
+void run(const TpcGeometry& command, const Common& common);
 void run(const TpcSimulate& command, const Common& common);
 void run(const TpcScore& command, const Common& common);
 void run(const LstTrack& command, const Common& common);

@@ -39,15 +39,13 @@ void run(const LstSimulate& command, const Common& common) {
   sim::LstSettings settings = command.settings;
   const sim::LstSimulation simulation(io::load_tracker(command.geometry), settings);
   io::EventWriter writer(command.output, to_toml(describe(settings)));
-  const Progress progress = console.stage("simulating", 0, 1);
   std::size_t hits = 0;
-  for (int number = 0; number < settings.events; ++number) {
-    const sim::LabelledEvent event = simulation.event(number);
-    writer.add(event);
+  const auto write = [&](const sim::LabelledEvent& event) {
+    writer.append(event);
     hits += event.event.sensor.size();
-    if (progress) progress((number + 1.0) / settings.events);
-  }
-  writer.finish();
+  };
+  simulation.for_each_event(write, common.execution.threads, console.stage("simulating", 0, 1));
+  writer.commit();
   console.summarise(std::format("{} outer hits in {} events of a toy simulation", hits, settings.events));
 }
 

@@ -5,6 +5,7 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "driftline/error.hpp"
+#include "driftline/io/tpc_geometry.hpp"
 #include "driftline/io/tpc_writers.hpp"
 #include "outputs.hpp"
 
@@ -28,8 +29,8 @@ std::launch launch_policy(const Common& common, bool writes_root) {
 }
 
 /// Calls `take` with each part of a file while the next one is read.
-void for_each_part(const Path& input, const io::FrameOptions& options, std::launch policy, Console& console,
-                   const std::function<void(const io::FramePart&)>& take) {
+void read_ahead(const Path& input, const io::FrameOptions& options, std::launch policy, Console& console,
+                const std::function<void(const io::FramePart&)>& take) {
   const io::PartReader read = naming(input.string(), [&] { return io::read_in_parts(input, options); });
   const auto read_named = [&] { return naming(input.string(), read); };
   auto next = std::async(std::launch::deferred, read_named);
@@ -48,7 +49,7 @@ void run(const TpcCluster& command, const Common& common) {
   io::ClusterWriter writer(command.output, command.branch_per_sector);
   io::TpcOptions options = command.finder.options;
   options.execution = common.execution;
-  io::TpcJob job(options);
+  const io::TpcJob job(options);
 
   tpc::Summary summary;
   const std::launch policy = launch_policy(common, writer.needs_packed());
@@ -63,7 +64,7 @@ void run(const TpcCluster& command, const Common& common) {
     double reached = start;
     console.stage("reading", start, start);
     const io::FrameOptions reading = job.frame_options(command.finder.axes, !command.finder.no_labels);
-    for_each_part(input, reading, policy, console, [&](const io::FramePart& part) {
+    read_ahead(input, reading, policy, console, [&](const io::FramePart& part) {
       job.finder_for(part.digits);  // A fault in the options is not this file's.
       const double from = std::exchange(reached, start + step * part.share_read);
       const tpc::Request request{.digit_states = command.dump.has_value(),
@@ -88,7 +89,7 @@ void run(const TpcCluster& command, const Common& common) {
 void run(const TpcDecode& command, const Common& common) {
   Console console(common.quiet);
   Outputs outputs(command.output, std::nullopt, "", command.inputs, files_read_by(command.options));
-  io::TpcJob job(command.options);
+  const io::TpcJob job(command.options);
   const double step = 1 / static_cast<double>(command.inputs.size());
   io::FrameOptions reading = job.frame_options("", !command.no_labels);
   reading.latest_time = false;
@@ -98,13 +99,21 @@ void run(const TpcDecode& command, const Common& common) {
         console.stage("decoding", step * static_cast<double>(file), step * static_cast<double>(file + 1));
     const auto add = [&](const io::Table& table) { outputs.add(input, table); };
     if (naming(input.string(), [&] { return io::read_native_clusters(input, add); })) continue;
-    for_each_part(input, reading, std::launch::deferred, console, [&](const io::FramePart& part) {
+    read_ahead(input, reading, std::launch::deferred, console, [&](const io::FramePart& part) {
       add(naming(input.string(), [&] { return job.digits_of(part); }));
       if (progress) progress(part.share_read);
     });
   }
   outputs.write();
   console.summarise(std::format("{} rows written", outputs.rows()));
+}
+
+void run(const TpcGeometry& command, const Common& common) {
+  if (command.output) io::require_usable_output(*command.output, std::vector{command.source});
+  Console console(common.quiet);
+  const tpc::Geometry plane = io::load_pad_plane(command.source);
+  if (command.output) io::write_table(io::pad_row_table(plane), *command.output);
+  console.summarise(std::format("{} rows with {} pads in a sector", plane.rows(), plane.pads_per_sector()));
 }
 
 }  // namespace driftline::cli

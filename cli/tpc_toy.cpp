@@ -4,6 +4,7 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "driftline/error.hpp"
+#include "driftline/io/tpc_geometry.hpp"
 #include "driftline/io/tpc_output.hpp"
 #include "driftline/io/tpc_writers.hpp"
 #include "driftline/sim/tpc_score.hpp"
@@ -19,7 +20,7 @@ void run(const TpcSimulate& command, const Common& common) {
   (as_pages ? io::require_usable_place : io::require_usable_output)(command.output, files);
   files.push_back(command.output);
   if (command.truth) io::require_usable_output(*command.truth, files);
-  const tpc::Geometry geometry = io::load_geometry(command.geometry);
+  const tpc::Geometry geometry = io::load_pad_plane(command.geometry);
   if (as_pages && !geometry.has_pads_of_alice()) throw InputError("raw pages need ALICE's pad plane");
 
   std::optional<io::PageWriter> pages;

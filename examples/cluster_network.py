@@ -17,12 +17,7 @@ known = tpc.simulate(geometry=geometry, occupancy=0.2, time_bins=2000, seed=1)
 train([known], folder, geometry=geometry, steps=1000, window_rows=1)
 
 # The files state their own window, so the finder needs no settings.
-neural = tpc.ClusterFinder(
-    geometry,
-    classifier=folder / "classifier.onnx",
-    regressor=folder / "regressor.onnx",
-    pair_regressor=folder / "pair_regressor.onnx",
-)
+neural = tpc.ClusterFinder(geometry, networks=folder)
 digits, truth = tpc.simulate(geometry=geometry, occupancy=0.2, time_bins=500, seed=2)
 for name, finder in {"classical": tpc.ClusterFinder(geometry), "neural": neural}.items():
     score = tpc.score(truth, finder.cluster(digits))

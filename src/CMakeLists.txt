@@ -100,12 +100,15 @@ if(DRIFTLINE_ARROW)
   find_package(tomlplusplus CONFIG REQUIRED)
   driftline_library(io
     io/columns.cpp io/config.cpp io/csv_reader.cpp io/csv_writer.cpp io/entry_cursor.cpp io/file.cpp io/npy.cpp
-    io/inspection.cpp io/onnx_model.cpp io/parquet.cpp io/pending_file.cpp io/table.cpp io/table_writer.cpp
+    io/inspection.cpp io/onnx_model.cpp io/output_checks.cpp io/parquet.cpp io/pending_file.cpp io/table.cpp
+    io/table_origin.cpp io/table_writer.cpp
     io/cms_binaries.cpp io/cms_tklayout.cpp io/cms_tracker.cpp io/lst_entry.cpp io/lst_event_reader.cpp
     io/lst_event_writer.cpp io/lst_feature_tables.cpp io/lst_geometry.cpp io/lst_job.cpp io/lst_scoring.cpp
     io/lst_tables.cpp
-    io/dense_digits.cpp io/tpc_channel_map.cpp io/tpc_frames.cpp io/tpc_input.cpp io/tpc_job.cpp io/tpc_networks.cpp
-    io/tpc_output.cpp io/tpc_page_reader.cpp io/tpc_writers.cpp)
+    io/dense_digits.cpp io/tpc_channel_map.cpp io/tpc_frames.cpp io/tpc_geometry.cpp io/tpc_input.cpp io/tpc_job.cpp
+    io/tpc_networks.cpp io/tpc_output.cpp io/tpc_page_reader.cpp io/tpc_scoring.cpp io/tpc_writers.cpp)
+  # Every batch pays for Arrow's headers, and so there are two.
+  set_target_properties(driftline_io PROPERTIES UNITY_BUILD_BATCH_SIZE 19)
   target_link_libraries(driftline_io PUBLIC driftline_sim Arrow::arrow_shared
                                      PRIVATE Parquet::parquet_shared tomlplusplus::tomlplusplus)
 endif()

@@ -11,6 +11,7 @@
 
 #include <map>
 
+#include "driftline/io/config.hpp"
 #include "driftline/io/table.hpp"
 #include "driftline/setting.hpp"
 
@@ -27,7 +28,7 @@ nb::dict export_tables(const std::map<std::string, io::Table>& tables);
 nb::list export_settings(std::span<const Setting> settings);
 
 using Path = std::filesystem::path;
-using Assignments = std::vector<std::pair<std::string, std::string>>;
+using io::Assignments;
 
 template <class Work>
 auto without_gil(Work work) {

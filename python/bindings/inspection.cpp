@@ -4,6 +4,7 @@
 
 #include "bindings.hpp"
 #include "driftline/io/lst_geometry.hpp"
+#include "driftline/io/tpc_geometry.hpp"
 #include "driftline/io/tpc_input.hpp"
 #include "driftline/sim/tpc_score.hpp"
 
@@ -54,7 +55,7 @@ void bind_inspection(nb::module_& module) {
   module.def("tpc_outcomes", outcomes<io::cluster_outcomes>);
   module.def("tpc_pair_clusters", pair_clusters);
   module.def("tpc_pad_rows", [](const nb::object& geometry) {
-    return export_table(io::pad_row_table(io::load_geometry(source_of(geometry))));
+    return export_table(io::pad_row_table(io::load_pad_plane(source_of(geometry))));
   });
   module.def("lst_outcomes", outcomes<io::candidate_outcomes>);
   module.def("lst_event_positions", event_positions);

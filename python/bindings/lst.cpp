@@ -30,18 +30,16 @@ nb::dict training_tables(const TrackFinder& finder, const nb::object& events, st
   return export_tables(without_gil([&] { return io::training_tables(finder, source, most_per_event); }));
 }
 
-nb::object simulate_events(std::string_view workload, const nb::object& geometry, const Assignments& assignments) {
+nb::object simulate_events(std::string_view workload, const nb::object& geometry, const Assignments& assignments,
+                           int threads) {
   sim::LstSettings settings{.workload = sim::workload_named(workload)};
-  for (const auto& [name, value] : assignments) assign(describe(settings), name, value);
+  io::configure(describe(settings), std::nullopt, assignments);
   const io::TableSource tracker = source_of(geometry);
   return export_table(without_gil([&] {
-    const sim::LstSimulation simulation(io::load_tracker(tracker), settings);
-    std::vector<sim::LabelledEvent> events(settings.events);
-    const Progress check = interruption_check();
-    for (std::size_t number = 0; number < events.size(); ++number) {
-      check(static_cast<double>(number) / settings.events);
-      events[number] = simulation.event(number);
-    }
+    std::vector<sim::LabelledEvent> events;
+    sim::LstSimulation(io::load_tracker(tracker), settings)
+        .for_each_event([&](sim::LabelledEvent event) { events.push_back(std::move(event)); }, threads,
+                        interruption_check());
     return io::event_table(events);
   }));
 }

@@ -1,27 +1,18 @@
-#include <algorithm>
-#include <tuple>
-
-#include "bindings.hpp"
 #include "driftline/lst/settings.hpp"
+#include "bindings.hpp"
+#include "driftline/io/tpc_job.hpp"
 #include "driftline/sim/lst_simulation.hpp"
 #include "driftline/sim/tpc_simulation.hpp"
-#include "driftline/tpc/raw_settings.hpp"
-#include "driftline/tpc/settings.hpp"
 
 namespace driftline::python {
 namespace {
 
-/// The defaults of `Structs`, changed by `assignments`.
-template <class... Structs>
+/// The defaults, changed by `assignments`.
+template <class Settings>
 nb::list assigned(const Assignments& assignments) {
-  return std::apply(
-      [&](auto&&... structs) {
-        std::vector<Setting> settings;
-        (std::ranges::copy(describe(structs), std::back_inserter(settings)), ...);
-        for (const auto& [name, value] : assignments) assign(settings, name, value);
-        return export_settings(settings);
-      },
-      std::tuple<Structs...>{});
+  Settings settings;
+  io::configure(describe(settings), std::nullopt, assignments);
+  return export_settings(describe(settings));
 }
 
 }  // namespace
@@ -36,7 +27,7 @@ nb::list export_settings(std::span<const Setting> settings) {
 }
 
 void bind_settings(nb::module_& module) {
-  module.def("tpc_settings", assigned<tpc::Settings, tpc::raw::Settings>);
+  module.def("tpc_settings", assigned<io::TpcJobSettings>);
   module.def("tpc_simulation_settings", assigned<sim::TpcSettings>);
   module.def("lst_settings", assigned<lst::Settings>);
   module.def("lst_simulation_settings", assigned<sim::LstSettings>);

@@ -2,13 +2,13 @@
 
 #include "bindings.hpp"
 #include "driftline/error.hpp"
+#include "driftline/io/tpc_geometry.hpp"
 #include "driftline/io/tpc_job.hpp"
 #include "driftline/io/tpc_output.hpp"
 #include "driftline/io/tpc_writers.hpp"
 #include "driftline/sim/tpc_score.hpp"
 #include "interruption.hpp"
 #include "record.hpp"
-#include "shared_tpc_job.hpp"
 
 namespace driftline::python {
 namespace {
@@ -30,83 +30,40 @@ io::DenseArray dense_array_of(const nb::handle& source) {
   return dense;
 }
 
-io::TpcOptions options_of(std::string preset, std::optional<Path> config, Assignments assignments,
-                          const nb::object& geometry, const nb::object& gains, const nb::object& pedestals,
-                          const Execution& execution, bool neural, const std::array<std::optional<Path>, 3>& networks,
-                          bool onnx_runtime, const nb::object& channel_map) {
-  return {std::move(preset),
-          std::move(config),
-          std::move(assignments),
-          optional_source_of(geometry),
-          optional_source_of(gains),
-          optional_source_of(pedestals),
-          execution,
-          {neural, networks[0], networks[1], networks[2], onnx_runtime},
-          optional_source_of(channel_map)};
-}
-
-/// What a job would use, once the preset, the networks, the file and the assignments have had their say.
-nb::list settings_in_use(const io::TpcOptions& options) {
-  io::TpcJob job({.preset = options.preset,
-                  .config = options.config,
-                  .assignments = options.assignments,
-                  .networks = options.networks});
-  tpc::Settings settings = job.finder_for({.geometry = tpc::Geometry::rectangular(1, 1)}).settings();
-  tpc::raw::Settings page_settings = job.frame_options("", false).pages;
-  nb::list rows = export_settings(describe(settings));
-  rows.extend(export_settings(describe(page_settings)));
-  return rows;
-}
-
-void construct_job(SharedTpcJob* place, const io::TpcOptions& options) {
+void construct_job(io::TpcJob* place, std::string preset, std::optional<Path> config, Assignments assignments,
+                   const nb::object& geometry, const nb::object& gains, const nb::object& pedestals,
+                   const nb::object& channel_map, Path networks, const std::array<std::optional<Path>, 3>& files,
+                   bool onnx_runtime, const Execution& execution) {
+  const io::TpcOptions options{std::move(preset),
+                               std::move(config),
+                               std::move(assignments),
+                               optional_source_of(geometry),
+                               optional_source_of(gains),
+                               optional_source_of(pedestals),
+                               execution,
+                               {std::move(networks), files[0], files[1], files[2], onnx_runtime},
+                               optional_source_of(channel_map)};
   const nb::gil_scoped_release released;
-  new (place) SharedTpcJob(options);
+  new (place) io::TpcJob(options);
+}
+
+nb::list settings_in_use(const io::TpcJob& job) {
+  io::TpcJobSettings settings = job.settings();
+  return export_settings(describe(settings));
 }
 
 io::DigitSource digit_source_of(const nb::object& digits) {
   return nb::ndarray_check(digits) ? dense_array_of(digits) : source_of<io::DigitSource>(digits);
 }
 
-/// Calls `take` with each part of a file, or with what is in memory. Returns the warnings of reading.
-std::vector<std::string> for_each_part(const io::DigitSource& source, const io::FrameOptions& options,
-                                       const std::function<void(const io::FramePart&)>& take) {
-  const Path* path = std::get_if<Path>(&source);
-  if (path == nullptr) {
-    io::FramePart part{.digits = io::load_digits(source, options.axes)};
-    if (!options.labels) part.digits.view.label_offsets = {};
-    take(part);
-    return {};
-  }
-  std::vector<std::string> warnings;
-  naming(path->string(), [&] {
-    const io::PartReader read = io::read_in_parts(*path, options);
-    while (const auto part = read()) {
-      std::ranges::copy(part->warnings, std::back_inserter(warnings));
-      take(*part);
-    }
-  });
-  return warnings;
-}
-
-nb::tuple cluster(SharedTpcJob& job, const nb::object& digits, const std::string& axes, bool packed, bool labels,
+nb::tuple cluster(const io::TpcJob& job, const nb::object& digits, const std::string& axes, bool packed, bool labels,
                   bool dump) {
   const io::DigitSource source = digit_source_of(digits);
-  std::vector<io::Table> clusters;
-  std::map<std::string, io::Table> stages;
-  tpc::Summary summary;
-  const auto warnings = without_gil([&] {
-    const tpc::Request request{.digit_states = dump, .progress = interruption_check()};
-    io::FoundClusters found(packed);
-    return for_each_part(source, job.frame_options(axes, labels), [&](const io::FramePart& part) {
-      job.cluster(part, request, found);
-      clusters.push_back(found.table());
-      summary += found.summary();
-      if (!dump) return;
-      for (const auto& [name, table] : found.stages())
-        stages[name] = stages[name] ? io::concatenate(std::array{stages[name], table}) : table;
-    });
+  const io::ClusterTables tables = without_gil([&] {
+    return io::cluster_digits(job, source, job.frame_options(axes, labels), packed,
+                              {.digit_states = dump, .progress = interruption_check()});
   });
-  return nb::make_tuple(export_table(io::concatenate(clusters)), export_tables(stages), summary, warnings);
+  return nb::make_tuple(export_table(tables.clusters), export_tables(tables.stages), tables.summary, tables.warnings);
 }
 
 nb::tuple decode(const Path& path, const nb::object& channel_map, Assignments assignments) {
@@ -115,9 +72,9 @@ nb::tuple decode(const Path& path, const nb::object& channel_map, Assignments as
                                .channel_map = optional_source_of(channel_map)};
   std::vector<io::Table> digits;
   const auto warnings = without_gil([&] {
-    io::TpcJob job(options);
+    const io::TpcJob job(options);
     const Progress check = interruption_check();
-    return for_each_part(path, job.frame_options("", true), [&](const io::FramePart& part) {
+    return io::for_each_part(path, job.frame_options("", true), [&](const io::FramePart& part) {
       check(part.share_read);
       digits.push_back(job.digits_of(part));
     });
@@ -137,7 +94,7 @@ void encode(const nb::object& digits, const Path& path, std::string_view format,
   writer.commit();
 }
 
-nb::tuple windows(SharedTpcJob& job, const nb::object& digits, const std::string& axes) {
+nb::tuple windows(const io::TpcJob& job, const nb::object& digits, const std::string& axes) {
   const io::DigitSource source = digit_source_of(digits);
   auto values = std::make_unique<std::vector<float>>();
   tpc::Settings settings;
@@ -165,8 +122,8 @@ nb::tuple windows(SharedTpcJob& job, const nb::object& digits, const std::string
 
 nb::tuple simulate(const nb::object& geometry, std::vector<int> sectors, const Assignments& assignments, int threads) {
   sim::TpcSettings settings{.sectors = std::move(sectors)};
-  for (const auto& [name, value] : assignments) assign(describe(settings), name, value);
-  const tpc::Geometry plane = io::load_geometry(source_of(geometry));
+  io::configure(describe(settings), std::nullopt, assignments);
+  const tpc::Geometry plane = io::load_pad_plane(source_of(geometry));
   sim::TpcFrame frame = without_gil([&] { return sim::simulate_tpc(plane, settings, threads, interruption_check()); });
   return nb::make_tuple(export_table(io::digit_table(std::move(frame.digits))),
                         export_table(io::truth_table(frame.truth)));
@@ -193,14 +150,16 @@ void bind_tpc(nb::module_& module) {
               Field{"networks", &Summary::networks})
       .def("warnings", &Summary::warnings)
       .def("__repr__", &Summary::text);
-  nb::class_<io::TpcOptions>(module, "TpcOptions").def("settings", settings_in_use);
-  nb::class_<SharedTpcJob>(module, "TpcFinder")
-      .def("__init__", construct_job)
+  nb::class_<io::TpcJob>(module, "TpcFinder")
+      .def("__init__", construct_job, nb::arg("preset"), nb::arg("config").none(), nb::arg("assignments"),
+           nb::arg("geometry").none(), nb::arg("gains").none(), nb::arg("pedestals").none(),
+           nb::arg("channel_map").none(), nb::arg("networks"), nb::arg("files"), nb::arg("onnx_runtime"),
+           nb::arg("execution"))
+      .def("settings", settings_in_use)
       .def("cluster", cluster)
-      .def("windows", windows);
-  module.def("tpc_options", options_of, nb::arg("preset"), nb::arg("config").none(), nb::arg("assignments"),
-             nb::arg("geometry").none(), nb::arg("gains").none(), nb::arg("pedestals").none(), nb::arg("execution"),
-             nb::arg("neural"), nb::arg("networks"), nb::arg("onnx_runtime"), nb::arg("channel_map").none());
+      .def("windows", windows)
+      .def("pad_rows",
+           [](const io::TpcJob& job) { return export_table(io::pad_row_table(job.finder_for({}).geometry())); });
   module.def("tpc_decode", decode, nb::arg(), nb::arg().none(), nb::arg());
   module.def("tpc_encode", encode, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
   module.def("tpc_simulate", simulate);

@@ -1,4 +1,4 @@
-"""How the commands that draw and compare end."""
+"""How the commands that run in Python report and end."""
 
 import signal
 import sys
@@ -7,6 +7,10 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from driftline._native import InputError
+
+
+def reporter(quiet: bool) -> Callable[[str], None]:
+    return lambda line: None if quiet else print(line, file=sys.stderr)
 
 
 def exit_with(command: Callable[[], int]) -> NoReturn:

@@ -4,21 +4,12 @@ It lies outside `plots`, so that --help is quick and a missing Matplotlib gives 
 """
 
 import argparse
-from collections.abc import Callable
 from pathlib import Path
 
 from driftline._command import exit_with
 from driftline._files import require_usable_place
+from driftline._finder_options import add_lst_options, add_tpc_options, integer_from, keywords_from
 from driftline._native import InputError
-
-
-def _integer(least: int, most: int) -> Callable[[str], int]:
-    def integer(text: str) -> int:
-        if not least <= int(text) <= most:
-            raise argparse.ArgumentTypeError(f"needs an integer from {least} to {most}, not {text}")
-        return int(text)
-
-    return integer
 
 
 def _span(text: str) -> tuple[int, int]:
@@ -29,35 +20,13 @@ def _span(text: str) -> tuple[int, int]:
     return first, last
 
 
-def _assignment(text: str) -> tuple[str, str]:
-    name, equals, value = text.partition("=")
-    if not equals:
-        raise argparse.ArgumentTypeError(f"needs NAME=VALUE, not '{text}'")
-    return name, value
-
-
-def _number_or_file(text: str) -> float | Path:
-    try:
-        return float(text)
-    except ValueError:
-        return Path(text)
-
-
-def _add_show_options(parser: argparse.ArgumentParser, twin: str) -> "argparse._ArgumentGroup":
-    """Returns the group for the engine's own options."""
+def _add_picture_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("-o", "--output", type=Path, required=True, help="the picture: .png, .pdf or .svg")
     add("--title", help="the heading")
     add("--note", help="stands beside it; default: 'Toy simulation' if the input records that it is one")
-    add("--dpi", type=_integer(20, 1200), default=150, metavar="N", help="default: %(default)s")
+    add("--dpi", type=integer_from(20, 1200), default=150, metavar="N", help="default: %(default)s")
     add("-q", "--quiet", action="store_true", help="accepted as everywhere; only warnings and errors are printed")
-    finder = parser.add_argument_group(f"as for {twin}")
-    finder.add_argument("--config", type=Path)
-    finder.add_argument("--set", type=_assignment, action="append", metavar="NAME=VALUE")
-    finder.add_argument("--threads", type=_integer(0, 1 << 16), metavar="N")
-    for name in ("--geometry", "--backend", "--instruction-set"):
-        finder.add_argument(name)
-    return finder
 
 
 def _add_tpc_show(parser: argparse.ArgumentParser) -> None:
@@ -71,13 +40,12 @@ def _add_tpc_show(parser: argparse.ArgumentParser) -> None:
     add("--pads", type=_span, metavar="FIRST:LAST", help="with --row; default: all, or the busiest 140")
     add("--times", type=_span, metavar="FIRST:LAST", help="with --row; default: the busiest 48 time bins")
     add("--truth", type=Path, help="with --row: mark these true crossings")
-    finder = _add_show_options(parser, "tpc cluster")
-    for name in ("--preset", "--axes", "--channel-map", "--threshold", "--charge-scale"):
-        finder.add_argument(name)
-    for name in ("--gain", "--classifier", "--regressor", "--pair-regressor"):
+    _add_picture_options(parser)
+    finder = add_tpc_options(parser)
+    finder.add_argument("--networks")
+    for name in ("--classifier", "--regressor", "--pair-regressor"):
         finder.add_argument(name, type=Path, metavar="FILE")
-    finder.add_argument("--pedestal", type=_number_or_file, metavar="X|FILE")
-    for name in ("--neural", "--onnx-runtime", "--skip-bad-pages"):
+    for name in ("--neural", "--onnx-runtime"):
         finder.add_argument(name, action="store_true", default=None)
     parser.set_defaults(picture="tpc_sector")
 
@@ -89,8 +57,9 @@ def _add_lst_show(parser: argparse.ArgumentParser) -> None:
     add("candidates", type=Path, nargs="?", help="ours or LST's; without them the event is tracked")
     add("--event", type=int, help="the entry; default: 0")
     add("--above-pt", type=float, metavar="GEV", help="leave out slower candidates")
-    finder = _add_show_options(parser, "lst track")
-    for name in ("--min-pt", "--cleaning", "--networks"):
+    _add_picture_options(parser)
+    finder = add_lst_options(parser)
+    for name in ("--cleaning", "--networks"):
         finder.add_argument(name)
     finder.add_argument("--triplet-seeds", action="store_true", default=None)
     parser.set_defaults(picture="lst_event")
@@ -135,13 +104,11 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main() -> int:
-    given = {name: value for name, value in vars(_parser().parse_args()).items() if value is not None}
+    given = keywords_from(_parser())
     picture, output, dpi = given.pop("picture"), given.pop("output"), given.pop("dpi", 150)
     given.pop("quiet", None)
     inputs = [value for value in (*given.values(), *given.get("results", ())) if isinstance(value, Path)]
     require_usable_place(output, inputs)
-    if "set" in given:
-        given["set"] = dict(given["set"])
     if "row" in given:
         picture = "tpc_row"
     elif picture == "tpc_sector" and given.keys() & {"pads", "times", "truth"}:

@@ -2,15 +2,24 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import NamedTuple, TypeVar
 
 Finder = TypeVar("Finder")
 
 _BUILT_IN = ("alice", "builtin", "none", "shipped", "stand-in")
+
+
+class Execution(NamedTuple):
+    """The arguments that both finders have, in the extension's order."""
+
+    backend: str
+    threads: int
+    instruction_set: str
+    device: int
+    device_memory: float
 
 
 @dataclass(frozen=True)
@@ -38,16 +47,10 @@ def carried(source: object, in_folder: str = "*") -> object:
     return _Files(path.name, contents) if contents else source
 
 
-@contextmanager
-def on_disk(arguments: Mapping[str, object]) -> Iterator[dict[str, Any]]:
-    """The arguments with their files on disk again, for as long as the context lasts."""
+def rebuild(make: Callable[..., Finder], arguments: Mapping[str, object]) -> Finder:
     with tempfile.TemporaryDirectory(prefix="driftline-") as folder:
-        yield {
-            name: str(value.write_into(Path(folder, name))) if isinstance(value, _Files) else value
+        on_disk = {
+            name: value.write_into(Path(folder, name)) if isinstance(value, _Files) else value
             for name, value in arguments.items()
         }
-
-
-def rebuild(make: Callable[..., Finder], arguments: Mapping[str, object]) -> Finder:
-    with on_disk(arguments) as given:
-        return make(**given)
+        return make(**on_disk)

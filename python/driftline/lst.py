@@ -9,7 +9,7 @@ import pyarrow as pa
 from driftline import _native
 from driftline._native import LstSummary as Summary
 from driftline._ntuple import INPUT_BRANCHES, TRUTH_BRANCHES, event_source
-from driftline._pickling import carried, rebuild
+from driftline._pickling import Execution, carried, rebuild
 from driftline._tables import Found, TableLike, as_source, assignments
 from driftline.settings import LstSettings as Settings
 from driftline.settings import LstSimulationSettings as SimulationSettings
@@ -54,16 +54,9 @@ class TrackFinder:
         **settings: float | str,
     ) -> None:
         chosen = assignments({**(set or {}), **settings})
-        execution = _native.Execution(backend, threads, instruction_set, device, device_memory)
-        self._finder = _native.LstFinder(config, chosen, as_source(geometry), networks, execution)
-        self._arguments = {
-            "networks": carried(networks, "*.onnx"),
-            "backend": backend,
-            "threads": threads,
-            "instruction_set": instruction_set,
-            "device": device,
-            "device_memory": device_memory,
-        }
+        execution = Execution(backend, threads, instruction_set, device, device_memory)
+        self._finder = _native.LstFinder(config, chosen, as_source(geometry), networks, _native.Execution(*execution))
+        self._arguments = {"networks": carried(networks, "*.onnx"), **execution._asdict()}
 
     def __reduce__(self) -> tuple[Callable[..., "TrackFinder"], tuple[object, ...]]:
         return rebuild, (type(self), {**self._arguments, "geometry": self.modules(), "set": self.settings})
@@ -108,6 +101,7 @@ def simulate(
     workload: str = "muons",
     *,
     geometry: TableLike = "builtin",
+    threads: int = 0,
     set: Mapping[str, float] | None = None,
     **settings: float,
 ) -> pa.Table:
@@ -115,7 +109,7 @@ def simulate(
 
     The settings are those of `SimulationSettings`, such as seed, events and pileup, in `set` or as keywords.
     """
-    return _native.lst_simulate(workload, as_source(geometry), assignments({**(set or {}), **settings}))
+    return _native.lst_simulate(workload, as_source(geometry), assignments({**(set or {}), **settings}), threads)
 
 
 def score(events: TableLike, candidates: TableLike) -> dict[str, float]:

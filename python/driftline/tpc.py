@@ -4,7 +4,6 @@ import numbers
 import os
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +12,7 @@ from numpy.typing import NDArray
 
 from driftline import _native
 from driftline._native import TpcSummary as Summary
-from driftline._pickling import carried, on_disk, rebuild
+from driftline._pickling import Execution, carried, rebuild
 from driftline._tables import Found, TableLike, as_source, assignments
 from driftline.settings import TpcSettings as Settings
 from driftline.settings import TpcSimulationSettings as SimulationSettings
@@ -63,25 +62,6 @@ def _warn(lines: Iterable[str], stacklevel: int) -> None:
         warnings.warn(line, stacklevel=stacklevel + 1)
 
 
-def _options(given: Mapping[str, Any]) -> _native.TpcOptions:
-    """From the arguments of `ClusterFinder`."""
-    return _native.tpc_options(
-        given["preset"],
-        given["config"],
-        assignments(given["set"]),
-        given["geometry"],
-        given["gain"],
-        given["pedestal"],
-        _native.Execution(
-            *(given[name] for name in ("backend", "threads", "instruction_set", "device", "device_memory"))
-        ),
-        given["neural"],
-        [given["classifier"], given["regressor"], given["pair_regressor"]],
-        given["onnx_runtime"],
-        given["channel_map"],
-    )
-
-
 def _digit_source(digits: TableLike) -> object:
     if isinstance(digits, np.ndarray) and not digits.dtype.names:
         return np.require(digits, digits.dtype.newbyteorder("="), "A")
@@ -105,7 +85,8 @@ class ClusterFinder:
         gain: The columns sector, row, pad and gain.
         pedestal: One value, or the columns sector, row, pad and pedestal.
         channel_map: For link-based pages: a table, a folder of O2's four tables, or "stand-in".
-        neural: Use the shipped networks, which learned a toy simulation.
+        networks: "none", "shipped", or a folder that `driftline tpc train` wrote.
+        neural: Short for `networks="shipped"`. Those learned a toy simulation.
         classifier: An ONNX network that decides on each peak.
         regressor: An ONNX network that measures one cluster.
         pair_regressor: An ONNX network that measures two.
@@ -127,6 +108,7 @@ class ClusterFinder:
         gain: TableLike = None,
         pedestal: float | TableLike = None,
         channel_map: TableLike = None,
+        networks: str | os.PathLike[str] = "none",
         neural: bool = False,
         classifier: str | os.PathLike[str] | None = None,
         regressor: str | os.PathLike[str] | None = None,
@@ -142,38 +124,41 @@ class ClusterFinder:
         settings = {**(set or {}), **settings}
         if isinstance(pedestal, numbers.Real):
             settings["pedestal"], pedestal = float(pedestal), None
-        sources = {
-            "geometry": as_source(geometry),
-            "config": config,
-            "gain": as_source(gain),
-            "pedestal": as_source(pedestal),
-            "channel_map": as_source(channel_map),
-            "classifier": classifier,
-            "regressor": regressor,
-            "pair_regressor": pair_regressor,
-        }
-        values = {
-            "preset": preset,
-            "set": settings,
-            "neural": neural,
+        if neural and networks not in ("none", "shipped"):
+            raise _native.InputError("choose neural=True or networks, not both")
+        geometry, gain, pedestal, channel_map = map(as_source, (geometry, gain, pedestal, channel_map))
+        networks = "shipped" if neural else networks
+        files = {"classifier": classifier, "regressor": regressor, "pair_regressor": pair_regressor}
+        execution = Execution(backend, threads, instruction_set, device, device_memory)
+        self._finder = _native.TpcFinder(
+            preset,
+            config,
+            assignments(settings),
+            geometry,
+            gain,
+            pedestal,
+            channel_map,
+            networks,
+            list(files.values()),
+            onnx_runtime,
+            _native.Execution(*execution),
+        )
+        sources = {"geometry": geometry, "gain": gain, "pedestal": pedestal, **files}
+        self._arguments = {
+            **{name: carried(source) for name, source in sources.items()},
+            "channel_map": carried(channel_map, "TABLE-*"),
+            "networks": carried(networks, "*.onnx*"),
             "onnx_runtime": onnx_runtime,
-            "backend": backend,
-            "threads": threads,
-            "instruction_set": instruction_set,
-            "device": device,
-            "device_memory": device_memory,
+            **execution._asdict(),
         }
-        self._finder = _native.TpcFinder(_options(values | sources))
-        self._arguments = values | {name: carried(source, "TABLE-*") for name, source in sources.items()}
 
     def __reduce__(self) -> tuple[Callable[..., "ClusterFinder"], tuple[object, ...]]:
-        return rebuild, (type(self), self._arguments)
+        return rebuild, (type(self), {**self._arguments, "set": self.settings})
 
-    @cached_property
+    @property
     def settings(self) -> Settings:
         """Every setting as it is in use: after the preset, the networks' metadata, `config` and `set`."""
-        with on_disk(self._arguments) as given:
-            return Settings._from_rows(_options(given).settings())
+        return Settings._from_rows(self._finder.settings())
 
     def cluster(
         self,
@@ -206,6 +191,10 @@ class ClusterFinder:
         """What a network is given for each peak, by sector, row, pad and time."""
         inputs, peaks, used = self._finder.windows(_digit_source(digits), _axes(axes))
         return Windows(inputs, peaks, dict(used))
+
+    def pad_rows(self) -> pa.Table:
+        """The pad plane, as a table for `geometry`."""
+        return self._finder.pad_rows()
 
 
 def cluster(

@@ -4,8 +4,7 @@
 
 #include "driftline/error.hpp"
 #include "io/cms_tracker.hpp"
-#include "io/columns.hpp"
-#include "io/formats.hpp"
+#include "io/load.hpp"
 
 // tkLayout writes mm and degrees, and ends a column's name with its type.
 
@@ -15,7 +14,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr double mm = 0.1;
-constexpr bool optional = false;
 
 struct ModuleEntry {
   DetId id;
@@ -33,11 +31,11 @@ lst::ModuleDesign design_of(double width, double length) {
 }
 
 std::vector<ModuleEntry> read_modules(const fs::path& path) {
-  constexpr std::array<WantedColumn, 7> wanted{{{"detid/u", optional},
-                                                {"detid/i", optional},
+  constexpr std::array<WantedColumn, 7> wanted{{{"detid/u", if_present},
+                                                {"detid/i", if_present},
                                                 {"tiltangle_deg/d"},
-                                                {"skewangle_deg/d", optional},
-                                                {"yawangle_deg/d", optional},
+                                                {"skewangle_deg/d", if_present},
+                                                {"yawangle_deg/d", if_present},
                                                 {"meanwidth_mm/d"},
                                                 {"length_mm/d"}}};
   Columns columns(read_csv(path, wanted), "entry");
@@ -59,8 +57,11 @@ std::vector<ModuleEntry> read_modules(const fs::path& path) {
 }
 
 SensorCentres read_sensors(const fs::path& path) {
-  constexpr std::array<WantedColumn, 5> wanted{
-      {{"detid/u", optional}, {"detid/i", optional}, {"sensorcenterrho_mm/d"}, {"sensorcenterz_mm/d"}, {"phi_deg/d"}}};
+  constexpr std::array<WantedColumn, 5> wanted{{{"detid/u", if_present},
+                                                {"detid/i", if_present},
+                                                {"sensorcenterrho_mm/d"},
+                                                {"sensorcenterz_mm/d"},
+                                                {"phi_deg/d"}}};
   Columns columns(read_csv(path, wanted), "entry");
   const auto id = columns.get<std::uint32_t>(columns.has("detid/u") ? "detid/u" : "detid/i");
   const auto radius = columns.get<double>("sensorcenterrho_mm/d");

@@ -35,4 +35,10 @@ void apply_config(std::span<const Setting> settings, const std::filesystem::path
   }
 }
 
+void configure(std::span<const Setting> settings, const std::optional<std::filesystem::path>& config,
+               const Assignments& assignments) {
+  if (config) apply_config(settings, *config);
+  for (const auto& [name, value] : assignments) assign(settings, name, value);
+}
+
 }  // namespace driftline::io

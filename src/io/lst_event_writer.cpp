@@ -121,11 +121,11 @@ EventWriter::EventWriter(EventWriter&&) noexcept = default;
 EventWriter& EventWriter::operator=(EventWriter&&) noexcept = default;
 EventWriter::~EventWriter() = default;
 
-void EventWriter::add(const sim::LabelledEvent& event) {
+void EventWriter::append(const sim::LabelledEvent& event) {
   writing(state_->path, [&] { state_->sink->append(*entry_of(event)); });
 }
 
-void EventWriter::finish() {
+void EventWriter::commit() {
   writing(state_->path, [&] {
     state_->sink->close();
     state_->file.commit();

@@ -3,7 +3,6 @@
 #include <arrow/util/key_value_metadata.h>
 
 #include "driftline/error.hpp"
-#include "driftline/io/config.hpp"
 #include "driftline/io/lst_events.hpp"
 #include "driftline/io/lst_geometry.hpp"
 #include "io/arrow_status.hpp"
@@ -65,8 +64,7 @@ NamedTables track_in_batches(const lst::TrackFinder& finder, const TableSource& 
 
 lst::TrackFinder make_track_finder(const LstOptions& options) {
   lst::Settings settings;
-  if (options.config) apply_config(describe(settings), *options.config);
-  for (const auto& [name, value] : options.assignments) assign(describe(settings), name, value);
+  configure(describe(settings), options.config, options.assignments);
   return lst::TrackFinder(load_tracker(options.geometry), settings, load_networks(options.networks), options.execution);
 }
 

@@ -6,6 +6,7 @@
 #include <format>
 #include <utility>
 
+#include "driftline/io/tpc_output.hpp"
 #include "io/columns.hpp"
 #include "io/formats.hpp"
 #include "io/tpc_digit_columns.hpp"
@@ -134,6 +135,11 @@ class SectorsOfO2 {
   int latest_time_ = 0;
 };
 
+FramePart whole_frame(LoadedDigits digits, const FrameOptions& options) {
+  if (!options.labels) digits.view.label_offsets = {};
+  return {.digits = std::move(digits)};
+}
+
 }  // namespace
 
 PartReader read_in_parts(const std::filesystem::path& path, const FrameOptions& options) {
@@ -145,10 +151,38 @@ PartReader read_in_parts(const std::filesystem::path& path, const FrameOptions& 
   }
   return [path, options, done = false]() mutable -> std::optional<FramePart> {
     if (std::exchange(done, true)) return std::nullopt;
-    FramePart part{.digits = read_whole_digit_file(path, options.axes)};
-    if (!options.labels) part.digits.view.label_offsets = {};
-    return part;
+    return whole_frame(read_whole_digit_file(path, options.axes), options);
   };
+}
+
+std::vector<std::string> for_each_part(const DigitSource& source, const FrameOptions& options,
+                                       const std::function<void(const FramePart&)>& take) {
+  const auto* path = std::get_if<std::filesystem::path>(&source);
+  if (path == nullptr) {
+    take(whole_frame(load_digits(source, options.axes), options));
+    return {};
+  }
+  std::vector<std::string> warnings;
+  naming(path->string(), [&] {
+    const PartReader read = read_in_parts(*path, options);
+    while (const auto part = read()) {
+      std::ranges::copy(part->warnings, std::back_inserter(warnings));
+      take(*part);
+    }
+  });
+  return warnings;
+}
+
+bool read_native_clusters(const std::filesystem::path& path, const std::function<void(const Table&)>& take) {
+  if (is_page_file(path) || format_of(path) != Format::root || root_format().o2_kind(path) != O2FileKind::clusters)
+    return false;
+  const auto reader = root_format().open_o2_clusters(path);
+  if (reader->entries() == 0) take(cluster_table(tpc::PackedResult{}, false));
+  for (std::int64_t entry = 0; entry < reader->entries(); ++entry) {
+    take(with_entry_column(cluster_table(tpc::PackedResult{reader->read(entry)}, reader->has_labels()),
+                           reader->entries() > 1 ? std::optional(entry) : std::nullopt));
+  }
+  return true;
 }
 
 }  // namespace driftline::io

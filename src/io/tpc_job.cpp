@@ -1,11 +1,10 @@
 #include "driftline/io/tpc_job.hpp"
 
 #include "driftline/error.hpp"
-#include "driftline/io/config.hpp"
 #include "driftline/io/tpc_channel_map.hpp"
+#include "driftline/io/tpc_geometry.hpp"
 #include "driftline/io/tpc_output.hpp"
 #include "driftline/tpc/raw_decoder.hpp"
-#include "io/formats.hpp"
 
 namespace driftline::io {
 
@@ -25,44 +24,49 @@ std::map<std::string, Table> FoundClusters::stages() const {
   return tables;
 }
 
+std::vector<Setting> describe(TpcJobSettings& settings) {
+  std::vector<Setting> all = describe(settings.finder);
+  std::ranges::copy(describe(settings.pages), std::back_inserter(all));
+  return all;
+}
+
 TpcJob::TpcJob(const TpcOptions& options)
-    : settings_(tpc::Settings::preset(options.preset)),
+    : settings_{tpc::Settings::preset(options.preset)},
       execution_(options.execution),
       networks_(load_networks(options.networks, options.execution)) {
-  settings_ = networks_.adapt(settings_);
-  const std::vector<Setting> settings = all_settings();
-  if (options.config) apply_config(settings, *options.config);
-  for (const auto& [name, value] : options.assignments) assign(settings, name, value);
-  // The geometry may come with the digits, but bad settings, networks and back ends are refused before any are read.
-  const tpc::ClusterFinder trial(tpc::Geometry::rectangular(1, 1), settings_, {}, execution_, networks_);
-  if (options.geometry) geometry_ = load_geometry(*options.geometry);
+  settings_.finder = networks_.adapt(settings_.finder);
+  const std::vector<Setting> settings = describe(settings_);
+  configure(settings, options.config, options.assignments);
+  provenance_ = to_toml(settings);
+  if (options.geometry) geometry_ = load_pad_plane(*options.geometry);
   if (options.gains) calibration_.gains = load_pad_values(*options.gains, "gain");
   if (options.pedestals) calibration_.pedestals = load_pad_values(*options.pedestals, "pedestal");
   if (options.channel_map) map_ = load_channel_map(*options.channel_map);
-}
-
-std::vector<Setting> TpcJob::all_settings() {
-  std::vector<Setting> settings = describe(settings_);
-  std::ranges::copy(describe(page_settings_), std::back_inserter(settings));
-  return settings;
+  if (geometry_ || (!options.gains && !options.pedestals)) {
+    finder_for({});
+  } else {
+    // The calibration may be for the plane of a dense array, so only the rest can be checked now.
+    const tpc::ClusterFinder trial(tpc::Geometry::rectangular(1, 1), settings_.finder, {}, execution_, networks_);
+  }
 }
 
 FrameOptions TpcJob::frame_options(std::string axes, bool labels) const {
-  const bool sees_end = networks_.classifier || networks_.regressor || !settings_.noisy_first_fragment_only;
+  const bool sees_end = networks_.classifier || networks_.regressor || !settings_.finder.noisy_first_fragment_only;
   return {.axes = std::move(axes),
           .labels = labels,
-          .latest_time = sees_end && settings_.last_time_bin < 0,
-          .pages = page_settings_};
+          .latest_time = sees_end && settings_.finder.last_time_bin < 0,
+          .pages = settings_.pages};
 }
 
-const tpc::ClusterFinder& TpcJob::finder_for(const LoadedDigits& digits) {
+tpc::ClusterFinder TpcJob::finder_for(const LoadedDigits& digits) const {
   tpc::Geometry geometry = geometry_.value_or(digits.geometry.value_or(tpc::Geometry::alice()));
+  const std::scoped_lock lock(mutex_);
   if (finder_ && finder_->geometry() == geometry) return *finder_;
-  return finder_.emplace(std::move(geometry), settings_, calibration_, execution_, networks_);
+  return finder_.emplace(std::move(geometry), settings_.finder, calibration_, execution_, networks_);
 }
 
-void TpcJob::cluster(const FramePart& part, tpc::Request request, FoundClusters& found) {
-  const tpc::ClusterFinder& finder = finder_for(part.digits);
+void TpcJob::cluster(const FramePart& part, tpc::Request request, FoundClusters& found) const {
+  const tpc::ClusterFinder finder = finder_for(part.digits);
   request.latest_time = part.latest_time;
   const auto find = [&](auto& result) {
     if (part.pages) {
@@ -77,14 +81,11 @@ void TpcJob::cluster(const FramePart& part, tpc::Request request, FoundClusters&
   found.has_labels = part.digits.view.has_labels();
   found.entry = part.entry;
   found.ends_frame = part.ends_frame;
-  if (provenance_.empty()) {
-    provenance_ = to_toml(all_settings());
-    if (!found.summary().networks.empty()) provenance_ += "# " + found.summary().networks + "\n";
-  }
   found.settings = provenance_;
+  if (!found.summary().networks.empty()) found.settings += "# " + found.summary().networks + "\n";
 }
 
-Table TpcJob::digits_of(const FramePart& part) {
+Table TpcJob::digits_of(const FramePart& part) const {
   tpc::Digits digits;
   if (part.pages) {
     for (int sector = 0; sector < tpc::raw::sectors; ++sector)
@@ -94,20 +95,26 @@ Table TpcJob::digits_of(const FramePart& part) {
     for (std::size_t digit = 0; digit < view.size(); ++digit) digits.add(view.cell(digit), view.charge[digit]);
     digits.labels = {{view.label_offsets.begin(), view.label_offsets.end()}, {view.labels.begin(), view.labels.end()}};
   }
-  return with_provenance(with_entry_column(digit_table(std::move(digits)), part.entry),
-                         to_toml(describe(page_settings_)));
+  tpc::raw::Settings pages = settings_.pages;
+  return with_provenance(with_entry_column(digit_table(std::move(digits)), part.entry), to_toml(describe(pages)));
 }
 
-bool read_native_clusters(const std::filesystem::path& path, const std::function<void(const Table&)>& take) {
-  if (is_page_file(path) || format_of(path) != Format::root || root_format().o2_kind(path) != O2FileKind::clusters)
-    return false;
-  const auto reader = root_format().open_o2_clusters(path);
-  if (reader->entries() == 0) take(cluster_table(tpc::PackedResult{}, false));
-  for (std::int64_t entry = 0; entry < reader->entries(); ++entry) {
-    take(with_entry_column(cluster_table(tpc::PackedResult{reader->read(entry)}, reader->has_labels()),
-                           reader->entries() > 1 ? std::optional(entry) : std::nullopt));
-  }
-  return true;
+ClusterTables cluster_digits(const TpcJob& job, const DigitSource& digits, const FrameOptions& reading, bool packed,
+                             const tpc::Request& request) {
+  ClusterTables tables;
+  std::vector<Table> clusters;
+  std::map<std::string, std::vector<Table>> stages;
+  FoundClusters found(packed);
+  tables.warnings = for_each_part(digits, reading, [&](const FramePart& part) {
+    job.cluster(part, request, found);
+    clusters.push_back(found.table());
+    tables.summary += found.summary();
+    if (!request.digit_states) return;
+    for (const auto& [name, table] : found.stages()) stages[name].push_back(table);
+  });
+  tables.clusters = concatenate(clusters);
+  for (const auto& [name, parts] : stages) tables.stages[name] = concatenate(parts);
+  return tables;
 }
 
 }  // namespace driftline::io

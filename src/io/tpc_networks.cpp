@@ -6,18 +6,23 @@ namespace driftline::io {
 
 tpc::Networks load_networks(const TpcNetworkOptions& options, const Execution& execution) {
   const bool has_files = options.classifier || options.regressor || options.pair_regressor;
-  if (options.shipped && has_files) throw InputError("choose the shipped networks or your own, not both");
-  if (options.onnx_runtime && !options.shipped && !has_files)
-    throw InputError("ONNX Runtime is given no network to run");
-  if (options.shipped) {
+  const bool has_folder = options.folder != "none";
+  if (has_folder && has_files) throw InputError("choose a set of networks or single files, not both");
+  if (options.onnx_runtime && !has_folder && !has_files) throw InputError("ONNX Runtime is given no network to run");
+  if (options.folder == "shipped") {
     return tpc::Networks::shipped([&](const std::string& name, std::span<const std::byte> bytes) {
       return load_model({name, bytes, {}, execution}, options.onnx_runtime);
     });
   }
-  const auto load = [&](const std::optional<std::filesystem::path>& path) {
-    return path ? std::optional(load_model(*path, options.onnx_runtime, execution)) : std::nullopt;
+  const auto load = [&](std::optional<std::filesystem::path> file, const char* name) {
+    if (has_folder && exists(options.folder / name)) file = options.folder / name;
+    return file ? std::optional(load_model(*file, options.onnx_runtime, execution)) : std::nullopt;
   };
-  return {load(options.classifier), load(options.regressor), load(options.pair_regressor)};
+  tpc::Networks networks{load(options.classifier, "classifier.onnx"), load(options.regressor, "regressor.onnx"),
+                         load(options.pair_regressor, "pair_regressor.onnx")};
+  if (has_folder && !networks.classifier && !networks.regressor)
+    throw InputError(options.folder.string() + ": this is no folder with a classifier.onnx or a regressor.onnx");
+  return networks;
 }
 
 }  // namespace driftline::io

@@ -3,6 +3,8 @@
 #include <format>
 #include <utility>
 
+#include "core/executor.hpp"
+#include "core/progress_meter.hpp"
 #include "driftline/error.hpp"
 #include "sim/lst_generator.hpp"
 #include "sim/lst_seeding.hpp"
@@ -23,7 +25,7 @@ Workload workload_named(std::string_view name) {
   if (name == "displaced") return Workload::displaced;
   if (name == "jets") return Workload::jets;
   if (name == "collisions" || name == "pileup" || name == "pile-up" || name == "ttbar") return Workload::collisions;
-  throw InputError(std::format("there is no workload '{}': choose muons, displaced, jets or collisions", name));
+  throw InputError(std::format("there is no workload '{}': choose muons, displaced, jets or pileup", name));
 }
 
 std::vector<Setting> describe(LstSettings& settings) {
@@ -65,6 +67,20 @@ LabelledEvent LstSimulation::event(std::size_t number) const {
     pixel_truth.offsets.push_back(static_cast<std::int32_t>(pixel_truth.particles.size()));
   }
   return result;
+}
+
+void LstSimulation::for_each_event(const std::function<void(LabelledEvent)>& take, int threads,
+                                   const Progress& progress) const {
+  const Executor executor(threads);
+  const auto events = static_cast<std::size_t>(setup_->settings.events);
+  ProgressMeter meter(progress, events);
+  std::vector<LabelledEvent> batch;
+  for (std::size_t first = 0; first < events; first += batch.size()) {
+    batch.resize(std::min<std::size_t>(executor.threads(), events - first));
+    executor.for_each(batch.size(), [&](std::size_t index) { batch[index] = event(first + index); });
+    for (LabelledEvent& made : batch) take(std::move(made));
+    meter.advance(batch.size());
+  }
 }
 
 }  // namespace driftline::sim

@@ -5,7 +5,7 @@ import pytest
 
 from support import ROOT, command
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "models" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def test_every_command_of_the_page_runs(tmp_path, monkeypatch):
@@ -23,3 +23,10 @@ def test_links_lead_somewhere(page):
         if section:
             headings = re.findall(r"^#+ (.+)$", linked.read_text(), re.MULTILINE)
             assert section in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_sources_that_the_manual_names_exist():
+    text = "".join(page.read_text() for page in PAGES)
+    named = re.findall(r"`((?:src|include|tests|cli)/[\w/.]+)`", text)
+    assert named
+    assert [path for path in named if not (ROOT / path).exists()] == []

@@ -22,6 +22,12 @@ def test_python_gives_the_command_lines_candidates(events, tmp_path):
         assert pa.table(finder.track(source)).equals(expected)
 
 
+def test_simulated_events_do_not_depend_on_the_threads():
+    one, two = (lst.simulate("muons", events=5, threads=threads) for threads in (1, 2))
+    assert one.equals(two)
+    assert one["event"].to_pylist() == [1, 2, 3, 4, 5]
+
+
 def test_a_finder_takes_its_tracker_as_a_table(events):
     finder = lst.TrackFinder()
     copy = lst.TrackFinder(finder.modules())

@@ -50,6 +50,13 @@ def test_a_pickled_cluster_finder_needs_no_files(digits, tmp_path):
     assert twice.cluster(digits).summary.rejected_peaks > 0
 
 
+def test_a_pickled_cluster_finder_keeps_its_preset_and_pad_plane():
+    finder = tpc.ClusterFinder(GEOMETRY, preset="o2-2024", skip_bad_pages=True, pedestal=0.1)
+    loaded = pickle.loads(pickle.dumps(finder))
+    assert (loaded.settings.noisy_blind_spots, loaded.settings) == (True, finder.settings)
+    assert loaded.pad_rows()["pads"].to_pylist() == GEOMETRY["pads"]
+
+
 def test_a_pickled_track_finder_needs_no_files(events, tmp_path):
     folder = shutil.copytree(ROOT / "models" / "lst", tmp_path / "files")
     (folder / "c.toml").write_text("min_pt = 3")

@@ -66,6 +66,14 @@ def test_own_geometry_with_pedestals_by_pad(tmp_path):
     assert done.stderr.startswith("1 cluster from 2 digits; 1 suppressed digit (")
 
 
+def test_the_pad_plane_as_a_table_gives_the_same_clusters(tmp_path):
+    assert command("tpc", "geometry", "-o", tmp_path / "rows.csv").stderr.startswith("152 rows with 14560 pads")
+    rows = pd.read_csv(tmp_path / "rows.csv")
+    assert rows.iloc[63].tolist() == [63, 76, 4, 1, 135.2, 0.6, 1.0]
+    options = ["tpc", "cluster", DIGITS, "--neural", "-o", "-"]
+    assert command(*options, "--geometry", tmp_path / "rows.csv").stdout == command(*options).stdout
+
+
 def test_quiet_keeps_only_warnings(tmp_path):
     assert command("tpc", "cluster", DIGITS, "--quiet", "-o", "-").stderr == ""
     late = tmp_path / "late.csv"

@@ -1,6 +1,8 @@
 """The neural cluster finder on ONNX files."""
 
 import json
+import pickle
+import shutil
 
 import numpy as np
 import onnx
@@ -9,7 +11,7 @@ import pytest
 from onnx.reference import ReferenceEvaluator
 from scipy.spatial import cKDTree
 
-from driftline import tpc
+from driftline import InputError, tpc
 from support import ROOT, command, needs_shared, refusal, tool
 
 DATA = ROOT / "tests" / "data" / "tpc_neural"
@@ -126,6 +128,8 @@ def test_non_finite_outputs_are_counted(tmp_path):
         ),
         (["--neural", "--set", "nnClusterizerSizeInputPad=8"], "inputs, but the settings give"),
         (["--neural", "--regressor", DATA / "measure1.onnx"], "not both"),
+        (["--networks", DATA], "no folder with a classifier.onnx"),
+        (["--networks", DATA, "--neural"], "excludes"),
         (["--classifier", DATA / "one.toml"], "one.toml"),
         (["--classifier", DATA / "absent.onnx"], "absent.onnx"),
     ],
@@ -134,6 +138,18 @@ def test_a_bad_network_is_refused_before_any_digit_is_read(options, words, tmp_p
     (tmp_path / "digits.csv").write_text("not digits\n")
     assert words in refusal("tpc", "cluster", tmp_path / "digits.csv", *options, "-o", tmp_path / "out.csv")
     assert not (tmp_path / "out.csv").exists()
+
+
+def test_a_folder_of_networks_may_hold_only_some(tmp_path):
+    shipped = ROOT / "models" / "tpc"
+    assert tpc.cluster(DIGITS, networks=shipped) == tpc.cluster(DIGITS, neural=True)
+    shutil.copy(shipped / "classifier.onnx", tmp_path)
+    finder = tpc.ClusterFinder(networks=tmp_path)
+    (tmp_path / "classifier.onnx").unlink()
+    copy = pickle.loads(pickle.dumps(finder))
+    assert copy.cluster(DIGITS) == tpc.cluster(DIGITS, classifier=shipped / "classifier.onnx")
+    with pytest.raises(InputError, match="not both"):
+        tpc.ClusterFinder(networks=shipped, neural=True)
 
 
 def test_shipped_networks_beat_the_classical_finder_on_either_path():

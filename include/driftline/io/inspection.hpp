@@ -7,7 +7,6 @@
 #include <string_view>
 
 #include "driftline/io/table.hpp"
-#include "driftline/tpc/geometry.hpp"
 
 // Inputs and scores as plain tables, for pictures and comparisons.
 
@@ -39,8 +38,5 @@ std::map<std::string, Table> candidate_outcomes(const TableSource& events, const
 /// - hits: x, y and z;
 /// - seeds: the closest approach to the beam line as x, y and z, and the last hit as last_x, last_y and last_z.
 std::map<std::string, Table> event_positions(const TableSource& events, std::int64_t number);
-
-/// The column pads, with a line per row.
-Table pad_row_table(const tpc::Geometry& geometry);
 
 }  // namespace driftline::io

@@ -36,7 +36,7 @@ class EventReader {
   std::unique_ptr<State> state_;
 };
 
-/// Writes a .parquet or .root file. Whatever was at `path` stays until finish() has succeeded.
+/// Writes a .parquet or .root file. Whatever was at `path` stays until commit() has succeeded.
 class EventWriter {
  public:
   /// `settings` are recorded as with_provenance does.
@@ -46,8 +46,8 @@ class EventWriter {
   ~EventWriter();
 
   /// Hits that the truth does not cover are written as having no particles.
-  void add(const sim::LabelledEvent& event);
-  void finish();
+  void append(const sim::LabelledEvent& event);
+  void commit();
 
  private:
   struct State;

@@ -4,9 +4,9 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
+#include "driftline/io/config.hpp"
 #include "driftline/io/table.hpp"
 #include "driftline/lst/track_finder.hpp"
 #include "driftline/sim/lst_explanation.hpp"
@@ -19,7 +19,7 @@ namespace driftline::io {
 /// Settings apply in this order, the later winning: config, assignments.
 struct LstOptions {
   std::optional<std::filesystem::path> config;
-  std::vector<std::pair<std::string, std::string>> assignments;
+  Assignments assignments;
   TableSource geometry = std::filesystem::path("builtin");
   /// A folder with the files of lst::Networks, "shipped" or "none".
   std::filesystem::path networks = "shipped";

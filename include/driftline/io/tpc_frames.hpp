@@ -40,6 +40,13 @@ using PartReader = std::function<std::optional<FramePart>()>;
 /// For tables, dense arrays, raw pages and O2's tpcdigits.root.
 PartReader read_in_parts(const std::filesystem::path& path, const FrameOptions& options);
 
+/// Calls `take` with each part of a file, or once with what is in memory. Errors name the file. Returns the warnings.
+std::vector<std::string> for_each_part(const DigitSource& source, const FrameOptions& options,
+                                       const std::function<void(const FramePart&)>& take);
+
+/// Hands `take` the packed clusters of each entry of a tpc-native-clusters.root. False for any other file.
+bool read_native_clusters(const std::filesystem::path& path, const std::function<void(const Table&)>& take);
+
 /// Whether the name ends in .zs or .zs.gz, in any letter case.
 bool is_page_file(const std::filesystem::path& path);
 

@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
-#include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
@@ -11,7 +10,6 @@
 #include "driftline/io/dense_array.hpp"
 #include "driftline/io/table.hpp"
 #include "driftline/sim/tpc_simulation.hpp"
-#include "driftline/tpc/calibration.hpp"
 #include "driftline/tpc/digits.hpp"
 
 namespace driftline::io {
@@ -28,13 +26,7 @@ struct LoadedDigits {
 /// finder's types are not copied. In a dense array 0 is no digit, and `axes` names its axes, as in "pad,time,row".
 LoadedDigits load_digits(const DigitSource& source, std::string_view axes = {});
 
-/// Columns row and pads, and optionally region, x, pad_width, pad_height and chamber. The path "alice" is ALICE's
-/// plane.
-tpc::Geometry load_geometry(const TableSource& source);
-
-/// Columns row, pad and `column`, and optionally sector.
-std::vector<tpc::PadValue> load_pad_values(const TableSource& source, std::string_view column);
-
+/// Columns row, pad, time and q_max, and optionally sector, looper, sigma_pad, sigma_time and charge.
 std::vector<sim::Crossing> load_truth(const TableSource& source);
 
 /// From float or packed clusters.

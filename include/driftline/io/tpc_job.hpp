@@ -2,12 +2,13 @@
 
 #include <filesystem>
 #include <map>
+#include <mutex>
 #include <optional>
 #include <string>
-#include <utility>
 #include <variant>
 #include <vector>
 
+#include "driftline/io/config.hpp"
 #include "driftline/io/tpc_frames.hpp"
 #include "driftline/tpc/cluster_finder.hpp"
 
@@ -15,9 +16,10 @@
 
 namespace driftline::io {
 
-/// The shipped networks, or ONNX files.
+/// A folder, or else single ONNX files.
 struct TpcNetworkOptions {
-  bool shipped = false;
+  /// One with any of classifier.onnx, regressor.onnx and pair_regressor.onnx, "shipped" or "none".
+  std::filesystem::path folder = "none";
   std::optional<std::filesystem::path> classifier;
   std::optional<std::filesystem::path> regressor;
   std::optional<std::filesystem::path> pair_regressor;
@@ -30,7 +32,7 @@ tpc::Networks load_networks(const TpcNetworkOptions& options, const Execution& e
 struct TpcOptions {
   std::string preset = "default";
   std::optional<std::filesystem::path> config;
-  std::vector<std::pair<std::string, std::string>> assignments;
+  Assignments assignments;
   std::optional<TableSource> geometry;  ///< Without one, a dense array's shape or else ALICE's plane.
   std::optional<TableSource> gains;
   std::optional<TableSource> pedestals;
@@ -57,34 +59,52 @@ struct FoundClusters {
   std::string settings;
 };
 
+/// The finder's settings and those of reading raw pages, which users give as one list.
+struct TpcJobSettings {
+  tpc::Settings finder;
+  tpc::raw::Settings pages;
+};
+
+std::vector<Setting> describe(TpcJobSettings& settings);
+
+/// A finder whose pad plane may come with the digits. Safe to share between threads.
 class TpcJob {
  public:
+  /// Throws InputError for any fault that shows without digits.
   explicit TpcJob(const TpcOptions& options);
 
   /// Keeps one finder, and so its scratch memory, for as long as the digits' geometry stays the same.
-  const tpc::ClusterFinder& finder_for(const LoadedDigits& digits);
+  tpc::ClusterFinder finder_for(const LoadedDigits& digits) const;  // NOLINT(modernize-use-nodiscard): it also checks.
 
+  [[nodiscard]] const TpcJobSettings& settings() const { return settings_; }
   [[nodiscard]] FrameOptions frame_options(std::string axes, bool labels) const;
   /// Reuses the memory of `found`.
-  void cluster(const FramePart& part, tpc::Request request, FoundClusters& found);
+  void cluster(const FramePart& part, tpc::Request request, FoundClusters& found) const;
   /// Pages are decoded.
-  Table digits_of(const FramePart& part);
+  [[nodiscard]] Table digits_of(const FramePart& part) const;
 
  private:
-  std::vector<Setting> all_settings();
-
-  tpc::raw::Settings page_settings_;
-  std::optional<tpc::raw::ChannelMap> map_;
+  TpcJobSettings settings_;
   std::string provenance_;
-  tpc::Settings settings_;
-  std::optional<tpc::Geometry> geometry_;
-  tpc::Calibration calibration_;
   Execution execution_;
   tpc::Networks networks_;
-  std::optional<tpc::ClusterFinder> finder_;
+  std::optional<tpc::Geometry> geometry_;
+  tpc::Calibration calibration_;
+  std::optional<tpc::raw::ChannelMap> map_;
+  mutable std::mutex mutex_;
+  mutable std::optional<tpc::ClusterFinder> finder_;
 };
 
-/// Hands `take` the packed clusters of each entry of a tpc-native-clusters.root. False for any other file.
-bool read_native_clusters(const std::filesystem::path& path, const std::function<void(const Table&)>& take);
+struct ClusterTables {
+  Table clusters;
+  /// If the request asks for digit states: peaks, peaks_kept, noisy_pads and digit_states.
+  std::map<std::string, Table> stages;
+  tpc::Summary summary;
+  std::vector<std::string> warnings;  ///< Of reading.
+};
+
+/// Holds only one part of a file's digits at a time.
+ClusterTables cluster_digits(const TpcJob& job, const DigitSource& digits, const FrameOptions& reading, bool packed,
+                             const tpc::Request& request = {});
 
 }  // namespace driftline::io

@@ -2,10 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string_view>
 #include <vector>
 
+#include "driftline/execution.hpp"
 #include "driftline/lst/geometry.hpp"
 #include "driftline/setting.hpp"
 #include "driftline/sim/lst_truth.hpp"
@@ -47,6 +49,10 @@ class LstSimulation {
 
   /// Thread safe. The same settings and number always give the same event, whatever `events` is.
   [[nodiscard]] LabelledEvent event(std::size_t number) const;
+
+  /// Makes the settings' number of events, a few at a time. `take` gets them in order, on the calling thread.
+  void for_each_event(const std::function<void(LabelledEvent)>& take, int threads = 0,
+                      const Progress& progress = {}) const;
 
  private:
   struct Setup;

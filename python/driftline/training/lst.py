@@ -1,7 +1,6 @@
 """Trains the tracking networks and their working points on events with truth."""
 
 import argparse
-import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -11,6 +10,8 @@ import numpy as np
 import pyarrow as pa
 import torch
 
+from driftline._command import exit_with, reporter
+from driftline._finder_options import add_lst_options, keywords_from
 from driftline._tables import TableLike
 from driftline.lst import TrackFinder
 from driftline.training.lst_classifiers import passing_everything, train_chain_classifier, train_track_classifier
@@ -74,37 +75,20 @@ def train(
             file.replace(output / file.name)
 
 
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(prog="driftline lst train", description=__doc__)
     parser.add_argument(
         "events", nargs="+", type=Path, help="trackingNtuples with truth; every fifth event is held out"
     )
     parser.add_argument("-o", "--output", type=Path, required=True, help="the folder to give to --networks")
-    parser.add_argument("--geometry", default="builtin", help="as for lst track")
-    parser.add_argument("--config", type=Path, help="settings in TOML")
-    parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="one setting")
-    parser.add_argument("--min-pt", type=float, help="the threshold in GeV")
     parser.add_argument("--steps", type=int, default=STEPS, help="batches per network (default: %(default)s)")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--threads", type=int, default=0, help="for tracking; default: every core")
-    parser.add_argument("--backend", default="cpu")
     parser.add_argument("-q", "--quiet", action="store_true", help="no report")
-    given = parser.parse_args()
-    settings = dict(assignment.partition("=")[::2] for assignment in given.set)
-    if given.min_pt is not None:
-        settings["min_pt"] = given.min_pt
-    options = {name: getattr(given, name) for name in ("steps", "seed", "geometry", "config", "threads", "backend")}
-    try:
-        train(
-            given.events,
-            given.output,
-            set=settings,
-            report=lambda line: None if given.quiet else print(line, file=sys.stderr),
-            **options,
-        )
-    except (ValueError, OSError) as error:
-        parser.exit(2, f"driftline: error: {error}\n")
+    add_lst_options(parser)
+    given = keywords_from(parser)
+    train(given.pop("events"), report=reporter(given.pop("quiet")), **given)
+    return 0
 
 
 if __name__ == "__main__":
-    main()
+    exit_with(main)

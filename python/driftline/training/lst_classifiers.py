@@ -5,6 +5,7 @@ import torch
 from numpy.typing import NDArray
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from driftline import InputError
 from driftline.training.dense import Perceptron, minimise
 from driftline.training.lst_samples import DISPLACED_RADIUS, ETA_BINS, Chains, as_metadata, eta_bin
 
@@ -31,7 +32,7 @@ def fitted(name: str, chains: Chains, steps: int) -> tuple[Perceptron, NDArray[n
     """A network that has not seen the held-out events, and its score for every row."""
     learning = chains.where(~chains.held_out())
     if not np.any((learning["purity"] >= 1) & (learning["true_pt"] > MIN_TRUE_PT)):
-        raise ValueError(f"the events hold no true {name} to learn from; is their truth filled?")
+        raise InputError(f"the events hold no true {name} to learn from; is their truth filled?")
     features = learning.features("classifier_")
     # A match with a wrong hit counts for less, so that the purest of several overlapping objects scores highest.
     labels = torch.from_numpy(np.where(learning["particle"] >= 0, learning["purity"] ** 3, 0)).float()

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from driftline import InputError
 from driftline.training.dense import Perceptron, minimise
 from driftline.training.lst_samples import ETA_BINS, Chains, as_metadata, eta_bin
 
@@ -72,7 +73,7 @@ def train_embeddings(quintuplets: Chains, seeds: Chains, steps: int) -> tuple[by
     from_seed = pairs[:, 0] >= len(quintuplets)
     held_out = quintuplets.held_out()[pairs[:, 1]]
     if not np.any(from_seed & same & ~held_out):
-        raise ValueError("the events hold no particle with both a seed and a T5 to learn the embeddings from")
+        raise InputError("the events hold no particle with both a seed and a T5 to learn the embeddings from")
 
     features = torch.cat([quintuplets.features("embedding_"), seeds.features("embedding_")])
     for_quintuplets = starting_point(features)

@@ -1,7 +1,6 @@
 """Trains the networks of the neural cluster finder on digits with truth."""
 
 import argparse
-import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -13,6 +12,8 @@ import pyarrow.compute as pc
 import torch
 
 from driftline import InputError, _native, tpc
+from driftline._command import exit_with, reporter
+from driftline._finder_options import add_tpc_options, keywords_from
 from driftline._tables import TableLike, as_source
 from driftline.training.tpc_networks import Recipe, fit_classifier, fit_regressor
 from driftline.training.tpc_samples import Samples, samples_of
@@ -122,13 +123,12 @@ def train(
 
     scores = []
     with tempfile.TemporaryDirectory(dir=output) as folder:
-        files: dict[str, Any] = {name: Path(folder, f"{name}.onnx") for name in networks}
         for name, network in networks.items():
-            files[name].write_bytes(network.to_onnx(metadata))
+            Path(folder, f"{name}.onnx").write_bytes(network.to_onnx(metadata))
         for number, (frame, truth, cut) in enumerate(zip(given, truths, cuts, strict=True)):
             found = {
                 "classical": tpc.cluster(frame.digits, labels=False, **options),
-                "neural": tpc.cluster(frame.digits, labels=False, **options, **files),
+                "neural": tpc.cluster(frame.digits, labels=False, networks=folder, **options),
             }
             scores.append(
                 {name: tpc.score(truth, one.table.filter(pc.field("time") >= cut)) for name, one in found.items()}
@@ -139,22 +139,17 @@ def train(
                     f"  {name:10}"
                     + "".join(f"  {key} {value:.3f}" for key, value in score.items() if key != "clusters")
                 )
-        for file in files.values():
+        for file in Path(folder).iterdir():
             file.replace(output / file.name)
     return scores
 
 
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(prog="driftline tpc train", description=__doc__)
     add = parser.add_argument
     add("digits", nargs="+", type=Path, help="a time frame per file; the last fifth of each is held out")
     add("--truth", nargs="+", type=Path, required=True, help="the true crossings, one file for each of digits")
-    add("-o", "--output", type=Path, required=True, help="the folder for the three ONNX files")
-    for name in ("geometry", "gain", "axes", "preset", "backend"):
-        add(f"--{name}", help="as for tpc cluster")
-    add("--pedestal", help="as for tpc cluster")
-    add("--config", type=Path, help="settings in TOML")
-    add("--set", action="append", default=[], metavar="NAME=VALUE", help="one setting, such as window_rows=1")
+    add("-o", "--output", type=Path, required=True, help="the folder to give to --networks")
     add("--hidden", nargs="*", type=int, default=HIDDEN, metavar="WIDTH", help="the layers (default: 64 32)")
     add("--steps", type=int, default=STEPS, help="batches per network (default: %(default)s)")
     add(
@@ -164,25 +159,16 @@ def main() -> None:
         help="more trades efficiency for fewer fakes (default: %(default)s)",
     )
     add("--seed", type=int, default=0)
-    add("--threads", type=int, default=0, help="for finding peaks; default: every core")
     add("-q", "--quiet", action="store_true", help="no progress and no report")
-    given = vars(parser.parse_args())
+    add_tpc_options(parser)
+    given = keywords_from(parser)
     digits, truth, quiet = given.pop("digits"), given.pop("truth"), given.pop("quiet")
     if len(digits) != len(truth):
         parser.error(f"there are {len(digits)} files of digits and {len(truth)} of truth")
-    given["set"] = dict(assignment.partition("=")[::2] for assignment in given["set"])
-    if given["pedestal"] and not Path(given["pedestal"]).exists():
-        given["set"].setdefault("pedestal", given.pop("pedestal"))
-    options = {name: value for name, value in given.items() if value is not None}
-    try:
-        train(
-            list(zip(digits, truth, strict=True)),
-            report=lambda line: None if quiet else print(line, file=sys.stderr),
-            **options,
-        )
-    except (ValueError, OSError) as error:
-        parser.exit(2, f"driftline: error: {error}\n")
+    frames = list(zip(digits, truth, strict=True))
+    train(frames, report=reporter(quiet), **given)
+    return 0
 
 
 if __name__ == "__main__":
-    main()
+    exit_with(main)
