@@ -106,9 +106,13 @@ def test_a_signal_in_the_middle_of_writing(sent, tmp_path):
     output = with_earlier_content(tmp_path / "digits.zs")
     sectors = ",".join(map(str, range(36)))
     words = ["driftline", "tpc", "simulate", "--time-bins", "200", "--format", "row_12bit", "--sectors", sectors]
-    with subprocess.Popen(
-        [*words, "-o", output], preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    ) as job:
+
+    def heed_signals():
+        # A background job or nohup ignores these, and the command would inherit that.
+        for ignored in (signal.SIGINT, signal.SIGHUP):
+            signal.signal(ignored, signal.SIG_DFL)
+
+    with subprocess.Popen([*words, "-o", output], preexec_fn=heed_signals) as job:
         while not any(part.stat().st_size for part in tmp_path.glob(".driftline-*.part")):
             assert job.poll() is None
             time.sleep(0.005)
