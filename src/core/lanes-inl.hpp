@@ -55,6 +55,12 @@ struct Lanes {
     hn::StoreU(hn::Compress(raw, mask), Tag{}, to);
     return to + hn::CountTrue(Tag{}, mask);
   }
+  /// The same for the lanes whose bits are set, lowest first. Bits past the last lane are ignored.
+  DRIFTLINE_LANE_OP T* append_by_bits(std::uint64_t bits, T* to) const {
+    bits &= (std::uint64_t{1} << count) - 1;
+    hn::StoreU(hn::CompressBits(raw, reinterpret_cast<const std::uint8_t*>(&bits)), Tag{}, to);
+    return to + hwy::PopCount(bits);
+  }
   static DRIFTLINE_LANE_OP Lanes counting_from(Scalar value) { return hn::Iota(Tag{}, value); }
   static DRIFTLINE_LANE_OP Mask first(std::size_t lanes) { return mask_of(hn::FirstN(Tag{}, lanes)); }
 

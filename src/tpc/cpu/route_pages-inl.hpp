@@ -20,14 +20,13 @@ class SamplePainter {
     if (!note(block.time, block.count)) return;
     std::array<std::int32_t, raw::max_endpoint_links * raw::channels_per_link + list_slack> cells;
     const std::int32_t* channels = &task_.layout.channels[raw::ChannelMap::index(task_.region, 0)];
-    const Ints lane_bits = hn::Shl(Ints(1).raw, Ints::counting_from(0).raw);
     std::int32_t* end = cells.data();
     for (const raw::LinkChannels& link : block.links) {
       const std::int32_t* own = channels + std::ptrdiff_t{link.link} * raw::channels_per_link;
       DRIFTLINE_UNROLL
       for (std::size_t first = 0; first < raw::channels_per_link; first += Ints::count) {
-        const Ints present = static_cast<std::int32_t>(first < 64 ? link.low >> first : link.high >> (first - 64));
-        end = Ints::load(own + first).append(has_bit(present, lane_bits), end);
+        const std::uint64_t present = first < 64 ? link.low >> first : link.high >> (first - 64);
+        end = Ints::load(own + first).append_by_bits(present, end);
       }
     }
     const Ints line = block.time - task_.first_line_time;
@@ -80,7 +79,7 @@ HWY_INLINE std::int32_t* take_cells(std::uint16_t* cells, int first, int end, st
     DRIFTLINE_UNROLL
     for (const std::size_t half : {0U, 1U}) {
       const Ints value = load_widened(at + half * Ints::count);
-      list = (index | value).append(value != 0, list);
+      list = (index | value).append(value > 0, list);
       index = index + (int{Ints::count} << payload_bits);
     }
     Lanes<std::uint16_t>(0).store(at);
@@ -100,6 +99,8 @@ HWY_INLINE void calibrate_row(const PageTask& task, int row, std::span<const std
   const Floats per_step = 1 / to_float(raw::steps_per_count(task.view.index->format.value_or(raw::Format::link_dense)));
   const Ints tile_begin = (task.tile.begin - task.first_line_time) * stride;
   const Ints tile_end = (task.tile.end - task.first_line_time) * stride;
+  std::size_t suppressed = 0;
+  std::size_t saturated = 0;
   for (std::size_t i = 0; i < list.size(); i += Ints::count) {
     const auto listed = Ints::first(list.size() - i);
     const Ints entry = Ints::load(&list[i]);
@@ -112,10 +113,12 @@ HWY_INLINE void calibrate_row(const PageTask& task, int row, std::span<const std
     const Floats charge = corrected_charge(signal, look_up_pads(gains, 1, pad), readout);
     const auto kept = readout.suppresses ? listed && survives_suppression(signal, readout) : listed;
     const auto counted = listed && index >= tile_begin && index < tile_end;
-    counts.suppressed += count_true(counted && !kept);
-    counts.saturated += count_true(counted && saturates(charge));
+    suppressed += count_true(counted && !kept);
+    saturated += count_true(counted && saturates(charge));
     same_bits<Words>(index << payload_bits | quantise(charge)).append(kept, bucket.extend(count_true(kept)));
   }
+  counts.suppressed += suppressed;
+  counts.saturated += saturated;
 }
 
 HWY_FLATTEN inline void route_pages(const PageTask& task, RowBuckets& buckets, RouteCounts& counts) {
