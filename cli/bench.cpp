@@ -6,7 +6,7 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "driftline/error.hpp"
-#include "driftline/io/lst_events.hpp"
+#include "driftline/io/lst/events.hpp"
 
 namespace driftline::cli {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "driftline/io/lst_job.hpp"
-#include "driftline/io/tpc_job.hpp"
+#include "driftline/jobs/lst/job.hpp"
+#include "driftline/jobs/tpc/job.hpp"
 #include "driftline/sim/lst_simulation.hpp"
 #include "driftline/sim/tpc_simulation.hpp"
 #include "driftline/tpc/raw_encoder.hpp"

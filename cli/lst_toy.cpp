@@ -5,8 +5,8 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "driftline/error.hpp"
-#include "driftline/io/lst_events.hpp"
-#include "driftline/io/lst_geometry.hpp"
+#include "driftline/io/lst/events.hpp"
+#include "driftline/io/lst/geometry.hpp"
 
 namespace driftline::cli {
 namespace {

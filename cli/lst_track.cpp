@@ -3,7 +3,7 @@
 
 #include "commands.hpp"
 #include "console.hpp"
-#include "driftline/io/lst_geometry.hpp"
+#include "driftline/io/lst/geometry.hpp"
 #include "outputs.hpp"
 
 namespace driftline::cli {

@@ -5,8 +5,8 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "driftline/error.hpp"
-#include "driftline/io/tpc_geometry.hpp"
-#include "driftline/io/tpc_writers.hpp"
+#include "driftline/io/tpc/geometry.hpp"
+#include "driftline/jobs/tpc/writers.hpp"
 #include "outputs.hpp"
 
 namespace driftline::cli {

@@ -4,9 +4,9 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "driftline/error.hpp"
-#include "driftline/io/tpc_geometry.hpp"
-#include "driftline/io/tpc_output.hpp"
-#include "driftline/io/tpc_writers.hpp"
+#include "driftline/io/tpc/geometry.hpp"
+#include "driftline/io/tpc/output.hpp"
+#include "driftline/jobs/tpc/writers.hpp"
 #include "driftline/sim/tpc_score.hpp"
 
 namespace driftline::cli {

@@ -99,14 +99,14 @@ if(DRIFTLINE_ARROW)
   find_package(Parquet CONFIG REQUIRED)
   find_package(tomlplusplus CONFIG REQUIRED)
   driftline_library(io
-    io/columns.cpp io/config.cpp io/csv_reader.cpp io/csv_writer.cpp io/entry_cursor.cpp io/file.cpp io/npy.cpp
-    io/inspection.cpp io/onnx_model.cpp io/output_checks.cpp io/parquet.cpp io/pending_file.cpp io/table.cpp
-    io/table_origin.cpp io/table_writer.cpp
-    io/cms_binaries.cpp io/cms_tklayout.cpp io/cms_tracker.cpp io/lst_entry.cpp io/lst_event_reader.cpp
-    io/lst_event_writer.cpp io/lst_feature_tables.cpp io/lst_geometry.cpp io/lst_job.cpp io/lst_scoring.cpp
-    io/lst_tables.cpp
-    io/dense_digits.cpp io/tpc_channel_map.cpp io/tpc_frames.cpp io/tpc_geometry.cpp io/tpc_input.cpp io/tpc_job.cpp
-    io/tpc_networks.cpp io/tpc_output.cpp io/tpc_page_reader.cpp io/tpc_scoring.cpp io/tpc_writers.cpp)
+    io/table/columns.cpp io/file/config.cpp io/table/csv_reader.cpp io/table/csv_writer.cpp io/table/entry_cursor.cpp io/file/file.cpp io/table/npy.cpp
+    jobs/inspection.cpp io/onnx/model.cpp io/file/output_checks.cpp io/table/parquet.cpp io/file/pending_file.cpp io/table/table.cpp
+    io/table/origin.cpp io/table/writer.cpp
+    io/lst/cms/binaries.cpp io/lst/cms/tklayout.cpp io/lst/cms/tracker.cpp io/lst/entry.cpp io/lst/event_reader.cpp
+    io/lst/event_writer.cpp jobs/lst/feature_tables.cpp io/lst/geometry.cpp jobs/lst/job.cpp jobs/lst/scoring.cpp
+    io/lst/tables.cpp
+    io/tpc/dense_digits.cpp io/tpc/channel_map.cpp io/tpc/frames.cpp io/tpc/geometry.cpp io/tpc/input.cpp jobs/tpc/job.cpp
+    jobs/tpc/networks.cpp io/tpc/output.cpp io/tpc/page_reader.cpp jobs/tpc/scoring.cpp jobs/tpc/writers.cpp)
   # Every batch pays for Arrow's headers, and so there are two.
   set_target_properties(driftline_io PROPERTIES UNITY_BUILD_BATCH_SIZE 19)
   target_link_libraries(driftline_io PUBLIC driftline_sim Arrow::arrow_shared
@@ -117,18 +117,18 @@ if(DRIFTLINE_ONNXRUNTIME)
   # Its CMake package names the wrong include folder.
   find_path(ONNXRUNTIME_HEADERS onnxruntime_cxx_api.h PATH_SUFFIXES onnxruntime onnxruntime/core/session REQUIRED)
   find_library(ONNXRUNTIME_LIBRARY onnxruntime REQUIRED)
-  target_sources(driftline_io PRIVATE io/onnx_runtime.cpp)
-  set_source_files_properties(io/onnx_runtime.cpp PROPERTIES COMPILE_OPTIONS "-isystem;${ONNXRUNTIME_HEADERS}")
+  target_sources(driftline_io PRIVATE io/onnx/runtime.cpp)
+  set_source_files_properties(io/onnx/runtime.cpp PROPERTIES COMPILE_OPTIONS "-isystem;${ONNXRUNTIME_HEADERS}")
   target_link_libraries(driftline_io PRIVATE ${ONNXRUNTIME_LIBRARY})
 elseif(DRIFTLINE_ARROW)
-  target_sources(driftline_io PRIVATE io/no_onnx_runtime.cpp)
+  target_sources(driftline_io PRIVATE io/onnx/no_runtime.cpp)
 endif()
 
 if(DRIFTLINE_ROOT)
   find_package(ROOT CONFIG REQUIRED COMPONENTS RIO Tree GLOBAL)
   driftline_library(root
-    io/root/o2_cluster_reader.cpp io/root/o2_cluster_writer.cpp io/root/o2_digit_reader.cpp io/root/o2_labels.cpp
-    io/root/o2_tree.cpp io/root/session.cpp io/root/tree_reader.cpp io/root/tree_writer.cpp)
+    io/tpc/o2/cluster_reader.cpp io/tpc/o2/cluster_writer.cpp io/tpc/o2/digit_reader.cpp io/tpc/o2/labels.cpp
+    io/tpc/o2/tree.cpp io/table/root/session.cpp io/table/root/tree_reader.cpp io/table/root/tree_writer.cpp)
   target_link_libraries(driftline_root PUBLIC driftline_io PRIVATE ROOT::Tree)
   target_compile_definitions(driftline_root INTERFACE DRIFTLINE_ROOT)
 endif()

@@ -1,11 +1,11 @@
-#include "driftline/io/inspection.hpp"
+#include "driftline/jobs/inspection.hpp"
 
 #include <nanobind/stl/tuple.h>
 
 #include "bindings.hpp"
-#include "driftline/io/lst_geometry.hpp"
-#include "driftline/io/tpc_geometry.hpp"
-#include "driftline/io/tpc_input.hpp"
+#include "driftline/io/lst/geometry.hpp"
+#include "driftline/io/tpc/geometry.hpp"
+#include "driftline/io/tpc/input.hpp"
 #include "driftline/sim/tpc_score.hpp"
 
 namespace driftline::python {

@@ -1,6 +1,6 @@
 #include "driftline/lst/settings.hpp"
 #include "bindings.hpp"
-#include "driftline/io/tpc_job.hpp"
+#include "driftline/jobs/tpc/job.hpp"
 #include "driftline/sim/lst_simulation.hpp"
 #include "driftline/sim/tpc_simulation.hpp"
 

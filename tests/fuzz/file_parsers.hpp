@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "driftline/error.hpp"
-#include "driftline/io/lst_geometry.hpp"
-#include "driftline/io/tpc_input.hpp"
+#include "driftline/io/lst/geometry.hpp"
+#include "driftline/io/tpc/input.hpp"
 #include "driftline/nn/model.hpp"
 
 // The parsers that are our own, each with a sound file to start from. Whatever the bytes, one either reads them or

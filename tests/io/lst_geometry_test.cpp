@@ -1,4 +1,4 @@
-#include "driftline/io/lst_geometry.hpp"
+#include "driftline/io/lst/geometry.hpp"
 
 #include <arrow/table.h>
 

@@ -1,4 +1,4 @@
-#include "io/o2_files.hpp"
+#include "io/tpc/o2/files.hpp"
 
 #include <TFile.h>
 #include <TStreamerInfo.h>
@@ -9,7 +9,7 @@
 #include <random>
 
 #include "driftline/io/root.hpp"
-#include "driftline/io/tpc_input.hpp"
+#include "driftline/io/tpc/input.hpp"
 #include "driftline/tpc/cluster_finder.hpp"
 #include "support.hpp"
 

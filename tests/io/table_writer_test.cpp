@@ -3,8 +3,8 @@
 #include <format>
 #include <random>
 
-#include "driftline/io/tpc_input.hpp"
-#include "driftline/io/tpc_output.hpp"
+#include "driftline/io/tpc/input.hpp"
+#include "driftline/io/tpc/output.hpp"
 #include "support.hpp"
 
 namespace driftline::io {

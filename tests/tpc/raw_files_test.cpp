@@ -4,10 +4,10 @@
 #include <format>
 #include <fstream>
 
-#include "driftline/io/tpc_channel_map.hpp"
-#include "driftline/io/tpc_input.hpp"
-#include "io/arrow_status.hpp"
-#include "io/file.hpp"
+#include "driftline/io/tpc/channel_map.hpp"
+#include "driftline/io/tpc/input.hpp"
+#include "io/file/arrow_status.hpp"
+#include "io/file/file.hpp"
 #include "tpc/raw_support.hpp"
 
 namespace driftline::tpc::raw {

@@ -1,42 +1,4 @@
 #pragma once
 
-#include <cstdint>
-#include <map>
-#include <span>
-#include <string>
-#include <string_view>
-
-#include "driftline/io/table.hpp"
-
-// Inputs and scores as plain tables, for pictures and comparisons.
-
-namespace driftline::io {
-
-struct ColumnRequest {
-  enum class Kind : std::uint8_t { int32, float32, float64, text, list };
-  std::string name;
-  Kind kind;
-  bool required;
-};
-
-/// Those of the columns that the source has, under the requested names and types, whatever its format.
-/// An error calls a row `item`.
-Table load_columns(const TableSource& source, std::span<const ColumnRequest> requests, std::string_view item);
-
-/// What score_clusters counts, by name:
-/// - crossings: sector, row, pad, time, wanted, found, and the pad_residual and time_residual of those found;
-/// - clusters: sector, row, pad, time and fake.
-std::map<std::string, Table> cluster_outcomes(const TableSource& truth, const TableSource& clusters);
-
-/// What score_candidates counts, by name, with the fields of sim::ParticleOutcome and sim::CandidateOutcome:
-/// - particles, those in acceptance: pt, eta, radius, wanted, hard, prompt, central and found;
-/// - candidates: type, pt, eta, in_acceptance, counted, fake, duplicate, and the radius of the best match's vertex.
-std::map<std::string, Table> candidate_outcomes(const TableSource& events, const TableSource& candidates);
-
-/// One event, by name:
-/// - event: its one row of a trackingNtuple, without truth;
-/// - hits: x, y and z;
-/// - seeds: the closest approach to the beam line as x, y and z, and the last hit as last_x, last_y and last_z.
-std::map<std::string, Table> event_positions(const TableSource& events, std::int64_t number);
-
-}  // namespace driftline::io
+// The path of release 0.1.0.
+#include "driftline/jobs/inspection.hpp"

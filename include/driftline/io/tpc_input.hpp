@@ -1,35 +1,4 @@
 #pragma once
 
-#include <filesystem>
-#include <memory>
-#include <optional>
-#include <string_view>
-#include <variant>
-#include <vector>
-
-#include "driftline/io/dense_array.hpp"
-#include "driftline/io/table.hpp"
-#include "driftline/sim/tpc_simulation.hpp"
-#include "driftline/tpc/digits.hpp"
-
-namespace driftline::io {
-
-using DigitSource = std::variant<std::filesystem::path, Table, DenseArray>;
-
-struct LoadedDigits {
-  tpc::DigitView view;
-  std::optional<tpc::Geometry> geometry;  ///< What the shape of a dense array implies.
-  std::shared_ptr<const void> owner;
-};
-
-/// A table has the columns row, pad, time and charge, and may have sector and labels. Columns that already have the
-/// finder's types are not copied. In a dense array 0 is no digit, and `axes` names its axes, as in "pad,time,row".
-LoadedDigits load_digits(const DigitSource& source, std::string_view axes = {});
-
-/// Columns row, pad, time and q_max, and optionally sector, looper, sigma_pad, sigma_time and charge.
-std::vector<sim::Crossing> load_truth(const TableSource& source);
-
-/// From float or packed clusters.
-std::vector<sim::RowPosition> load_cluster_positions(const TableSource& source);
-
-}  // namespace driftline::io
+// The path of release 0.1.0.
+#include "driftline/io/tpc/input.hpp"

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "driftline/io/table.hpp"
+#include "driftline/sim/lst_truth.hpp"
+
+// Events have the branches of CMS's trackingNtuple: in a .root file as the tree trackingNtuple/tree, and in Parquet or
+// in memory as a table with one row per event.
+
+namespace driftline::io {
+
+/// Holds one event at a time, and reads only the branches that it needs. They may have any numeric type whose values
+/// fit. Throws InputError, naming the file, the event by its entry number, and the branch.
+class EventReader {
+ public:
+  /// Without truth, no truth branch is read or required.
+  EventReader(const TableSource& source, bool with_truth);
+  EventReader(EventReader&&) noexcept;
+  EventReader& operator=(EventReader&&) noexcept;
+  ~EventReader();
+
+  /// The number of events, read or not.
+  [[nodiscard]] std::size_t size() const;
+
+  /// Empty after the last event.
+  std::optional<sim::LabelledEvent> next();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// Writes a .parquet or .root file. Whatever was at `path` stays until commit() has succeeded.
+class EventWriter {
+ public:
+  /// `settings` are recorded as with_provenance does.
+  EventWriter(const std::filesystem::path& path, const std::string& settings);
+  EventWriter(EventWriter&&) noexcept;
+  EventWriter& operator=(EventWriter&&) noexcept;
+  ~EventWriter();
+
+  /// Hits that the truth does not cover are written as having no particles.
+  void append(const sim::LabelledEvent& event);
+  void commit();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// What EventWriter would write, without the provenance.
+Table event_table(std::span<const sim::LabelledEvent> events);
+
+}  // namespace driftline::io

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "driftline/io/tpc/input.hpp"
+#include "driftline/tpc/page_view.hpp"
+
+// Reads the time frames of a file a sector at a time, where its format and order allow that.
+
+namespace driftline::io {
+
+/// Some sectors of one frame, in memory.
+struct FramePart {
+  LoadedDigits digits;                 ///< Also owns the pages.
+  std::optional<tpc::PageView> pages;  ///< Instead of digits. It has no channel map.
+  std::optional<std::int64_t> entry;   ///< If the file has several frames.
+  bool ends_frame = true;
+  int latest_time = 0;  ///< For tpc::Request.
+  double share_read = 1;
+  std::string place;  ///< For messages: where the count of its digits starts, unless at the start of the file.
+  std::vector<std::string> warnings;
+};
+
+struct FrameOptions {
+  std::string axes;
+  bool labels = true;
+  bool latest_time = true;  ///< Whether it is needed, since it may cost a pass over the file.
+  bool whole = false;       ///< Every frame as one part.
+  tpc::raw::Settings pages;
+};
+
+/// Gives at least one part, and then nothing. Errors come without the file's name.
+using PartReader = std::function<std::optional<FramePart>()>;
+
+/// For tables, dense arrays, raw pages and O2's tpcdigits.root.
+PartReader read_in_parts(const std::filesystem::path& path, const FrameOptions& options);
+
+/// Calls `take` with each part of a file, or once with what is in memory. Errors name the file. Returns the warnings.
+std::vector<std::string> for_each_part(const DigitSource& source, const FrameOptions& options,
+                                       const std::function<void(const FramePart&)>& take);
+
+/// Hands `take` the packed clusters of each entry of a tpc-native-clusters.root. False for any other file.
+bool read_native_clusters(const std::filesystem::path& path, const std::function<void(const Table&)>& take);
+
+/// Whether the name ends in .zs or .zs.gz, in any letter case.
+bool is_page_file(const std::filesystem::path& path);
+
+}  // namespace driftline::io

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "driftline/io/table.hpp"
+#include "driftline/tpc/calibration.hpp"
+#include "driftline/tpc/geometry.hpp"
+
+namespace driftline::io {
+
+/// Reads the path "alice", or a table with the columns of pad_row_table, of which only row and pads are required.
+tpc::Geometry load_pad_plane(const TableSource& source);
+
+/// A line per pad row: row, pads, region, chamber, x, pad_width and pad_height.
+Table pad_row_table(const tpc::Geometry& geometry);
+
+/// Columns row, pad and `column`, and optionally sector.
+std::vector<tpc::PadValue> load_pad_values(const TableSource& source, std::string_view column);
+
+}  // namespace driftline::io

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "driftline/io/config.hpp"
+#include "driftline/io/tpc/frames.hpp"
+#include "driftline/tpc/cluster_finder.hpp"
+
+// Cluster finding from files or tables to tables, as the command line and Python offer it.
+
+namespace driftline::io {
+
+/// A folder, or else single ONNX files.
+struct TpcNetworkOptions {
+  /// One with any of classifier.onnx, regressor.onnx and pair_regressor.onnx, "shipped" or "none".
+  std::filesystem::path folder = "none";
+  std::optional<std::filesystem::path> classifier;
+  std::optional<std::filesystem::path> regressor;
+  std::optional<std::filesystem::path> pair_regressor;
+  bool onnx_runtime = false;  ///< Even for networks that the fused path could run.
+};
+
+tpc::Networks load_networks(const TpcNetworkOptions& options, const Execution& execution = {});
+
+/// Settings apply in this order, the later winning: preset, the networks' metadata, config, assignments.
+struct TpcOptions {
+  std::string preset = "default";
+  std::optional<std::filesystem::path> config;
+  Assignments assignments;
+  std::optional<TableSource> geometry;  ///< Without one, a dense array's shape or else ALICE's plane.
+  std::optional<TableSource> gains;
+  std::optional<TableSource> pedestals;
+  Execution execution;
+  TpcNetworkOptions networks;
+  std::optional<TableSource> channel_map;
+};
+
+/// The clusters of one FramePart.
+struct FoundClusters {
+  explicit FoundClusters(bool packed) {
+    if (packed) result = tpc::PackedResult{};
+  }
+
+  [[nodiscard]] const tpc::Summary& summary() const;
+  [[nodiscard]] Table table() const;
+  /// If the request asked for digit states.
+  [[nodiscard]] std::map<std::string, Table> stages() const;
+
+  std::variant<tpc::Result, tpc::PackedResult> result;
+  bool has_labels = false;
+  std::optional<std::int64_t> entry;
+  bool ends_frame = true;
+  std::string settings;
+};
+
+/// The finder's settings and those of reading raw pages, which users give as one list.
+struct TpcJobSettings {
+  tpc::Settings finder;
+  tpc::raw::Settings pages;
+};
+
+std::vector<Setting> describe(TpcJobSettings& settings);
+
+/// A finder whose pad plane may come with the digits. Safe to share between threads.
+class TpcJob {
+ public:
+  /// Throws InputError for any fault that shows without digits.
+  explicit TpcJob(const TpcOptions& options);
+
+  /// Keeps one finder, and so its scratch memory, for as long as the digits' geometry stays the same.
+  tpc::ClusterFinder finder_for(const LoadedDigits& digits) const;  // NOLINT(modernize-use-nodiscard): it also checks.
+
+  [[nodiscard]] const TpcJobSettings& settings() const { return settings_; }
+  [[nodiscard]] FrameOptions frame_options(std::string axes, bool labels) const;
+  /// Reuses the memory of `found`.
+  void cluster(const FramePart& part, tpc::Request request, FoundClusters& found) const;
+  /// Pages are decoded.
+  [[nodiscard]] Table digits_of(const FramePart& part) const;
+
+ private:
+  TpcJobSettings settings_;
+  std::string provenance_;
+  Execution execution_;
+  tpc::Networks networks_;
+  std::optional<tpc::Geometry> geometry_;
+  tpc::Calibration calibration_;
+  std::optional<tpc::raw::ChannelMap> map_;
+  mutable std::mutex mutex_;
+  mutable std::optional<tpc::ClusterFinder> finder_;
+};
+
+struct ClusterTables {
+  Table clusters;
+  /// If the request asks for digit states: peaks, peaks_kept, noisy_pads and digit_states.
+  std::map<std::string, Table> stages;
+  tpc::Summary summary;
+  std::vector<std::string> warnings;  ///< Of reading.
+};
+
+/// Holds only one part of a file's digits at a time.
+ClusterTables cluster_digits(const TpcJob& job, const DigitSource& digits, const FrameOptions& reading, bool packed,
+                             const tpc::Request& request = {});
+
+}  // namespace driftline::io

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "driftline/sim/lst_truth.hpp"
+#include "io/table/entry_cursor.hpp"
+
+namespace driftline::io {
+
+/// Asks for the same branches whatever the entry holds. Throws InputError if they contradict each other.
+sim::LabelledEvent event_at(EntryCursor& entry, bool with_truth);
+
+}  // namespace driftline::io

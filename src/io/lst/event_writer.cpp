@@ -1,0 +1,142 @@
+#include <arrow/table.h>
+
+#include <numeric>
+
+#include "driftline/io/lst/events.hpp"
+#include "io/lst/branches.hpp"
+#include "io/table/formats.hpp"
+#include "io/table/nested_values.hpp"
+
+namespace driftline::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+using Indices = std::vector<std::int32_t>;
+
+/// A table of a single row.
+class Entry {
+ public:
+  template <class T>
+  void add(const std::string& name, const T& value) {
+    const auto builder = builder_for<T>();
+    append_row(*builder, value);
+    fields_.push_back(arrow::field(name, builder->type()));
+    columns_.push_back(checked(builder->Finish()));
+  }
+
+  /// A visitor of branches that adds one member of every item.
+  template <class Item>
+  auto adding(const std::vector<Item>& items) {
+    return [&](const std::string& name, auto member) {
+      std::vector<std::remove_cvref_t<decltype(member(items.front()))>> values(items.size());
+      std::ranges::transform(items, values.begin(), member);
+      add(name, values);
+    };
+  }
+
+  [[nodiscard]] Table table() const { return arrow::Table::Make(arrow::schema(fields_), columns_); }
+
+ private:
+  arrow::FieldVector fields_;
+  arrow::ArrayVector columns_;
+};
+
+void add_seeds(Entry& entry, const std::vector<lst::Seed>& seeds) {
+  for_each_seed_branch(entry.adding(seeds));
+  const auto each_hit = [](auto field) {
+    return [field](const lst::Seed& seed) {
+      Indices values(seed.hit_count);
+      std::ranges::transform(std::span(seed.hits).first(seed.hit_count), values.begin(), field);
+      return values;
+    };
+  };
+  entry.adding(seeds)("see_hitIdx", each_hit(&lst::SeedHit::index));
+  entry.adding(seeds)("see_hitType",
+                      each_hit([](const lst::SeedHit& hit) { return hit.is_outer ? outer_hit_type : pixel_hit_type; }));
+}
+
+/// Makes a simulated hit for each particle of each hit, and notes the particle in `owners`.
+std::vector<Indices> simulated_hits(const sim::HitParticles& hits, std::size_t count, Indices& owners) {
+  std::vector<Indices> lists(count);
+  for (std::size_t hit = 0; hit < std::min(count, hits.size()); ++hit) {
+    for (const std::int32_t particle : hits[hit]) {
+      lists[hit].push_back(static_cast<std::int32_t>(owners.size()));
+      owners.push_back(particle);
+    }
+  }
+  return lists;
+}
+
+void add_truth(Entry& entry, const sim::LstTruth& truth, std::size_t outer_hits) {
+  const auto add = entry.adding(truth.particles);
+  for_each_particle_branch(add);
+  Indices own_vertex(truth.particles.size());
+  std::iota(own_vertex.begin(), own_vertex.end(), 0);
+  entry.add("sim_parentVtxIdx", own_vertex);
+  add("simvtx_x", [](const sim::Particle& particle) { return particle.vertex.x; });
+  add("simvtx_y", [](const sim::Particle& particle) { return particle.vertex.y; });
+  add("simvtx_z", [](const sim::Particle& particle) { return particle.vertex.z; });
+  Indices owners;
+  entry.add("ph2_simHitIdx", simulated_hits(truth.outer_hits, outer_hits, owners));
+  entry.add("pix_simHitIdx", simulated_hits(truth.pixel_hits, truth.pixel_hits.size(), owners));
+  entry.add("simhit_simTrkIdx", owners);
+}
+
+Table entry_of(const sim::LabelledEvent& labelled) {
+  const lst::Event& event = labelled.event;
+  Entry entry;
+  entry.add("run", event.id.run);
+  entry.add("lumi", event.id.lumi);
+  entry.add("event", event.id.event);
+  entry.add("ph2_detId", event.sensor);
+  entry.add("ph2_x", event.x);
+  entry.add("ph2_y", event.y);
+  entry.add("ph2_z", event.z);
+  add_seeds(entry, event.seeds);
+  add_truth(entry, labelled.truth, event.sensor.size());
+  return entry.table();
+}
+
+}  // namespace
+
+struct EventWriter::State {
+  explicit State(const fs::path& target) : path(target), file(target) {}
+
+  fs::path path;
+  PendingFile file;
+  std::unique_ptr<RowSink> sink;
+};
+
+EventWriter::EventWriter(const fs::path& path, const std::string& settings) : state_(std::make_unique<State>(path)) {
+  const auto schema = with_provenance(entry_of({}), settings)->schema();
+  writing(path, [&] {
+    state_->sink = event_format_of(path) == Format::root
+                       ? root_format().create(state_->file.path(), event_tree, *schema)
+                       : create_parquet(state_->file.open(), *schema);
+  });
+}
+
+EventWriter::EventWriter(EventWriter&&) noexcept = default;
+EventWriter& EventWriter::operator=(EventWriter&&) noexcept = default;
+EventWriter::~EventWriter() = default;
+
+void EventWriter::append(const sim::LabelledEvent& event) {
+  writing(state_->path, [&] { state_->sink->append(*entry_of(event)); });
+}
+
+void EventWriter::commit() {
+  writing(state_->path, [&] {
+    state_->sink->close();
+    state_->file.commit();
+  });
+}
+
+Table event_table(std::span<const sim::LabelledEvent> events) {
+  if (events.empty()) return entry_of({})->Slice(0, 0);
+  std::vector<Table> entries(events.size());
+  std::ranges::transform(events, entries.begin(), entry_of);
+  return checked(arrow::ConcatenateTables(entries));
+}
+
+}  // namespace driftline::io

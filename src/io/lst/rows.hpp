@@ -1,0 +1,77 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "io/lst/tables.hpp"
+#include "io/table/builder.hpp"
+
+// The objects of several events as the rows of one table.
+
+namespace driftline::io {
+
+/// An object with the event that it belongs to.
+template <class Object>
+struct Row {
+  const Object& object;
+  const lst::Result& result;
+  const sim::LabelledEvent& event;
+  std::int64_t number;
+  std::int32_t index;
+};
+
+/// `collection(result)` gives an event's objects. If there are more than `most_per_event`, evenly spaced ones are
+/// taken.
+template <class Object, class Collection>
+std::vector<Row<Object>> rows_of(const TrackedEvents& tracked, Collection collection,
+                                 std::size_t most_per_event = SIZE_MAX) {
+  std::vector<Row<Object>> rows;
+  for (std::size_t event = 0; event < tracked.results.size(); ++event) {
+    const std::vector<Object>& objects = collection(tracked.results[event]);
+    const std::size_t count = std::min(objects.size(), most_per_event);
+    for (std::size_t taken = 0; taken < count; ++taken) {
+      const std::size_t index = taken * objects.size() / count;
+      rows.push_back({objects[index], tracked.results[event], tracked.events[event],
+                      static_cast<std::int64_t>(tracked.first_number + event), static_cast<std::int32_t>(index)});
+    }
+  }
+  return rows;
+}
+
+template <class Object>
+auto collection(std::vector<Object> lst::Objects::* member) {
+  return [member](const lst::Result& result) -> const std::vector<Object>& { return result.objects.*member; };
+}
+
+inline auto collection(lst::ChainKind kind) {
+  return [kind](const lst::Result& result) -> const std::vector<lst::Chain>& { return result.objects.of_kind(kind); };
+}
+
+inline const char* table_name(lst::ChainKind kind) {
+  return std::array{"seeded_quintuplets", "seeded_triplets", "quintuplets", "triplets",
+                    "seeds"}[static_cast<std::size_t>(kind)];
+}
+
+template <class Field>
+auto of_object(Field field) {
+  return [field](const auto& row) { return std::invoke(field, row.object); };
+}
+
+template <class Object>
+TableBuilder numbered(const std::vector<Row<Object>>& rows) {
+  return TableBuilder().add("event", rows, &Row<Object>::number).add("index", rows, &Row<Object>::index);
+}
+
+inline std::vector<std::int32_t> hits_of(const Row<lst::Chain>& row) {
+  const auto doublets = std::span(row.object.mini_doublets).first(row.object.length);
+  return lst::hits_in(
+      doublets | std::views::transform([&](std::int32_t index) { return row.result.objects.mini_doublets[index]; }));
+}
+inline std::vector<std::int32_t> hits_of(const Row<lst::Track>& row) { return lst::hits_in(row.object.crossings); }
+
+template <class Object>
+std::int32_t input_seed_of(const Row<Object>& row) {
+  return row.object.seed < 0 ? -1 : row.result.objects.input_seeds[row.object.seed];
+}
+
+}  // namespace driftline::io

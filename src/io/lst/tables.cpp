@@ -1,0 +1,132 @@
+#include "io/lst/tables.hpp"
+
+#include "io/lst/rows.hpp"
+#include "lst/rules/fit_values.hpp"
+
+namespace driftline::io {
+namespace {
+
+using lst::Candidate;
+using lst::Chain;
+using lst::Track;
+
+/// A column of the lists that `list_of(row)` gives.
+template <class Rows, class ListOf>
+void add_lists(TableBuilder& table, const std::string& name, const Rows& rows, ListOf list_of) {
+  std::vector<std::int64_t> offsets{0};
+  std::vector<std::int64_t> values;
+  for (const auto& row : rows) {
+    std::ranges::copy(list_of(row), std::back_inserter(values));
+    offsets.push_back(std::ssize(values));
+  }
+  table.add_lists(name, std::move(offsets), std::move(values));
+}
+
+template <class Object>
+TableBuilder fitted(const std::vector<Row<Object>>& rows) {
+  TableBuilder table = numbered(rows);
+  const auto add = [&](const char* name, auto field) {
+    table.add(name, rows, [&](const Row<Object>& row) { return field(row.object.fit); });
+  };
+  table.add("seed", rows, input_seed_of<Object>);
+  add_lists(table, "hits", rows, [](const Row<Object>& row) { return hits_of(row); });
+  add("curvature", [](const auto& fit) { return fit.curvature; });
+  add("eta", [](const auto& fit) { return direction_of(fit).eta; });
+  add("phi", [](const auto& fit) { return direction_of(fit).phi; });
+  add("d0", [](const auto& fit) { return fit.d0; });
+  add("z0", [](const auto& fit) { return fit.z0; });
+  add("chi2", lst::chi2_of);
+  return table.add("score", rows, of_object(&Object::score));
+}
+
+Table chain_table(const std::vector<Row<Chain>>& rows) {
+  return fitted(rows)
+      .add("constituent_0", rows, [](const auto& row) { return row.object.constituents[0]; })
+      .add("constituent_1", rows, [](const auto& row) { return row.object.constituents[1]; })
+      .add("tight", rows, of_object(&Chain::tight))
+      .add("duplicate", rows, of_object(&Chain::duplicate))
+      .table();
+}
+
+Table track_table(const std::vector<Row<Track>>& rows) {
+  TableBuilder table = fitted(rows);
+  add_lists(table, "holes", rows, of_object(&Track::holes));
+  return table.add_text("built_as", rows, [](const auto& row) { return name_of(row.object.built_as); })
+      .add("chain", rows, of_object(&Track::index))
+      .add("passed", rows, of_object(&Track::passed))
+      .table();
+}
+
+}  // namespace
+
+Table candidate_table(const TrackedEvents& tracked) {
+  const auto rows =
+      rows_of<Candidate>(tracked, [](const lst::Result& result) -> const auto& { return result.candidates; });
+  TableBuilder table;
+  const auto add = [&](const char* name, auto field) { table.add(name, rows, of_object(field)); };
+  const auto add_floats = [&](std::initializer_list<std::pair<const char*, float Candidate::*>> fields) {
+    for (const auto& [name, field] : fields) add(name, field);
+  };
+  table.add("event", rows, &Row<Candidate>::number);
+  table.add_text("type", rows, [](const auto& row) { return name_of(row.object.type); });
+  add("seed", &Candidate::seed);
+  add_lists(table, "hits", rows, [](const auto& row) { return lst::hits_in(row.object.modules); });
+  add_floats({{"pt", &Candidate::pt},
+              {"eta", &Candidate::eta},
+              {"phi", &Candidate::phi},
+              {"d0", &Candidate::d0},
+              {"z0", &Candidate::z0}});
+  add("charge", &Candidate::charge);
+  add_floats({{"pt_error", &Candidate::pt_error},
+              {"eta_error", &Candidate::eta_error},
+              {"phi_error", &Candidate::phi_error},
+              {"d0_error", &Candidate::d0_error},
+              {"z0_error", &Candidate::z0_error},
+              {"chi2", &Candidate::chi2}});
+  add("ndof", &Candidate::degrees_of_freedom);
+  table.add_text("built_as", rows, [](const auto& row) { return name_of(row.object.built_as); });
+  add("index", &Candidate::index);
+  add("constituent_0", [](const Candidate& candidate) { return candidate.constituents[0]; });
+  add("constituent_1", [](const Candidate& candidate) { return candidate.constituents[1]; });
+  add_lists(table, "seed_hits", rows, [](const Row<Candidate>& row) {
+    const lst::Seed* seed = row.object.seed < 0 ? nullptr : &row.event.event.seeds[row.object.seed];
+    return (seed ? std::span(seed->hits).first(seed->hit_count) : std::span<const lst::SeedHit>{}) |
+           std::views::transform(&lst::SeedHit::index);
+  });
+  add_lists(table, "layers", rows,
+            [](const auto& row) { return row.object.modules | std::views::transform(&lst::ModuleHits::layer); });
+  add_lists(table, "modules", rows,
+            [](const auto& row) { return row.object.modules | std::views::transform(&lst::ModuleHits::module); });
+  add_floats({{"centre_x", &Candidate::centre_x}, {"centre_y", &Candidate::centre_y}, {"radius", &Candidate::radius}});
+  return table.add("run", rows, [](const auto& row) { return row.event.event.id.run; })
+      .add("lumi", rows, [](const auto& row) { return row.event.event.id.lumi; })
+      .add("event_number", rows, [](const auto& row) { return row.event.event.id.event; })
+      .table();
+}
+
+NamedTables object_tables(const TrackedEvents& tracked, const lst::TrackFinder& finder) {
+  using lst::MiniDoublet;
+  using lst::Segment;
+  const auto modules = finder.geometry().modules();
+  const auto doublets = rows_of<MiniDoublet>(tracked, collection(&lst::Objects::mini_doublets));
+  const auto segments = rows_of<Segment>(tracked, collection(&lst::Objects::segments));
+  NamedTables tables;
+  tables["mini_doublets"] =
+      numbered(doublets)
+          .add("module", doublets, [&](const auto& row) { return modules[row.object.module].id; })
+          .add("layer", doublets, [&](const auto& row) { return modules[row.object.module].layer; })
+          .add("anchor", doublets, [](const auto& row) { return row.object.hits[0]; })
+          .add("partner", doublets, [](const auto& row) { return row.object.hits[1]; })
+          .table();
+  tables["segments"] = numbered(segments)
+                           .add("inner", segments, of_object(&Segment::inner))
+                           .add("outer", segments, of_object(&Segment::outer))
+                           .add("curvature", segments, [](const auto& row) { return row.object.chord.curvature; })
+                           .table();
+  for (const lst::ChainKind kind : lst::chain_kinds)
+    tables[table_name(kind)] = chain_table(rows_of<Chain>(tracked, collection(kind)));
+  tables["tracks"] = track_table(rows_of<Track>(tracked, collection(&lst::Objects::tracks)));
+  return tables;
+}
+
+}  // namespace driftline::io

@@ -1,0 +1,71 @@
+#include "io/onnx/model.hpp"
+
+#include <arrow/buffer.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "io/file/arrow_status.hpp"
+#include "io/file/file.hpp"
+
+namespace driftline::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t most_inputs = 1 << 15;
+constexpr std::uintmax_t largest_file = 1 << 30;
+
+std::string read_part(const fs::path& path, std::uint64_t offset, std::size_t count) {
+  const auto file = open_file(path);
+  if (const std::uintmax_t size = fs::file_size(path); offset > size || count > size - offset) {
+    throw InputError(std::format("it has {} bytes, too few for {} at offset {}", size, count, offset));
+  }
+  return checked<InputError>(file->ReadAt(static_cast<std::int64_t>(offset), static_cast<std::int64_t>(count)))
+      ->ToString();
+}
+
+nn::Model read_dense(const OnnxSource& source) {
+  const auto read_external = [&](std::string_view location, std::uint64_t offset, std::size_t count) {
+    const fs::path name(location);
+    if (name.is_absolute() || std::ranges::count(name, "..") > 0) {
+      throw InputError("external data must lie in the model's folder");
+    }
+    return naming((source.folder / name).string(), [&] { return read_part(source.folder / name, offset, count); });
+  };
+  nn::Network network = nn::read_dense_onnx(source.bytes, {most_inputs, read_external});
+  nn::require_quantisable(network);
+  auto metadata = std::move(network.metadata);
+  return {source.name, std::move(network), std::move(metadata)};
+}
+
+}  // namespace
+
+nn::Model load_model(const OnnxSource& source, bool onnx_runtime) {
+  std::string place = source.name;
+  if (!onnx_runtime) {
+    try {
+      return read_dense(source);
+    } catch (const InputError& error) {
+      place += std::format(" is not for the fused path ({})", error.what());
+    }
+  }
+  return naming(place, [&] { return open_in_onnx_runtime(source); });
+}
+
+std::string read_model_file(const fs::path& path) {
+  return naming(path.string(), [&] {
+    const std::int64_t size = checked<InputError>(open_file(path)->GetSize());
+    if (std::cmp_greater(size, largest_file))
+      throw InputError(std::format("a network may have up to {} bytes", largest_file));
+    return read_part(path, 0, size);
+  });
+}
+
+nn::Model load_model(const fs::path& path, bool onnx_runtime, const Execution& execution) {
+  const std::string bytes = read_model_file(path);
+  return load_model({path.string(), std::as_bytes(std::span(bytes)), fs::absolute(path).parent_path(), execution},
+                    onnx_runtime);
+}
+
+}  // namespace driftline::io

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "io/lst/branches.hpp"
+#include "io/table/stream.hpp"
+
+namespace driftline::io {
+
+/// One entry of a tree, or row of a table, in the types that we need. Throws InputError naming the branch.
+/// Before the first entry every branch is empty, and asking for one opens it: advance() reads only those.
+class EntryCursor {
+ public:
+  explicit EntryCursor(std::unique_ptr<ColumnSource> source) : source_(std::move(source)) {}
+
+  [[nodiscard]] std::size_t entries() const { return source_->rows(); }
+  void advance();
+
+  /// Zero if there is no such branch.
+  template <class T>
+  T scalar_or_zero(const std::string& name);
+
+  template <class T>
+  std::vector<T> numbers(const std::string& name);
+
+  IndexLists lists(const std::string& name);
+
+ private:
+  struct Branch {
+    ColumnStream stream;
+    std::shared_ptr<arrow::Array> row;
+  };
+
+  const Branch& find(const std::string& name);
+  /// The elements of the branch's list in this entry.
+  std::shared_ptr<arrow::Array> elements(const std::string& name);
+
+  std::unique_ptr<ColumnSource> source_;
+  std::map<std::string, Branch> branches_;
+  bool in_step_ = true;
+};
+
+}  // namespace driftline::io

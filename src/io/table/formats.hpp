@@ -1,0 +1,54 @@
+#pragma once
+
+#include <string>
+#include <variant>
+
+#include "driftline/io/dense_array.hpp"
+#include "driftline/io/table.hpp"
+#include "io/file/file.hpp"
+#include "io/table/stream.hpp"
+#include "io/tpc/o2/files.hpp"
+
+// The readers throw InputError without the file's name, which their callers add.
+
+namespace driftline::io {
+
+using Wanted = std::span<const WantedColumn>;
+
+/// A column's name without letter case, quotes or padding.
+std::string plain_name(std::string_view name);
+bool is_wanted(std::string_view name, Wanted wanted);
+
+/// As read_table.
+Table read_any_table(const std::filesystem::path& path, Wanted wanted);
+
+Table read_csv(const std::filesystem::path& path, Wanted wanted);
+Table read_parquet(const std::filesystem::path& path, Wanted wanted);
+/// A structured array is a table.
+std::variant<Table, DenseArray> read_npy(const std::filesystem::path& path, Wanted wanted);
+
+void write_csv(const Table& table, const OutputStream& stream);
+void write_parquet(const Table& table, const OutputStream& stream);
+void write_npy(const Table& table, const OutputStream& stream);
+
+std::unique_ptr<ColumnSource> open_parquet(const std::filesystem::path& path);
+std::unique_ptr<RowSink> create_csv(const OutputStream& stream);
+std::unique_ptr<RowSink> create_parquet(const OutputStream& stream, const arrow::Schema& schema);
+
+/// All that needs ROOT. A tree's name may start with a folder.
+struct RootFormat {
+  Table (*read)(const std::filesystem::path& path, Wanted wanted);
+  std::unique_ptr<ColumnSource> (*open)(const std::filesystem::path& path, const std::string& tree);
+  std::unique_ptr<RowSink> (*create)(const std::filesystem::path& path, const std::string& tree,
+                                     const arrow::Schema& schema);
+  decltype(&root::o2_file_kind) o2_kind;
+  decltype(&root::open_o2_digits) open_o2_digits;
+  decltype(&root::open_o2_clusters) open_o2_clusters;
+  decltype(&root::create_o2_clusters) create_o2_clusters;
+};
+
+void set_root_format(const RootFormat& format);
+/// Throws InputError unless one has been set.
+const RootFormat& root_format();
+
+}  // namespace driftline::io

@@ -1,0 +1,135 @@
+#include <arrow/array/concatenate.h>
+#include <arrow/record_batch.h>
+#include <arrow/table.h>
+#include <arrow/util/byte_size.h>
+#include <parquet/arrow/reader.h>
+#include <parquet/arrow/writer.h>
+#include <parquet/metadata.h>
+
+#include <algorithm>
+
+#include "driftline/error.hpp"
+#include "io/file/arrow_status.hpp"
+#include "io/table/formats.hpp"
+
+namespace driftline::io {
+namespace {
+
+std::shared_ptr<parquet::ArrowWriterProperties> keeping_metadata() {
+  // Without the Arrow schema the table's metadata would not be written either.
+  return parquet::ArrowWriterProperties::Builder().store_schema()->build();
+}
+
+parquet::WriterProperties::Builder compressed_and_checked() {
+  parquet::WriterProperties::Builder builder;
+  builder.compression(arrow::Compression::ZSTD)->enable_page_checksum();
+  return builder;
+}
+
+class ParquetSource final : public ColumnSource {
+ public:
+  explicit ParquetSource(const std::filesystem::path& path) {
+    // Unbuffered, a column is loaded a row group at a time, and that may be the whole file.
+    parquet::ReaderProperties properties;
+    properties.enable_buffered_stream();
+    properties.set_page_checksum_verification(true);
+    parquet::arrow::FileReaderBuilder builder;
+    checked<InputError>(builder.Open(open_file(path), properties));
+    reader_ = checked<InputError>(builder.Build());
+    checked<InputError>(reader_->GetSchema(&schema_));
+    if (rows() < 0) throw InputError("the footer is damaged");
+  }
+
+  [[nodiscard]] std::int64_t rows() const override { return reader_->parquet_reader()->metadata()->num_rows(); }
+
+  [[nodiscard]] std::vector<std::string> names() const override { return schema_->field_names(); }
+  [[nodiscard]] const arrow::FieldVector& fields() const { return schema_->fields(); }
+
+  ColumnStream open(const std::string& name) override {
+    const std::vector<int> fields = schema_->GetAllFieldIndices(name);
+    if (fields.empty()) return {};
+    if (fields.size() > 1) throw InputError("there is more than one column of this name");
+    std::unique_ptr<parquet::arrow::ColumnReader> opened;
+    checked<InputError>(reader_->GetColumn(fields.front(), &opened));
+    return [column = std::shared_ptr(std::move(opened))](std::int64_t count) {
+      std::shared_ptr<arrow::ChunkedArray> batch;
+      checked<InputError>(column->NextBatch(count, &batch));
+      if (!batch || batch->length() != count) throw InputError("the column ends early");
+      checked<InputError>(batch->Validate());
+      return batch->num_chunks() == 1 ? batch->chunk(0) : checked(arrow::Concatenate(batch->chunks()));
+    };
+  }
+
+ private:
+  std::unique_ptr<parquet::arrow::FileReader> reader_;
+  std::shared_ptr<arrow::Schema> schema_;
+};
+
+class ParquetSink final : public RowSink {
+ public:
+  ParquetSink(OutputStream stream, const arrow::Schema& schema) : stream_(std::move(stream)) {
+    // Coordinates and indices rarely repeat, so a dictionary would only cost time.
+    const auto properties = compressed_and_checked().disable_dictionary()->build();
+    writer_ = checked(parquet::arrow::FileWriter::Open(schema, arrow::default_memory_pool(), stream_, properties,
+                                                       keeping_metadata()));
+  }
+
+  void append(const arrow::Table& rows) override {
+    // Small rows share a row group, because each one adds kilobytes to the footer.
+    constexpr std::int64_t full_group_bytes = 4 << 20;
+    if (group_bytes_ >= full_group_bytes) {
+      checked(writer_->NewBufferedRowGroup());
+      group_bytes_ = 0;
+    }
+    checked(writer_->WriteRecordBatch(*checked(rows.CombineChunksToBatch())));
+    group_bytes_ += arrow::util::TotalBufferSize(rows);
+  }
+
+  void close() override {
+    checked(writer_->Close());
+    checked(stream_->Close());
+  }
+
+ private:
+  OutputStream stream_;
+  std::unique_ptr<parquet::arrow::FileWriter> writer_;
+  std::int64_t group_bytes_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<ColumnSource> open_parquet(const std::filesystem::path& path) {
+  return std::make_unique<ParquetSource>(path);
+}
+
+std::unique_ptr<RowSink> create_parquet(const OutputStream& stream, const arrow::Schema& schema) {
+  return std::make_unique<ParquetSink>(stream, schema);
+}
+
+Table read_parquet(const std::filesystem::path& path, Wanted wanted) {
+  // Arrow reserves memory for all the rows that it is asked for, and a footer may claim any number.
+  constexpr std::int64_t most_rows_on_trust = 1 << 26;
+  ParquetSource source(path);
+  arrow::FieldVector fields;
+  arrow::ChunkedArrayVector columns;
+  for (const auto& field : source.fields()) {
+    if (!is_wanted(field->name(), wanted)) continue;
+    arrow::ArrayVector chunks;
+    naming(field->name(), [&] {
+      const ColumnStream next = source.open(field->name());
+      for (std::int64_t left = source.rows(); left > 0; left -= most_rows_on_trust)
+        chunks.push_back(next(std::min(left, most_rows_on_trust)));
+    });
+    fields.push_back(field);
+    columns.push_back(std::make_shared<arrow::ChunkedArray>(chunks, field->type()));
+  }
+  return arrow::Table::Make(arrow::schema(fields), columns);
+}
+
+void write_parquet(const Table& table, const OutputStream& stream) {
+  const auto properties = compressed_and_checked().build();
+  checked(parquet::arrow::WriteTable(*table, arrow::default_memory_pool(), stream,
+                                     parquet::DEFAULT_MAX_ROW_GROUP_LENGTH, properties, keeping_metadata()));
+}
+
+}  // namespace driftline::io

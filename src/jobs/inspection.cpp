@@ -1,0 +1,74 @@
+#include "driftline/jobs/inspection.hpp"
+
+#include <cmath>
+#include <format>
+
+#include "driftline/io/lst/events.hpp"
+#include "io/table/builder.hpp"
+#include "io/table/load.hpp"
+
+namespace driftline::io {
+namespace {
+
+WantedColumn::Type type_in_text(ColumnRequest::Kind kind) {
+  using enum ColumnRequest::Kind;
+  if (kind == text || kind == list) return WantedColumn::Type::text;
+  return kind == float32 ? WantedColumn::Type::float32 : WantedColumn::Type::number;
+}
+
+Table requested_columns(Columns& columns, std::span<const ColumnRequest> requests) {
+  TableBuilder table;
+  for (const auto& [name, kind, required] : requests) {
+    if (!required && !columns.has(name)) continue;
+    using enum ColumnRequest::Kind;
+    switch (kind) {
+      case int32: table.add(name, columns.get<std::int32_t>(name), std::identity()); break;
+      case float32: table.add(name, columns.get<float>(name), std::identity()); break;
+      case float64: table.add(name, columns.get<double>(name), std::identity()); break;
+      case text: table.add_text(name, columns.get_text(name), std::identity()); break;
+      case list: {
+        const tpc::LabelLists& lists = columns.get_labels(name);
+        table.add_lists(name, lists.offsets, lists.values);
+      }
+    }
+  }
+  return table.table();
+}
+
+Table seed_positions(std::span<const lst::Seed> seeds) {
+  const auto offset = [](const lst::Seed& seed) { return seed.dxy / std::hypot(seed.momentum.x, seed.momentum.y); };
+  return TableBuilder()
+      .add("x", seeds, [&](const lst::Seed& seed) { return -offset(seed) * seed.momentum.y; })
+      .add("y", seeds, [&](const lst::Seed& seed) { return offset(seed) * seed.momentum.x; })
+      .add("z", seeds, &lst::Seed::dz)
+      .add("last_x", seeds, [](const lst::Seed& seed) { return seed.last_position.x; })
+      .add("last_y", seeds, [](const lst::Seed& seed) { return seed.last_position.y; })
+      .add("last_z", seeds, [](const lst::Seed& seed) { return seed.last_position.z; })
+      .table();
+}
+
+}  // namespace
+
+Table load_columns(const TableSource& source, std::span<const ColumnRequest> requests, std::string_view item) {
+  std::vector<WantedColumn> wanted;
+  for (const auto& [name, kind, required] : requests) wanted.push_back({name, required, type_in_text(kind)});
+  return load(source, wanted, item, [&](Columns columns) { return requested_columns(columns, requests); });
+}
+
+std::map<std::string, Table> event_positions(const TableSource& events, std::int64_t number) {
+  EventReader reader(events, false);
+  if (number < 0 || std::cmp_greater_equal(number, reader.size())) {
+    const auto* path = std::get_if<std::filesystem::path>(&events);
+    throw InputError(std::format("{}there is no event {} among {} events, numbered from 0",
+                                 path != nullptr ? path->string() + ": " : "", number, reader.size()));
+  }
+  for (std::int64_t skipped = 0; skipped < number; ++skipped) reader.next();
+  const std::optional<sim::LabelledEvent> chosen = reader.next();
+  if (!chosen) throw InputError("the events end before their stated number");
+  const lst::Event& event = chosen->event;
+  return {{"event", event_table(std::span(&*chosen, 1))},
+          {"hits", TableBuilder().add("x", event.x).add("y", event.y).add("z", event.z).table()},
+          {"seeds", seed_positions(event.seeds)}};
+}
+
+}  // namespace driftline::io

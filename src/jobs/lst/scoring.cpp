@@ -1,0 +1,114 @@
+#include <format>
+#include <limits>
+
+#include "driftline/error.hpp"
+#include "driftline/io/lst/events.hpp"
+#include "driftline/jobs/inspection.hpp"
+#include "driftline/jobs/lst/job.hpp"
+#include "io/table/builder.hpp"
+#include "io/table/load.hpp"
+
+namespace driftline::io {
+namespace {
+
+using ByEvent = std::map<std::int32_t, std::vector<sim::ScoredCandidate>>;
+
+ByEvent candidates_in(Columns columns) {
+  const auto event = columns.get<std::int32_t>("event");
+  const std::vector<std::string> type = columns.get_text("type");
+  const auto seed = columns.get<std::int32_t>("seed");
+  const tpc::LabelLists& hits = columns.get_labels("hits");
+  const auto pt = columns.get<double>("pt");
+  const auto eta = columns.get<double>("eta");
+  const auto phi = columns.get<double>("phi");
+  ByEvent candidates;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    sim::ScoredCandidate& candidate =
+        candidates[event[i]].emplace_back(type[i], seed[i], std::vector<std::int32_t>{}, pt[i], eta[i], phi[i]);
+    for (const std::int64_t hit : hits[i])
+      candidate.hits.push_back(std::in_range<std::int32_t>(hit) ? static_cast<std::int32_t>(hit) : -1);
+  }
+  return candidates;
+}
+
+/// Calls `take` with each event and its candidates.
+template <class Take>
+void for_each_labelled_event(const TableSource& events, const TableSource& candidates, Take take) {
+  using Type = WantedColumn::Type;
+  ByEvent by_event =
+      load(candidates,
+           {{"event"}, {"type", true, Type::text}, {"seed"}, {"hits", true, Type::text}, {"pt"}, {"eta"}, {"phi"}},
+           "candidate", candidates_in);
+  EventReader reader(events, true);
+  for (const auto& [number, own] : by_event) {
+    if (number >= 0 && std::cmp_less(number, reader.size())) continue;
+    throw InputError(
+        std::format("a candidate names event {}, but there are {} events, numbered from 0", number, reader.size()));
+  }
+  for (std::int32_t number = 0; const auto event = reader.next(); ++number) take(*event, by_event[number]);
+}
+
+struct JudgedCandidate {
+  std::string type;
+  double pt;
+  double eta;
+  float radius;
+  bool in_acceptance;
+  bool counted;
+  bool fake;
+  bool duplicate;
+};
+
+Table particle_outcome_table(std::span<const sim::ParticleOutcome> particles) {
+  using sim::ParticleOutcome;
+  return TableBuilder()
+      .add("pt", particles, &ParticleOutcome::pt)
+      .add("eta", particles, &ParticleOutcome::eta)
+      .add("radius", particles, &ParticleOutcome::radius)
+      .add("wanted", particles, &ParticleOutcome::wanted)
+      .add("hard", particles, &ParticleOutcome::hard)
+      .add("prompt", particles, &ParticleOutcome::prompt)
+      .add("central", particles, &ParticleOutcome::central)
+      .add("found", particles, &ParticleOutcome::found)
+      .table();
+}
+
+Table candidate_outcome_table(std::span<const JudgedCandidate> candidates) {
+  return TableBuilder()
+      .add_text("type", candidates, [](const JudgedCandidate& candidate) { return candidate.type; })
+      .add("pt", candidates, &JudgedCandidate::pt)
+      .add("eta", candidates, &JudgedCandidate::eta)
+      .add("radius", candidates, &JudgedCandidate::radius)
+      .add("in_acceptance", candidates, &JudgedCandidate::in_acceptance)
+      .add("counted", candidates, &JudgedCandidate::counted)
+      .add("fake", candidates, &JudgedCandidate::fake)
+      .add("duplicate", candidates, &JudgedCandidate::duplicate)
+      .table();
+}
+
+}  // namespace
+
+std::vector<sim::LstScore::Figure> score_candidates(const TableSource& events, const TableSource& candidates) {
+  sim::LstScore score;
+  for_each_labelled_event(events, candidates, [&](const auto& event, const auto& own) { score.add(event, own); });
+  return score.figures();
+}
+
+std::map<std::string, Table> candidate_outcomes(const TableSource& events, const TableSource& candidates) {
+  std::vector<sim::ParticleOutcome> particles;
+  std::vector<JudgedCandidate> judged;
+  for_each_labelled_event(events, candidates, [&](const auto& event, std::span<const sim::ScoredCandidate> own) {
+    const sim::EventOutcomes outcomes = sim::judge_event(event, own);
+    std::ranges::copy_if(outcomes.particles, std::back_inserter(particles), &sim::ParticleOutcome::in_acceptance);
+    for (std::size_t index = 0; index < own.size(); ++index) {
+      const sim::CandidateOutcome& outcome = outcomes.candidates[index];
+      const float radius = outcome.fake() ? std::numeric_limits<float>::quiet_NaN()
+                                          : outcomes.particles[outcome.matches.front().particle].radius;
+      judged.push_back({own[index].type, own[index].pt, own[index].eta, radius, outcome.in_acceptance, outcome.counted,
+                        outcome.fake(), outcome.duplicate});
+    }
+  });
+  return {{"particles", particle_outcome_table(particles)}, {"candidates", candidate_outcome_table(judged)}};
+}
+
+}  // namespace driftline::io

@@ -1,0 +1,120 @@
+#include "driftline/jobs/tpc/job.hpp"
+
+#include "driftline/error.hpp"
+#include "driftline/io/tpc/channel_map.hpp"
+#include "driftline/io/tpc/geometry.hpp"
+#include "driftline/io/tpc/output.hpp"
+#include "driftline/tpc/raw_decoder.hpp"
+
+namespace driftline::io {
+
+const tpc::Summary& FoundClusters::summary() const {
+  return std::visit([](const auto& found) -> const tpc::Summary& { return found.summary; }, result);
+}
+
+Table FoundClusters::table() const {
+  const Table clusters = std::visit([&](const auto& found) { return cluster_table(found, has_labels); }, result);
+  return with_provenance(with_entry_column(clusters, entry), settings);
+}
+
+std::map<std::string, Table> FoundClusters::stages() const {
+  auto tables =
+      std::visit([](const auto& found) { return stage_tables(found.digit_states, found.noisy_pads); }, result);
+  for (auto& [name, table] : tables) table = with_entry_column(table, entry);
+  return tables;
+}
+
+std::vector<Setting> describe(TpcJobSettings& settings) {
+  std::vector<Setting> all = describe(settings.finder);
+  std::ranges::copy(describe(settings.pages), std::back_inserter(all));
+  return all;
+}
+
+TpcJob::TpcJob(const TpcOptions& options)
+    : settings_{tpc::Settings::preset(options.preset)},
+      execution_(options.execution),
+      networks_(load_networks(options.networks, options.execution)) {
+  settings_.finder = networks_.adapt(settings_.finder);
+  const std::vector<Setting> settings = describe(settings_);
+  configure(settings, options.config, options.assignments);
+  provenance_ = to_toml(settings);
+  if (options.geometry) geometry_ = load_pad_plane(*options.geometry);
+  if (options.gains) calibration_.gains = load_pad_values(*options.gains, "gain");
+  if (options.pedestals) calibration_.pedestals = load_pad_values(*options.pedestals, "pedestal");
+  if (options.channel_map) map_ = load_channel_map(*options.channel_map);
+  if (geometry_ || (!options.gains && !options.pedestals)) {
+    finder_for({});
+  } else {
+    // The calibration may be for the plane of a dense array, so only the rest can be checked now.
+    const tpc::ClusterFinder trial(tpc::Geometry::rectangular(1, 1), settings_.finder, {}, execution_, networks_);
+  }
+}
+
+FrameOptions TpcJob::frame_options(std::string axes, bool labels) const {
+  const bool sees_end = networks_.classifier || networks_.regressor || !settings_.finder.noisy_first_fragment_only;
+  return {.axes = std::move(axes),
+          .labels = labels,
+          .latest_time = sees_end && settings_.finder.last_time_bin < 0,
+          .pages = settings_.pages};
+}
+
+tpc::ClusterFinder TpcJob::finder_for(const LoadedDigits& digits) const {
+  tpc::Geometry geometry = geometry_.value_or(digits.geometry.value_or(tpc::Geometry::alice()));
+  const std::scoped_lock lock(mutex_);
+  if (finder_ && finder_->geometry() == geometry) return *finder_;
+  return finder_.emplace(std::move(geometry), settings_.finder, calibration_, execution_, networks_);
+}
+
+void TpcJob::cluster(const FramePart& part, tpc::Request request, FoundClusters& found) const {
+  const tpc::ClusterFinder finder = finder_for(part.digits);
+  request.latest_time = part.latest_time;
+  const auto find = [&](auto& result) {
+    if (part.pages) {
+      finder.find_in_pages(result, {part.pages->index, part.pages->bytes_of, map_ ? &*map_ : nullptr}, request);
+    } else if (part.place.empty()) {
+      finder.find_into(result, part.digits.view, request);
+    } else {
+      naming(part.place, [&] { finder.find_into(result, part.digits.view, request); });
+    }
+  };
+  std::visit(find, found.result);
+  found.has_labels = part.digits.view.has_labels();
+  found.entry = part.entry;
+  found.ends_frame = part.ends_frame;
+  found.settings = provenance_;
+  if (!found.summary().networks.empty()) found.settings += "# " + found.summary().networks + "\n";
+}
+
+Table TpcJob::digits_of(const FramePart& part) const {
+  tpc::Digits digits;
+  if (part.pages) {
+    for (int sector = 0; sector < tpc::raw::sectors; ++sector)
+      tpc::raw::decode_sector(*part.pages->index, sector, part.pages->bytes_of, map_ ? &*map_ : nullptr, digits);
+  } else {
+    const tpc::DigitView& view = part.digits.view;
+    for (std::size_t digit = 0; digit < view.size(); ++digit) digits.add(view.cell(digit), view.charge[digit]);
+    digits.labels = {{view.label_offsets.begin(), view.label_offsets.end()}, {view.labels.begin(), view.labels.end()}};
+  }
+  tpc::raw::Settings pages = settings_.pages;
+  return with_provenance(with_entry_column(digit_table(std::move(digits)), part.entry), to_toml(describe(pages)));
+}
+
+ClusterTables cluster_digits(const TpcJob& job, const DigitSource& digits, const FrameOptions& reading, bool packed,
+                             const tpc::Request& request) {
+  ClusterTables tables;
+  std::vector<Table> clusters;
+  std::map<std::string, std::vector<Table>> stages;
+  FoundClusters found(packed);
+  tables.warnings = for_each_part(digits, reading, [&](const FramePart& part) {
+    job.cluster(part, request, found);
+    clusters.push_back(found.table());
+    tables.summary += found.summary();
+    if (!request.digit_states) return;
+    for (const auto& [name, table] : found.stages()) stages[name].push_back(table);
+  });
+  tables.clusters = concatenate(clusters);
+  for (const auto& [name, parts] : stages) tables.stages[name] = concatenate(parts);
+  return tables;
+}
+
+}  // namespace driftline::io

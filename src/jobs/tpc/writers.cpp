@@ -1,0 +1,75 @@
+#include "driftline/jobs/tpc/writers.hpp"
+
+#include <utility>
+
+#include "driftline/io/tpc/channel_map.hpp"
+#include "io/file/arrow_status.hpp"
+#include "io/table/formats.hpp"
+
+namespace driftline::io {
+namespace {
+
+tpc::raw::Encoder encoder_for(const tpc::raw::Encoding& encoding, const std::optional<TableSource>& source) {
+  if (!source) return tpc::raw::Encoder(encoding);
+  const tpc::raw::ChannelMap map = load_channel_map(*source);
+  return tpc::raw::Encoder(encoding, &map);
+}
+
+}  // namespace
+
+ClusterWriter::ClusterWriter(std::filesystem::path path, bool branch_per_sector)
+    : path_(std::move(path)),
+      native_(path_ != "-" && naming(path_.string(), [&] { return format_of(path_); }) == Format::root),
+      branch_per_sector_(branch_per_sector),
+      table_(path_) {}
+
+ClusterWriter::~ClusterWriter() = default;
+
+void ClusterWriter::append(const FoundClusters& found, const std::optional<std::filesystem::path>& file) {
+  if (!native_) {
+    table_.append(file ? with_file_column(found.table(), *file) : found.table());
+    return;
+  }
+  writing(path_, [&] {
+    if (!o2_) o2_ = root_format().create_o2_clusters(path_, {found.has_labels, branch_per_sector_, found.settings});
+    o2_->append(std::get<tpc::PackedResult>(found.result).rows);
+    if (found.ends_frame) o2_->end_entry();
+  });
+}
+
+void ClusterWriter::commit() {
+  if (native_) {
+    writing(path_, [&] { o2_->commit(); });
+  } else {
+    table_.commit();
+  }
+}
+
+struct PageWriter::File {
+  explicit File(const std::filesystem::path& path) : pending(path), stream(pending.open()) {}
+
+  PendingFile pending;
+  OutputStream stream;
+};
+
+PageWriter::PageWriter(std::filesystem::path path, const tpc::raw::Encoding& encoding,
+                       const std::optional<TableSource>& map)
+    : path_(std::move(path)), encoder_(encoder_for(encoding, map)) {
+  writing(path_, [&] { file_ = std::make_unique<File>(path_); });
+}
+
+PageWriter::~PageWriter() = default;
+
+void PageWriter::append(const tpc::DigitView& digits) {
+  const std::vector<std::uint8_t> pages = encoder_.encode(digits);
+  if (!pages.empty()) writing(path_, [&] { checked(file_->stream->Write(pages.data(), std::ssize(pages))); });
+}
+
+void PageWriter::commit() {
+  writing(path_, [&] {
+    checked(file_->stream->Close());
+    file_->pending.commit();
+  });
+}
+
+}  // namespace driftline::io
