@@ -7,8 +7,8 @@
 
 #include "driftline/jobs/lst/job.hpp"
 #include "driftline/jobs/tpc/job.hpp"
-#include "driftline/sim/lst_simulation.hpp"
-#include "driftline/sim/tpc_simulation.hpp"
+#include "driftline/sim/tpc/simulation.hpp"
+#include "driftline/sim/tracker/simulation.hpp"
 #include "driftline/tpc/raw_encoder.hpp"
 
 namespace driftline::cli {

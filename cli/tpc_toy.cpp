@@ -7,7 +7,7 @@
 #include "driftline/io/tpc/geometry.hpp"
 #include "driftline/io/tpc/output.hpp"
 #include "driftline/jobs/tpc/writers.hpp"
-#include "driftline/sim/tpc_score.hpp"
+#include "driftline/truth/tpc/score.hpp"
 
 namespace driftline::cli {
 

@@ -3,7 +3,7 @@
 #include <iostream>
 
 #include "driftline/lst/track_finder.hpp"
-#include "driftline/sim/lst_simulation.hpp"
+#include "driftline/sim/tracker/simulation.hpp"
 
 int main() try {
   namespace lst = driftline::lst;

@@ -88,10 +88,10 @@ target_link_libraries(driftline_lst PUBLIC driftline_nn PRIVATE driftline_simd)
 target_compile_options(driftline_lst PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno>)
 
 driftline_library(sim
-  sim/lst_explanation.cpp sim/lst_generator.cpp sim/lst_inner_tracker.cpp sim/lst_match.cpp sim/lst_physics.cpp
-  sim/lst_readout.cpp sim/lst_score.cpp sim/lst_seed_fit.cpp sim/lst_seeding.cpp sim/lst_sensors.cpp
-  sim/lst_simulation.cpp sim/lst_transport.cpp sim/random.cpp sim/tpc_score.cpp sim/tpc_signal.cpp
-  sim/tpc_simulation.cpp sim/tpc_tracks.cpp)
+  truth/tracker/explanation.cpp sim/tracker/generator.cpp sim/tracker/inner_tracker.cpp truth/tracker/match.cpp sim/tracker/physics.cpp
+  sim/tracker/readout.cpp truth/tracker/score.cpp sim/tracker/seed_fit.cpp sim/tracker/seeding.cpp sim/tracker/sensors.cpp
+  sim/tracker/simulation.cpp sim/tracker/transport.cpp sim/random.cpp truth/tpc/score.cpp sim/tpc/signal.cpp
+  sim/tpc/simulation.cpp sim/tpc/tracks.cpp)
 target_link_libraries(driftline_sim PUBLIC driftline_lst driftline_tpc)
 
 if(DRIFTLINE_ARROW)

@@ -1,6 +1,6 @@
 #include "core/executor.hpp"
 #include "driftline/lst/track_finder.hpp"
-#include "driftline/sim/lst_simulation.hpp"
+#include "driftline/sim/tracker/simulation.hpp"
 #include "measure.hpp"
 
 namespace driftline::bench::for_lst {

@@ -1,4 +1,4 @@
-#include "driftline/sim/tpc_simulation.hpp"
+#include "driftline/sim/tpc/simulation.hpp"
 #include "driftline/tpc/raw_encoder.hpp"
 #include "gpu/device.hpp"
 #include "measure.hpp"

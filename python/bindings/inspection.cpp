@@ -6,7 +6,7 @@
 #include "driftline/io/lst/geometry.hpp"
 #include "driftline/io/tpc/geometry.hpp"
 #include "driftline/io/tpc/input.hpp"
-#include "driftline/sim/tpc_score.hpp"
+#include "driftline/truth/tpc/score.hpp"
 
 namespace driftline::python {
 namespace {

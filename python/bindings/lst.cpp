@@ -2,7 +2,7 @@
 #include "driftline/io/lst/events.hpp"
 #include "driftline/io/lst/geometry.hpp"
 #include "driftline/jobs/lst/job.hpp"
-#include "driftline/sim/lst_simulation.hpp"
+#include "driftline/sim/tracker/simulation.hpp"
 #include "interruption.hpp"
 #include "record.hpp"
 

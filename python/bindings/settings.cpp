@@ -1,8 +1,8 @@
 #include "driftline/lst/settings.hpp"
 #include "bindings.hpp"
 #include "driftline/jobs/tpc/job.hpp"
-#include "driftline/sim/lst_simulation.hpp"
-#include "driftline/sim/tpc_simulation.hpp"
+#include "driftline/sim/tpc/simulation.hpp"
+#include "driftline/sim/tracker/simulation.hpp"
 
 namespace driftline::python {
 namespace {

@@ -6,7 +6,7 @@
 #include "driftline/io/tpc/output.hpp"
 #include "driftline/jobs/tpc/job.hpp"
 #include "driftline/jobs/tpc/writers.hpp"
-#include "driftline/sim/tpc_score.hpp"
+#include "driftline/truth/tpc/score.hpp"
 #include "interruption.hpp"
 #include "record.hpp"
 

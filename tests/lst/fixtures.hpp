@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "driftline/lst/track_finder.hpp"
-#include "driftline/sim/lst_score.hpp"
-#include "driftline/sim/lst_simulation.hpp"
-#include "sim/lst_sensors.hpp"
+#include "driftline/sim/tracker/simulation.hpp"
+#include "driftline/truth/tracker/score.hpp"
+#include "sim/tracker/sensors.hpp"
 #include "support.hpp"
 
 namespace driftline::lst {

@@ -2,7 +2,7 @@
 #include <numbers>
 #include <set>
 
-#include "driftline/sim/lst_explanation.hpp"
+#include "driftline/truth/tracker/explanation.hpp"
 #include "lst/fixtures.hpp"
 
 namespace driftline::lst {

@@ -3,9 +3,9 @@
 #include <map>
 #include <set>
 
-#include "driftline/sim/lst_score.hpp"
-#include "driftline/sim/lst_simulation.hpp"
-#include "sim/lst_readout.hpp"
+#include "driftline/sim/tracker/simulation.hpp"
+#include "driftline/truth/tracker/score.hpp"
+#include "sim/tracker/readout.hpp"
 #include "support.hpp"
 
 namespace driftline::sim {

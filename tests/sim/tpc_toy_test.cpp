@@ -1,7 +1,7 @@
 #include <cmath>
 
-#include "driftline/sim/tpc_score.hpp"
 #include "driftline/tpc/cluster_finder.hpp"
+#include "driftline/truth/tpc/score.hpp"
 #include "support.hpp"
 
 namespace driftline::sim {

@@ -3,8 +3,8 @@
 #include <thread>
 
 #include "driftline/lst/track_finder.hpp"
-#include "driftline/sim/lst_simulation.hpp"
-#include "driftline/sim/tpc_simulation.hpp"
+#include "driftline/sim/tpc/simulation.hpp"
+#include "driftline/sim/tracker/simulation.hpp"
 #include "driftline/tpc/cluster_finder.hpp"
 #include "support.hpp"
 

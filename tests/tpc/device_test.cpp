@@ -1,5 +1,5 @@
 // What only the GPU's back ends have: pieces, limited memory, and digits and clusters that stay on the device.
-#include "driftline/sim/tpc_simulation.hpp"
+#include "driftline/sim/tpc/simulation.hpp"
 #include "tpc/device_digits.hpp"
 #include "tpc/random_frames.hpp"
 #include "tpc/raw_support.hpp"

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "driftline/sim/tpc_simulation.hpp"
+#include "driftline/sim/tpc/simulation.hpp"
 #include "tpc/neural/fused_network.hpp"
 #include "tpc/random_frames.hpp"
 #include "tpc/scripted_runner.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driftline/sim/lst_truth.hpp"
+#include "driftline/truth/tracker/particles.hpp"
 #include "io/table/entry_cursor.hpp"
 
 namespace driftline::io {

@@ -6,7 +6,7 @@
 
 #include "driftline/io/table.hpp"
 #include "driftline/lst/track_finder.hpp"
-#include "driftline/sim/lst_truth.hpp"
+#include "driftline/truth/tracker/particles.hpp"
 
 namespace driftline::io {
 

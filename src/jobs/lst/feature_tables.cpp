@@ -1,7 +1,7 @@
 #include <cmath>
 #include <format>
 
-#include "driftline/sim/lst_score.hpp"
+#include "driftline/truth/tracker/score.hpp"
 #include "io/lst/rows.hpp"
 #include "lst/rules/fit_values.hpp"
 

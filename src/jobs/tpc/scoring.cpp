@@ -2,8 +2,8 @@
 
 #include "driftline/io/tpc/frames.hpp"
 #include "driftline/jobs/inspection.hpp"
-#include "driftline/sim/tpc_score.hpp"
 #include "driftline/tpc/cluster.hpp"
+#include "driftline/truth/tpc/score.hpp"
 #include "io/table/builder.hpp"
 #include "io/table/load.hpp"
 

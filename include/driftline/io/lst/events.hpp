@@ -8,7 +8,7 @@
 #include <string>
 
 #include "driftline/io/table.hpp"
-#include "driftline/sim/lst_truth.hpp"
+#include "driftline/truth/tracker/particles.hpp"
 
 // Events have the branches of CMS's trackingNtuple: in a .root file as the tree trackingNtuple/tree, and in Parquet or
 // in memory as a table with one row per event.

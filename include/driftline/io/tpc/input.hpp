@@ -9,7 +9,7 @@
 
 #include "driftline/io/dense_array.hpp"
 #include "driftline/io/table.hpp"
-#include "driftline/sim/tpc_simulation.hpp"
+#include "driftline/sim/tpc/simulation.hpp"
 #include "driftline/tpc/digits.hpp"
 
 namespace driftline::io {

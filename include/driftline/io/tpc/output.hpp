@@ -5,7 +5,7 @@
 #include <string>
 
 #include "driftline/io/table.hpp"
-#include "driftline/sim/tpc_simulation.hpp"
+#include "driftline/sim/tpc/simulation.hpp"
 #include "driftline/tpc/result.hpp"
 
 // docs/files.md lists the columns.

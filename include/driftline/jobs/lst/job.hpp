@@ -9,8 +9,8 @@
 #include "driftline/io/config.hpp"
 #include "driftline/io/table.hpp"
 #include "driftline/lst/track_finder.hpp"
-#include "driftline/sim/lst_explanation.hpp"
-#include "driftline/sim/lst_score.hpp"
+#include "driftline/truth/tracker/explanation.hpp"
+#include "driftline/truth/tracker/score.hpp"
 
 // Tracking from files or tables to tables, as the command line and Python offer it. docs/files.md lists the columns.
 

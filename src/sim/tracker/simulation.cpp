@@ -1,0 +1,86 @@
+#include "driftline/sim/tracker/simulation.hpp"
+
+#include <format>
+#include <utility>
+
+#include "core/executor.hpp"
+#include "core/progress_meter.hpp"
+#include "driftline/error.hpp"
+#include "sim/tracker/generator.hpp"
+#include "sim/tracker/seeding.hpp"
+#include "sim/tracker/transport.hpp"
+
+namespace driftline::sim {
+namespace {
+
+LstSettings checked(LstSettings settings) {
+  for (const Setting& setting : describe(settings)) setting.check();
+  return settings;
+}
+
+}  // namespace
+
+Workload workload_named(std::string_view name) {
+  if (name == "muons") return Workload::muons;
+  if (name == "displaced") return Workload::displaced;
+  if (name == "jets") return Workload::jets;
+  if (name == "collisions" || name == "pileup" || name == "pile-up" || name == "ttbar") return Workload::collisions;
+  throw InputError(std::format("there is no workload '{}': choose muons, displaced, jets or pileup", name));
+}
+
+std::vector<Setting> describe(LstSettings& settings) {
+  return {
+      {settings.seed, {"seed", "", 0, UINT32_MAX, "", "The same seed gives the same events"}},
+      {settings.events, {"events", "", 1, 1e9, "", "How many events to make"}},
+      {settings.pileup,
+       {"pileup", "", -1, 1000, "", "Mean further collisions; if negative, 200 for collisions, else 0"}},
+      {settings.field, {"field", "", 0.1, 20, "T", "The uniform field along +z"}},
+      {settings.material, {"material", "", 0, 3, "", "Scales scattering, energy loss and interactions"}},
+      {settings.inefficiency, {"inefficiency", "", 0, 1, "", "The chance that a sensor misses a particle"}},
+      {settings.background, {"background", "", 0, 5, "", "Scales the soft electrons, whose hits have no truth"}},
+      {settings.misalignment, {"misalignment", "", 0, 0.1, "cm", "Each module is out of place by this much per axis"}},
+      {settings.dead_modules, {"dead_modules", "", 0, 1, "", "The share of modules that give no hits"}},
+  };
+}
+
+struct LstSimulation::Setup {
+  LstSettings settings;
+  tracker::SensorGrid sensors;
+};
+
+LstSimulation::LstSimulation(const lst::Geometry& geometry, const LstSettings& settings)
+    : setup_(std::make_shared<const Setup>(Setup{checked(settings), tracker::SensorGrid(geometry, settings)})) {}
+
+LabelledEvent LstSimulation::event(std::size_t number) const {
+  const auto& [settings, sensors] = *setup_;
+  Random random{settings.seed, number};
+  tracker::Traces traces = tracker::transport(tracker::generate(settings, random), sensors, settings, random);
+
+  LabelledEvent result;
+  result.event.id = {1, 1, number + 1};
+  result.event.seeds = tracker::find_seeds(traces.pixel_hits, settings.field, random);
+  tracker::read_out(sensors, std::move(traces.deposits), result);
+  result.truth.particles = std::move(traces.particles);
+  HitParticles& pixel_truth = result.truth.pixel_hits;
+  for (const tracker::PixelHit& hit : traces.pixel_hits) {
+    pixel_truth.particles.push_back(hit.particle);
+    pixel_truth.offsets.push_back(static_cast<std::int32_t>(pixel_truth.particles.size()));
+  }
+  return result;
+}
+
+void LstSimulation::for_each_event(const std::function<void(LabelledEvent)>& take, int threads,
+                                   const Progress& progress) const {
+  const Executor executor(threads);
+  const auto events = static_cast<std::size_t>(setup_->settings.events);
+  ProgressMeter meter(progress, events);
+  std::vector<LabelledEvent> batch;
+  for (std::size_t first = 0; first < events; first += batch.size()) {
+    batch.resize(std::min<std::size_t>(executor.threads(), events - first));
+    executor.for_each(batch.size(), [&](std::size_t index) { batch[index] = event(first + index); });
+    for (LabelledEvent& made : batch) take(std::move(made));
+    meter.advance(batch.size());
+  }
+}
+
+}  // namespace driftline::sim

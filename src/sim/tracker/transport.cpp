@@ -1,0 +1,132 @@
+#include "sim/tracker/transport.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace driftline::sim::tracker {
+namespace {
+
+/// In radiation lengths, with a share of the supports and services.
+constexpr double sensor_thickness = 0.016;
+/// A layer is not infinitely wide, so a grazing track sees only so much of it.
+constexpr double least_incidence = 0.1;
+constexpr double least_truth_momentum = 0.02;
+/// Curlers are dropped after this many turns, and anything after this many surfaces.
+constexpr double most_turns = 2;
+constexpr int most_crossings = 300;
+/// Pixel modules overlap, so some tracks leave a second hit a little deeper in the layer.
+constexpr double overlap_share = 0.22;
+constexpr double overlap_depth = 0.2;
+// Soft electrons per crossing of a sensor.
+constexpr double delta_ray_chance = 0.02;
+constexpr double stray_chance = 0.38;
+
+class Transport {
+ public:
+  Transport(const SensorGrid& sensors, const LstSettings& settings, Random& random)
+      : sensors_(&sensors), settings_(settings), random_(&random) {}
+
+  Traces run(std::span<const Traveller> particles) && {
+    // Products go right after their parent, while the sensors near it are still in the cache.
+    waiting_.assign(particles.rbegin(), particles.rend());
+    while (!waiting_.empty()) {
+      const Traveller particle = waiting_.back();
+      waiting_.pop_back();
+      follow(particle, record(particle));
+    }
+    return std::move(traces_);
+  }
+
+ private:
+  std::int32_t record(const Traveller& particle) {
+    const Vector& momentum = particle.momentum;
+    if (particle.charge == 0 || momentum.norm() < least_truth_momentum) return no_truth;
+    traces_.particles.push_back({.pt = static_cast<float>(momentum.transverse()),
+                                 .eta = static_cast<float>(momentum.eta()),
+                                 .phi = static_cast<float>(momentum.phi()),
+                                 .charge = particle.charge,
+                                 .pdg_id = particle.charge * particle.species.pdg_id,
+                                 .collision = particle.collision,
+                                 .bunch_crossing = 0,
+                                 .vertex = particle.position.rounded()});
+    return static_cast<std::int32_t>(traces_.particles.size() - 1);
+  }
+
+  void follow(Traveller particle, std::int32_t label) {
+    double angle_left = most_turns * full_turn;
+    double total_thickness = 0;
+    for (int crossing = 0; crossing < most_crossings; ++crossing) {
+      const Helix helix(particle.position, particle.momentum, particle.charge, settings_.field);
+      const double reach = particle.charge == 0 ? HUGE_VAL : angle_left / std::abs(helix.turn_rate());
+      const std::optional<InnerCrossing> inner = next_inner_crossing(helix);
+      const auto outer = sensors_->next_crossing(helix, inner ? std::min(inner->path, reach) : reach);
+      const auto arrive = [&](double path, const Vector& normal, double thickness) {
+        angle_left -= std::abs(helix.turn_rate()) * path;
+        particle.position = helix.position(path);
+        particle.momentum = particle.momentum.norm() * helix.direction(path);
+        const double crossed = settings_.material * thickness / incidence(particle, normal);
+        total_thickness += crossed;
+        return crossed;
+      };
+      double thickness = 0;
+      if (outer) {
+        thickness = arrive(outer->path, (*sensors_)[outer->plane].normal, sensor_thickness);
+        if (particle.charge != 0) hit_sensor(particle, label, outer->plane);
+      } else if (inner && inner->path < reach) {
+        thickness = arrive(inner->path, inner->normal, inner->thickness);
+        if (inner->layer >= 0 && label != no_truth) {
+          hit_pixels({particle.position, thickness, total_thickness, inner->layer, label});
+          const double deeper = inner->path + overlap_depth / incidence(particle, inner->normal);
+          if (random_->chance(overlap_share))
+            hit_pixels({helix.position(deeper), thickness, total_thickness, inner->layer, label});
+        }
+      } else {
+        return;
+      }
+      if (!pass_through(particle, thickness, waiting_, *random_)) return;
+    }
+  }
+
+  static double incidence(const Traveller& particle, const Vector& normal) {
+    return std::max(least_incidence, std::abs(dot(particle.momentum.unit(), normal)));
+  }
+
+  void hit_pixels(PixelHit hit) {
+    if (random_->chance(settings_.inefficiency)) return;
+    hit.position = hit.position + pixel_resolution * Vector{random_->normal(), random_->normal(), random_->normal()};
+    traces_.pixel_hits.push_back(hit);
+  }
+
+  void hit_sensor(const Traveller& particle, std::int32_t label, std::uint32_t plane) {
+    if (!random_->chance(settings_.inefficiency))
+      traces_.deposits.push_back(deposit_at(*sensors_, plane, particle.position, particle.momentum, label));
+    if (label == no_truth) return;
+    if (random_->chance(settings_.background * delta_ray_chance)) add_soft_electron(particle.position);
+    // Strays stand for the debris of showers, which muons do not start. Tying them to hits gives them the same profile.
+    if (particle.species == muon || !random_->chance(settings_.background * stray_chance)) return;
+    const SensorPlane& sensor = (*sensors_)[plane];
+    const double across = sensor.width * random_->uniform(-0.5, 0.5);
+    const double along = sensor.length * random_->uniform(-0.5, 0.5);
+    add_soft_electron(sensor.point(across, along) + random_->uniform(-0.5, 0.5) * sensor.normal);
+  }
+
+  void add_soft_electron(const Vector& position) {
+    const double momentum = log_uniform(0.002, least_truth_momentum, *random_);
+    waiting_.push_back({electron, -1, position, momentum * random_direction(*random_), 0});
+  }
+
+  const SensorGrid* sensors_;
+  LstSettings settings_;
+  Random* random_;
+  std::vector<Traveller> waiting_;
+  Traces traces_;
+};
+
+}  // namespace
+
+Traces transport(std::span<const Traveller> particles, const SensorGrid& sensors, const LstSettings& settings,
+                 Random& random) {
+  return Transport(sensors, settings, random).run(particles);
+}
+
+}  // namespace driftline::sim::tracker

@@ -1,0 +1,125 @@
+#include "driftline/truth/tpc/score.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <format>
+#include <limits>
+#include <numeric>
+#include <tuple>
+
+#include "driftline/error.hpp"
+
+namespace driftline::sim {
+namespace {
+
+constexpr double furthest_match = 1.5;
+constexpr double precise_match = 0.25;
+constexpr float least_wanted_q_max = 6;
+constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+
+struct Pair {
+  double distance;
+  std::size_t first;
+  std::size_t second;
+};
+
+void require_finite(const RowPosition& position, std::string_view what, std::size_t index) {
+  if (std::isfinite(position.pad) && std::isfinite(position.time)) return;
+  throw InputError(
+      std::format("{} {} is at pad {}, time {}, which is not finite", what, index, position.pad, position.time));
+}
+
+double distance_between(const RowPosition& one, const RowPosition& other) {
+  return std::hypot(other.pad - one.pad, other.time - one.time);
+}
+
+std::vector<Pair> pairs_nearest_first(std::span<const RowPosition> first, std::span<const RowPosition> second) {
+  const auto key = [&](std::size_t index) {
+    return std::tuple(second[index].sector, second[index].row, second[index].time);
+  };
+  std::vector<std::size_t> by_time(second.size());
+  std::iota(by_time.begin(), by_time.end(), 0);
+  std::ranges::sort(by_time, {}, key);
+  std::vector<Pair> pairs;
+  for (std::size_t index = 0; index < first.size(); ++index) {
+    const auto& [sector, row, pad, time] = first[index];
+    auto near = std::ranges::lower_bound(by_time, std::tuple(sector, row, time - furthest_match), {}, key);
+    for (; near != by_time.end() && key(*near) <= std::tuple(sector, row, time + furthest_match); ++near) {
+      const double distance = distance_between(first[index], second[*near]);
+      if (distance <= furthest_match) pairs.push_back({distance, index, *near});
+    }
+  }
+  std::ranges::sort(pairs, {}, [](const Pair& pair) { return std::tuple(pair.distance, pair.first, pair.second); });
+  return pairs;
+}
+
+double percentile_68(std::vector<double> values) {
+  if (values.empty()) return not_a_number;
+  std::ranges::sort(values);
+  const double place = 0.68 * static_cast<double>(values.size() - 1);
+  const auto below = static_cast<std::size_t>(place);
+  return std::lerp(values[below], values[std::min(below + 1, values.size() - 1)], place - std::floor(place));
+}
+
+double share(std::size_t part, std::size_t whole) {
+  return whole == 0 ? not_a_number : static_cast<double>(part) / static_cast<double>(whole);
+}
+
+}  // namespace
+
+std::vector<std::pair<std::string_view, double>> TpcScore::figures() const {
+  return {{"clusters", static_cast<double>(clusters)},
+          {"efficiency", efficiency},
+          {"fake_rate", fake_rate},
+          {"precise", precise},
+          {"pad_error", pad_error},
+          {"time_error", time_error}};
+}
+
+bool is_wanted(const Crossing& crossing) { return !crossing.looper && crossing.q_max >= least_wanted_q_max; }
+
+std::vector<std::int64_t> pair_positions(std::span<const RowPosition> first, std::span<const RowPosition> second) {
+  std::vector<std::int64_t> partners(first.size(), -1);
+  std::vector<bool> taken(second.size());
+  for (const Pair& pair : pairs_nearest_first(first, second)) {
+    if (partners[pair.first] >= 0 || taken[pair.second]) continue;
+    partners[pair.first] = static_cast<std::int64_t>(pair.second);
+    taken[pair.second] = true;
+  }
+  return partners;
+}
+
+std::vector<std::int64_t> match_clusters(std::span<const Crossing> truth, std::span<const RowPosition> clusters) {
+  std::vector<RowPosition> crossings(truth.size());
+  std::ranges::transform(truth, crossings.begin(), &Crossing::position);
+  for (std::size_t index = 0; index < truth.size(); ++index) require_finite(crossings[index], "crossing", index);
+  for (std::size_t index = 0; index < clusters.size(); ++index) require_finite(clusters[index], "cluster", index);
+  return pair_positions(crossings, clusters);
+}
+
+TpcScore score_clusters(std::span<const Crossing> truth, std::span<const RowPosition> clusters) {
+  const std::vector<std::int64_t> partners = match_clusters(truth, clusters);
+  std::vector<double> pad_residuals;
+  std::vector<double> time_residuals;
+  std::size_t matched = 0;
+  std::size_t precise = 0;
+  for (std::size_t index = 0; index < truth.size(); ++index) {
+    if (partners[index] < 0) continue;
+    ++matched;
+    if (!is_wanted(truth[index])) continue;
+    const RowPosition& crossing = truth[index].position;
+    const RowPosition& cluster = clusters[partners[index]];
+    pad_residuals.push_back(std::abs(cluster.pad - crossing.pad));
+    time_residuals.push_back(std::abs(cluster.time - crossing.time));
+    if (distance_between(crossing, cluster) < precise_match) ++precise;
+  }
+  const std::size_t wanted = std::ranges::count_if(truth, is_wanted);
+  return {.clusters = clusters.size(),
+          .efficiency = share(pad_residuals.size(), wanted),
+          .fake_rate = share(clusters.size() - matched, clusters.size()),
+          .precise = share(precise, wanted),
+          .pad_error = percentile_68(std::move(pad_residuals)),
+          .time_error = percentile_68(std::move(time_residuals))};
+}
+
+}  // namespace driftline::sim
