@@ -9,7 +9,7 @@
 #include "driftline/jobs/tpc/job.hpp"
 #include "driftline/sim/tpc/simulation.hpp"
 #include "driftline/sim/tracker/simulation.hpp"
-#include "driftline/tpc/raw_encoder.hpp"
+#include "driftline/tpc/raw/encoder.hpp"
 
 namespace driftline::cli {
 

@@ -3,7 +3,7 @@
 #include <iostream>
 
 #include "driftline/tpc/cluster_stream.hpp"
-#include "driftline/tpc/raw_encoder.hpp"
+#include "driftline/tpc/raw/encoder.hpp"
 
 namespace tpc = driftline::tpc;
 

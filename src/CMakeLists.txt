@@ -52,8 +52,8 @@ driftline_kernels(nn nn/cuda/later_layer.cu)
 target_link_libraries(driftline_nn PUBLIC driftline_gpu PRIVATE driftline_simd)
 
 driftline_library(tpc
-  tpc/backlog.cpp tpc/cell_order.cpp tpc/cluster_finder.cpp tpc/cluster_stream.cpp tpc/digit_checks.cpp tpc/engine.cpp
-  tpc/geometry.cpp tpc/labels.cpp tpc/reference.cpp tpc/regular_input.cpp tpc/settings.cpp tpc/setup.cpp
+  tpc/stream/backlog.cpp tpc/cell_order.cpp tpc/cluster_finder.cpp tpc/stream/cluster_stream.cpp tpc/digit_checks.cpp tpc/engine.cpp
+  tpc/geometry.cpp tpc/labels.cpp tpc/reference/finder.cpp tpc/regular_input.cpp tpc/settings.cpp tpc/setup.cpp
   tpc/summary.cpp
   tpc/neural/fused_network.cpp tpc/neural/networks.cpp tpc/neural/reference.cpp tpc/neural/setup.cpp
   tpc/cpu/cpu_finder.cpp tpc/cpu/digit_input.cpp tpc/cpu/kernels.cpp tpc/cpu/noisy_pad_scan.cpp tpc/cpu/page_input.cpp

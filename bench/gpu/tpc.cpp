@@ -1,5 +1,5 @@
 #include "driftline/sim/tpc/simulation.hpp"
-#include "driftline/tpc/raw_encoder.hpp"
+#include "driftline/tpc/raw/encoder.hpp"
 #include "gpu/device.hpp"
 #include "measure.hpp"
 #include "tpc/device_digits.hpp"

@@ -7,10 +7,10 @@
 #include <utility>
 
 #include "driftline/error.hpp"
-#include "driftline/tpc/raw_decoder.hpp"
+#include "driftline/tpc/raw/decoder.hpp"
 #include "tpc/digit_checks.hpp"
 #include "tpc/labels.hpp"
-#include "tpc/reference.hpp"
+#include "tpc/reference/finder.hpp"
 #include "tpc/rules/measurement.hpp"
 
 namespace driftline::tpc {

@@ -1,6 +1,6 @@
 #include "tpc/regular_input.hpp"
 
-#include "driftline/tpc/raw_walk.hpp"
+#include "driftline/tpc/raw/walk.hpp"
 #include "tpc/digit_checks.hpp"
 
 namespace driftline::tpc {

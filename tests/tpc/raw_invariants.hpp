@@ -6,8 +6,8 @@
 #include <tuple>
 #include <vector>
 
-#include "driftline/tpc/raw_decoder.hpp"
-#include "driftline/tpc/raw_walk.hpp"
+#include "driftline/tpc/raw/decoder.hpp"
+#include "driftline/tpc/raw/walk.hpp"
 
 // What must hold for any bytes at all. The fuzzer and the tests share it.
 

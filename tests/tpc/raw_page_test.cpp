@@ -1,4 +1,4 @@
-#include "driftline/tpc/raw_walk.hpp"
+#include "driftline/tpc/raw/walk.hpp"
 #include "tpc/raw_support.hpp"
 
 // Pages spelt out byte by byte, which owe nothing to the encoder.

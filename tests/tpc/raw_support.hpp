@@ -5,8 +5,8 @@
 #include <tuple>
 #include <vector>
 
-#include "driftline/tpc/raw_decoder.hpp"
-#include "driftline/tpc/raw_encoder.hpp"
+#include "driftline/tpc/raw/decoder.hpp"
+#include "driftline/tpc/raw/encoder.hpp"
 #include "support.hpp"
 
 namespace driftline::tpc::raw {

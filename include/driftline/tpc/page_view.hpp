@@ -1,7 +1,7 @@
 #pragma once
 
-#include "driftline/tpc/raw_channel_map.hpp"
-#include "driftline/tpc/raw_index.hpp"
+#include "driftline/tpc/raw/channel_map.hpp"
+#include "driftline/tpc/raw/index.hpp"
 
 namespace driftline::tpc {
 

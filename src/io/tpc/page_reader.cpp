@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "driftline/tpc/raw_decoder.hpp"
+#include "driftline/tpc/raw/decoder.hpp"
 #include "io/file/arrow_status.hpp"
 #include "io/file/file.hpp"
 

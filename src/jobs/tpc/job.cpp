@@ -4,7 +4,7 @@
 #include "driftline/io/tpc/channel_map.hpp"
 #include "driftline/io/tpc/geometry.hpp"
 #include "driftline/io/tpc/output.hpp"
-#include "driftline/tpc/raw_decoder.hpp"
+#include "driftline/tpc/raw/decoder.hpp"
 
 namespace driftline::io {
 

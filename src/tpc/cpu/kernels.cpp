@@ -1,7 +1,7 @@
 #include "tpc/cpu/kernels.hpp"
 
 #include "core/dispatch.hpp"
-#include "driftline/tpc/raw_walk.hpp"
+#include "driftline/tpc/raw/walk.hpp"
 
 // Highway compiles the rest of this file once per instruction set.
 #undef HWY_TARGET_INCLUDE

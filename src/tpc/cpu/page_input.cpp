@@ -2,8 +2,8 @@
 #include <limits>
 #include <utility>
 
-#include "driftline/tpc/raw_decoder.hpp"
-#include "driftline/tpc/raw_walk.hpp"
+#include "driftline/tpc/raw/decoder.hpp"
+#include "driftline/tpc/raw/walk.hpp"
 #include "tpc/cpu/workspace.hpp"
 
 namespace driftline::tpc::cpu {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "driftline/tpc/raw_channel_map.hpp"
+#include "driftline/tpc/raw/channel_map.hpp"
 
 namespace driftline::tpc::cpu {
 

@@ -3,8 +3,8 @@
 // Where a block starts depends on the one before, so one thread reads a page's headers. It lists groups of samples,
 // which the other threads then unpack. The checks are those of the walkers, which name a fault that is found here.
 
-#include "driftline/tpc/raw_improved_walker.hpp"
-#include "driftline/tpc/raw_row_walker.hpp"
+#include "driftline/tpc/raw/improved_walker.hpp"
+#include "driftline/tpc/raw/row_walker.hpp"
 #include "gpu/atomics.hpp"
 #include "tpc/cuda/pages.hpp"
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "driftline/tpc/raw_walk.hpp"
+#include "driftline/tpc/raw/walk.hpp"
 #include "tpc/cuda/pages.hpp"
 
 namespace driftline::tpc::cuda {

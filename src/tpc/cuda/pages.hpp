@@ -1,7 +1,7 @@
 #pragma once
 
 #include "driftline/tpc/page_view.hpp"
-#include "driftline/tpc/raw_dense_walker.hpp"
+#include "driftline/tpc/raw/dense_walker.hpp"
 #include "tpc/cuda/stages.hpp"
 
 namespace driftline::tpc::cuda {

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "core/bisect.hpp"
-#include "driftline/tpc/raw_decoder.hpp"
+#include "driftline/tpc/raw/decoder.hpp"
 #include "tpc/noisy_pads.hpp"
 #include "tpc/regular_input.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "tpc/reference_image.hpp"
+#include "tpc/reference/image.hpp"
 
 namespace driftline::tpc {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "driftline/tpc/raw_walk.hpp"
+#include "driftline/tpc/raw/walk.hpp"
 #include "tpc/raw/fields.hpp"
 
 namespace driftline::tpc::raw {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "driftline/error.hpp"
-#include "driftline/tpc/raw_channel_map.hpp"
+#include "driftline/tpc/raw/channel_map.hpp"
 #include "tpc/raw/alice_plane.hpp"
 
 namespace driftline::tpc::raw {

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "driftline/tpc/raw_decoder.hpp"
-#include "driftline/tpc/raw_walk.hpp"
+#include "driftline/tpc/raw/decoder.hpp"
+#include "driftline/tpc/raw/walk.hpp"
 
 namespace driftline::tpc::raw {
 namespace {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <format>
 
-#include "driftline/tpc/raw_encoder.hpp"
+#include "driftline/tpc/raw/encoder.hpp"
 #include "tpc/cell_order.hpp"
 #include "tpc/raw/alice_plane.hpp"
 #include "tpc/raw/block_writers.hpp"

@@ -4,7 +4,7 @@
 #include <map>
 #include <span>
 
-#include "driftline/tpc/raw_encoder.hpp"
+#include "driftline/tpc/raw/encoder.hpp"
 
 // What an encoder accepts. Both throw an InputError that names the first fault.
 

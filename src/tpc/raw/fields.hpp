@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "driftline/tpc/raw_bytes.hpp"
-#include "driftline/tpc/raw_layout.hpp"
+#include "driftline/tpc/raw/bytes.hpp"
+#include "driftline/tpc/raw/layout.hpp"
 
 // Where the headers keep what, for reading and for writing.
 

@@ -2,7 +2,7 @@
 #include <array>
 #include <set>
 
-#include "driftline/tpc/raw_index.hpp"
+#include "driftline/tpc/raw/index.hpp"
 #include "tpc/raw/fields.hpp"
 #include "tpc/raw/screening.hpp"
 

@@ -2,7 +2,7 @@
 #include <format>
 
 #include "driftline/error.hpp"
-#include "driftline/tpc/raw_layout.hpp"
+#include "driftline/tpc/raw/layout.hpp"
 #include "tpc/raw/alice_plane.hpp"
 
 namespace driftline::tpc::raw {

@@ -1,9 +1,9 @@
 #include <format>
 
 #include "driftline/tpc/digits.hpp"
-#include "driftline/tpc/raw_blocks.hpp"
-#include "driftline/tpc/raw_page.hpp"
-#include "driftline/tpc/raw_settings.hpp"
+#include "driftline/tpc/raw/blocks.hpp"
+#include "driftline/tpc/raw/page.hpp"
+#include "driftline/tpc/raw/settings.hpp"
 #include "tpc/raw/fields.hpp"
 
 namespace driftline::tpc::raw {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "driftline/tpc/raw_encoder.hpp"
+#include "driftline/tpc/raw/encoder.hpp"
 
 namespace driftline::tpc::raw {
 

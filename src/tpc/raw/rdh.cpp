@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <format>
 
-#include "driftline/tpc/raw_page.hpp"
+#include "driftline/tpc/raw/page.hpp"
 #include "tpc/raw/fields.hpp"
 
 namespace driftline::tpc::raw {

@@ -2,7 +2,7 @@
 #include <ranges>
 
 #include "core/text.hpp"
-#include "driftline/tpc/raw_index.hpp"
+#include "driftline/tpc/raw/index.hpp"
 
 namespace driftline::tpc::raw {
 

@@ -2,7 +2,7 @@
 
 #include <format>
 
-#include "driftline/tpc/raw_walk.hpp"
+#include "driftline/tpc/raw/walk.hpp"
 
 namespace driftline::tpc::raw {
 namespace {

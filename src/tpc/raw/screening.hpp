@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driftline/tpc/raw_index.hpp"
+#include "driftline/tpc/raw/index.hpp"
 
 namespace driftline::tpc::raw {
 

@@ -1,4 +1,4 @@
-#include "driftline/tpc/raw_settings.hpp"
+#include "driftline/tpc/raw/settings.hpp"
 
 namespace driftline::tpc::raw {
 

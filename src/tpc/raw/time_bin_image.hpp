@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "driftline/tpc/raw_layout.hpp"
+#include "driftline/tpc/raw/layout.hpp"
 
 namespace driftline::tpc::raw {
 

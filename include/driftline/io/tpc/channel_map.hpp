@@ -1,7 +1,7 @@
 #pragma once
 
 #include "driftline/io/table.hpp"
-#include "driftline/tpc/raw_channel_map.hpp"
+#include "driftline/tpc/raw/channel_map.hpp"
 
 namespace driftline::io {
 

@@ -6,7 +6,7 @@
 
 #include "driftline/io/table_writer.hpp"
 #include "driftline/jobs/tpc/job.hpp"
-#include "driftline/tpc/raw_encoder.hpp"
+#include "driftline/tpc/raw/encoder.hpp"
 
 // Writers that take a frame part by part. Their files appear at commit(), or not at all.
 

@@ -1,4 +1,4 @@
-#include "tpc/reference.hpp"
+#include "tpc/reference/finder.hpp"
 
 #include <algorithm>
 #include <map>
@@ -8,7 +8,7 @@
 #include "tpc/digit_checks.hpp"
 #include "tpc/neural/reference.hpp"
 #include "tpc/noisy_pads.hpp"
-#include "tpc/reference_image.hpp"
+#include "tpc/reference/image.hpp"
 #include "tpc/rules/peak.hpp"
 
 namespace driftline::tpc {

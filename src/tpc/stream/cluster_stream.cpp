@@ -6,10 +6,10 @@
 #include <utility>
 
 #include "driftline/error.hpp"
-#include "tpc/backlog.hpp"
 #include "tpc/digit_checks.hpp"
 #include "tpc/engine.hpp"
 #include "tpc/noisy_pads.hpp"
+#include "tpc/stream/backlog.hpp"
 
 namespace driftline::tpc {
 

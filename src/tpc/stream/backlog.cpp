@@ -1,11 +1,11 @@
-#include "tpc/backlog.hpp"
+#include "tpc/stream/backlog.hpp"
 
 #include <algorithm>
 #include <format>
 
 #include "driftline/error.hpp"
-#include "driftline/tpc/raw_decoder.hpp"
-#include "driftline/tpc/raw_walk.hpp"
+#include "driftline/tpc/raw/decoder.hpp"
+#include "driftline/tpc/raw/walk.hpp"
 
 namespace driftline::tpc {
 
