@@ -47,8 +47,8 @@ else()
   target_sources(driftline_gpu PRIVATE gpu/no_cuda.cpp)
 endif()
 
-driftline_library(nn nn/cuda/byte_layer.cpp nn/evaluator.cpp nn/integer_network.cpp nn/onnx.cpp nn/onnx_tensor.cpp)
-driftline_kernels(nn nn/cuda/later_layer.cu)
+driftline_library(nn nn/gpu/byte_layer.cpp nn/evaluator.cpp nn/integer_network.cpp nn/onnx.cpp nn/onnx_tensor.cpp)
+driftline_kernels(nn nn/gpu/later_layer.cu)
 target_link_libraries(driftline_nn PUBLIC driftline_gpu PRIVATE driftline_simd)
 
 driftline_library(tpc
@@ -64,10 +64,10 @@ driftline_library(tpc
   tpc/raw/block_writers.cpp tpc/raw/channel_map.cpp tpc/raw/decoder.cpp tpc/raw/encoder.cpp tpc/raw/encoder_input.cpp
   tpc/raw/index.cpp tpc/raw/layout.cpp tpc/raw/page.cpp tpc/raw/page_writer.cpp tpc/raw/rdh.cpp tpc/raw/report.cpp
   tpc/raw/screening.cpp tpc/raw/settings.cpp
-  tpc/cuda/cuda_finder.cpp tpc/cuda/frame.cpp tpc/cuda/page_upload.cpp tpc/cuda/plan.cpp tpc/cuda/tables.cpp)
+  tpc/gpu/gpu_finder.cpp tpc/gpu/frame.cpp tpc/gpu/page_upload.cpp tpc/gpu/plan.cpp tpc/gpu/tables.cpp)
 driftline_kernels(tpc
-  tpc/cuda/decoding.cu tpc/cuda/inference.cu tpc/cuda/networks.cu tpc/cuda/noisy_pads.cu tpc/cuda/order.cu
-  tpc/cuda/outline.cu tpc/cuda/routing.cu tpc/cuda/tiles.cu)
+  tpc/gpu/decoding.cu tpc/gpu/inference.cu tpc/gpu/networks.cu tpc/gpu/noisy_pads.cu tpc/gpu/order.cu
+  tpc/gpu/outline.cu tpc/gpu/routing.cu tpc/gpu/tiles.cu)
 driftline_embed_models(tpc classifier pair_regressor regressor)
 target_link_libraries(driftline_tpc PUBLIC driftline_nn PRIVATE driftline_simd)
 set_target_properties(driftline_core driftline_tpc PROPERTIES DRIFTLINE_VNNI ON)
@@ -78,10 +78,10 @@ driftline_library(lst
   lst/track_finder.cpp
   lst/default_cleaning.cpp lst/duplicates.cpp lst/hits.cpp lst/mini_doublets.cpp lst/quintuplets.cpp lst/record.cpp
   lst/seeded.cpp lst/seeds.cpp lst/segments.cpp lst/sieve.cpp lst/tracks.cpp lst/triplets.cpp lst/cpu/kernels.cpp
-  lst/cuda/cuda_finder.cpp lst/cuda/tables.cpp)
+  lst/gpu/gpu_finder.cpp lst/gpu/tables.cpp)
 driftline_kernels(lst
-  lst/cuda/chains.cu lst/cuda/cms_cleaning.cu lst/cuda/contest.cu lst/cuda/duplicates.cu lst/cuda/hits.cu
-  lst/cuda/output.cu lst/cuda/seeds.cu lst/cuda/segments.cu lst/cuda/tracks.cu)
+  lst/gpu/chains.cu lst/gpu/cms_cleaning.cu lst/gpu/contest.cu lst/gpu/duplicates.cu lst/gpu/hits.cu
+  lst/gpu/output.cu lst/gpu/seeds.cu lst/gpu/segments.cu lst/gpu/tracks.cu)
 driftline_embed_models(lst pls_embedding pt3_classifier t3_classifier t5_classifier t5_embedding track_classifier)
 target_link_libraries(driftline_lst PUBLIC driftline_nn PRIVATE driftline_simd)
 # Nothing reads errno, and keeping it would put a test and a call beside every square root.

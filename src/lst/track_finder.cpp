@@ -7,7 +7,7 @@
 #include "core/pool.hpp"
 #include "core/progress_meter.hpp"
 #include "driftline/error.hpp"
-#include "lst/cuda/cuda_finder.hpp"
+#include "lst/gpu/gpu_finder.hpp"
 #include "lst/job.hpp"
 #include "lst/rules/features.hpp"
 #include "lst/rules/record.hpp"
@@ -74,7 +74,7 @@ class TrackFinder::Implementation {
 
   Executor executor;
   Setup setup;
-  std::optional<cuda::CudaFinder> cuda;
+  std::optional<on_gpu::GpuFinder> cuda;
 
  private:
   [[nodiscard]] Result find_on_cpu(const EventView& event, const Request& request, const Executor& threads) const {

@@ -2,7 +2,7 @@
 
 #include "core/executor.hpp"
 #include "tpc/cpu/cpu_finder.hpp"
-#include "tpc/cuda/cuda_finder.hpp"
+#include "tpc/gpu/gpu_finder.hpp"
 
 namespace driftline::tpc {
 
@@ -32,7 +32,7 @@ class Engine {
   Backend backend_;
   Executor executor_;
   cpu::CpuFinder cpu_;
-  std::optional<cuda::CudaFinder> cuda_;
+  std::optional<on_gpu::GpuFinder> cuda_;
 };
 
 }  // namespace driftline::tpc
