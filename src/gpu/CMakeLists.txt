@@ -1,0 +1,8 @@
+driftline_library(gpu arena.cpp device.cpp device_memory.cpp host_driver.cpp pass.cpp queue.cpp)
+target_link_libraries(driftline_gpu PUBLIC driftline_core PRIVATE Threads::Threads)
+if(DRIFTLINE_WITH_CUDA)
+  target_sources(driftline_gpu PRIVATE cuda_driver.cu)
+  target_link_libraries(driftline_gpu PRIVATE CUDA::cudart_static)
+else()
+  target_sources(driftline_gpu PRIVATE no_cuda.cpp)
+endif()

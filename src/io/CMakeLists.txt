@@ -1,0 +1,36 @@
+find_package(Arrow CONFIG REQUIRED GLOBAL)
+find_package(Parquet CONFIG REQUIRED)
+find_package(tomlplusplus CONFIG REQUIRED)
+driftline_library(io
+  file/config.cpp file/file.cpp file/output_checks.cpp file/pending_file.cpp
+  lst/entry.cpp lst/event_reader.cpp lst/event_writer.cpp lst/geometry.cpp lst/tables.cpp
+  lst/cms/binaries.cpp lst/cms/tklayout.cpp lst/cms/tracker.cpp
+  onnx/model.cpp
+  table/columns.cpp table/csv_reader.cpp table/csv_writer.cpp table/entry_cursor.cpp table/npy.cpp table/origin.cpp
+  table/parquet.cpp table/table.cpp table/writer.cpp
+  tpc/channel_map.cpp tpc/dense_digits.cpp tpc/frames.cpp tpc/geometry.cpp tpc/input.cpp tpc/output.cpp
+  tpc/page_reader.cpp)
+# Every batch pays for Arrow's headers, and so there are few.
+set_target_properties(driftline_io PROPERTIES UNITY_BUILD_BATCH_SIZE 19)
+target_link_libraries(driftline_io PUBLIC driftline_sim Arrow::arrow_shared
+                                   PRIVATE Parquet::parquet_shared tomlplusplus::tomlplusplus)
+
+if(DRIFTLINE_ONNXRUNTIME)
+  # Its CMake package names the wrong include folder.
+  find_path(ONNXRUNTIME_HEADERS onnxruntime_cxx_api.h PATH_SUFFIXES onnxruntime onnxruntime/core/session REQUIRED)
+  find_library(ONNXRUNTIME_LIBRARY onnxruntime REQUIRED)
+  target_sources(driftline_io PRIVATE onnx/runtime.cpp)
+  set_source_files_properties(onnx/runtime.cpp PROPERTIES COMPILE_OPTIONS "-isystem;${ONNXRUNTIME_HEADERS}")
+  target_link_libraries(driftline_io PRIVATE ${ONNXRUNTIME_LIBRARY})
+else()
+  target_sources(driftline_io PRIVATE onnx/no_runtime.cpp)
+endif()
+
+if(DRIFTLINE_ROOT)
+  find_package(ROOT CONFIG REQUIRED COMPONENTS RIO Tree GLOBAL)
+  driftline_library(root
+    tpc/o2/cluster_reader.cpp tpc/o2/cluster_writer.cpp tpc/o2/digit_reader.cpp tpc/o2/labels.cpp
+    tpc/o2/tree.cpp table/root/session.cpp table/root/tree_reader.cpp table/root/tree_writer.cpp)
+  target_link_libraries(driftline_root PUBLIC driftline_io PRIVATE ROOT::Tree)
+  target_compile_definitions(driftline_root INTERFACE DRIFTLINE_ROOT)
+endif()
