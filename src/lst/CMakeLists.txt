@@ -1,12 +1,12 @@
 driftline_library(lst
-  builtin_geometry.cpp cms_cleaning.cpp cms_rules.cpp connections.cpp default_cleaning.cpp direction_index.cpp
-  duplicates.cpp geometry.cpp hits.cpp layers.cpp mini_doublets.cpp models.cpp quintuplets.cpp record.cpp
-  reference.cpp seeded.cpp seeds.cpp segments.cpp settings.cpp setup.cpp sieve.cpp summary.cpp track_finder.cpp
-  tracks.cpp triplets.cpp
-  gpu/gpu_finder.cpp gpu/tables.cpp)
+  cms_rules.cpp cpu/fit_and_select.cpp detector/builtin_geometry.cpp detector/connections.cpp detector/geometry.cpp
+  detector/layers.cpp direction_index.cpp gpu/gpu_finder.cpp gpu/tables.cpp models.cpp record.cpp reference/finder.cpp
+  settings.cpp setup.cpp stages/cms_cleaning.cpp stages/default_cleaning.cpp stages/duplicates.cpp stages/hits.cpp
+  stages/mini_doublets.cpp stages/quintuplets.cpp stages/seeded.cpp stages/seeds.cpp stages/segments.cpp
+  stages/tracks.cpp stages/triplets.cpp summary.cpp track_finder.cpp)
 driftline_vector_kernels(lst cpu/kernels.cpp)
 driftline_kernels(lst
-  gpu/chains.cu gpu/cms_cleaning.cu gpu/contest.cu gpu/duplicates.cu gpu/hits.cu gpu/output.cu gpu/seeds.cu
+  gpu/ambiguity.cu gpu/chains.cu gpu/cms_cleaning.cu gpu/duplicates.cu gpu/hits.cu gpu/output.cu gpu/seeds.cu
   gpu/segments.cu gpu/tracks.cu)
 driftline_embed_models(lst pls_embedding pt3_classifier t3_classifier t5_classifier t5_embedding track_classifier)
 target_link_libraries(driftline_lst PUBLIC driftline_nn PRIVATE driftline_simd)

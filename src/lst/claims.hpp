@@ -10,7 +10,7 @@ namespace driftline::lst {
 /// The hits and seeds that the objects accepted so far hold.
 class Claims {
  public:
-  explicit Claims(const Job& job)
+  explicit Claims(const EventWork& job)
       : scene_(job.scene()), claimed_(claim_on_seed_hit(scene_, static_cast<int>(job.work.seed_hit_count))) {}
 
   template <class Crossings>
@@ -24,7 +24,7 @@ class Claims {
   }
 
  private:
-  Scene scene_;
+  EventColumns scene_;
   std::vector<std::uint8_t> claimed_;
 };
 

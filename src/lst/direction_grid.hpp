@@ -5,7 +5,7 @@
 #include <span>
 
 #include "driftline/lst/objects.hpp"
-#include "lst/rules/site.hpp"
+#include "lst/rules/measurement.hpp"
 
 namespace driftline::lst {
 

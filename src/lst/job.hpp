@@ -44,8 +44,8 @@ struct Workspace {
   std::vector<HitRun> hit_runs;
   LocalHits hits;
   Starts hits_in_slot;
-  std::vector<Site<float>> sites;  ///< One for each mini-doublet.
-  std::vector<Sketch<float>> sketches;
+  std::vector<Measurement<float>> measurements;  ///< One for each mini-doublet.
+  std::vector<Preselection<float>> sketches;
   std::vector<float> crowding;  ///< For each mini-doublet, log2 of the number in its module.
   Starts mini_doublets_in_module;
   Starts segments_from;
@@ -60,19 +60,19 @@ struct Workspace {
 };
 
 /// One event on its way through the stages, which are declared in their order.
-struct Job {
+struct EventWork {
   const Setup& setup;
   const Executor& executor;
   const EventView& event;
   Workspace& work;
 
   /// What it refers to must not grow while it is in use.
-  [[nodiscard]] Scene scene() const {
+  [[nodiscard]] EventColumns scene() const {
     const Objects& objects = work.objects;
     return {
         setup.settings,
-        setup.windows,
-        setup.displaced_windows,
+        setup.cuts,
+        setup.displaced_cuts,
         setup.frames,
         setup.layers,
         setup.module_layers,
@@ -85,7 +85,7 @@ struct Job {
         work.hits_in_slot.ranges(),
         objects.mini_doublets,
         work.mini_doublets_in_module.ranges(),
-        work.sites,
+        work.measurements,
         work.crowding,
         work.seed_states,
         work.seed_hits,
@@ -93,17 +93,17 @@ struct Job {
   }
 };
 
-void group_hits(const Job& job);
-void prepare_seeds(const Job& job);
-void build_mini_doublets(const Job& job);
-void build_segments(const Job& job);
-void build_triplets(const Job& job);
-void build_quintuplets(const Job& job);
-void build_seeded_quintuplets(const Job& job);
-void build_seeded_triplets(const Job& job);
-void build_tracks(const Job& job);
+void group_hits(const EventWork& job);
+void prepare_seeds(const EventWork& job);
+void build_mini_doublets(const EventWork& job);
+void build_segments(const EventWork& job);
+void build_triplets(const EventWork& job);
+void build_quintuplets(const EventWork& job);
+void build_seeded_quintuplets(const EventWork& job);
+void build_seeded_triplets(const EventWork& job);
+void build_tracks(const EventWork& job);
 /// These two give the candidates in any order.
-std::vector<Candidate> clean_by_quality(const Job& job);
-std::vector<Candidate> clean_as_cms_2025(const Job& job);
+std::vector<Candidate> clean_by_quality(const EventWork& job);
+std::vector<Candidate> clean_as_cms_2025(const EventWork& job);
 
 }  // namespace driftline::lst

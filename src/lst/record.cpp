@@ -32,7 +32,7 @@ Candidate candidate_of(const Record& record, std::span<const Crossing> crossings
   return candidate;
 }
 
-Candidate candidate_of(const Job& job, ChainKind kind, std::int32_t index) {
+Candidate candidate_of(const EventWork& job, ChainKind kind, std::int32_t index) {
   const Chain& chain = job.work.objects.of_kind(kind)[index];
   Track track{.built_as = kind, .index = index, .seed = chain.seed, .hit_count = 2 * chain.length, .fit = chain.fit};
   for (int i = 0; i < chain.length; ++i)
@@ -40,11 +40,11 @@ Candidate candidate_of(const Job& job, ChainKind kind, std::int32_t index) {
   return candidate_of(job, track);
 }
 
-Candidate candidate_of(const Job& job, const Track& track) {
+Candidate candidate_of(const EventWork& job, const Track& track) {
   const Objects& objects = job.work.objects;
   const Record record = record_of(track.built_as, track.index, objects.of_kind(track.built_as)[track.index],
                                   track.seed < 0 ? -1 : objects.input_seeds[track.seed], track.fit, track.hit_count,
-                                  static_cast<int>(track.crossings.size()), job.setup.windows);
+                                  static_cast<int>(track.crossings.size()), job.setup.cuts);
   return candidate_of(record, track.crossings, job.setup.geometry);
 }
 

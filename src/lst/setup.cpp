@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "lst/connections.hpp"
+#include "lst/detector/connections.hpp"
 
 namespace driftline::lst {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 constexpr float gev_per_tesla_cm = 0.00299792458F;
 constexpr float highland_gev = 0.0136F;
 
-Windows windows_of(const Settings& settings) {
+Cuts windows_of(const Settings& settings) {
   check(settings);
   const float pt_per_radius = gev_per_tesla_cm * settings.field;
   return {.pt_per_radius = pt_per_radius,
@@ -58,10 +58,10 @@ ModuleFrame frame_of(const Module& module, const Settings& settings) {
       .along_variance = {variance_of(anchor.cell_length) + alignment, variance_of(partner.cell_length) + alignment}};
 }
 
-Windows widened(Windows windows, const Settings& settings) {
-  windows.luminous_length = std::max(windows.luminous_length, settings.displaced_length);
-  windows.max_impact = std::max(windows.max_impact, settings.displaced_impact);
-  return windows;
+Cuts widened(Cuts cuts, const Settings& settings) {
+  cuts.luminous_length = std::max(cuts.luminous_length, settings.displaced_length);
+  cuts.max_impact = std::max(cuts.max_impact, settings.displaced_impact);
+  return cuts;
 }
 
 }  // namespace
@@ -70,8 +70,8 @@ Setup::Setup(Geometry tracker, const Settings& chosen, const Networks& networks,
              const Executor& executor)
     : geometry(std::move(tracker)),
       settings(chosen),
-      windows(windows_of(chosen)),
-      displaced_windows(widened(windows, chosen)),
+      cuts(windows_of(chosen)),
+      displaced_cuts(widened(cuts, chosen)),
       models(networks, chosen),
       form(execution.backend == Backend::reference ? reference_form() : cpu::form_for(execution.instruction_set)),
       evaluate(execution),
@@ -86,11 +86,11 @@ Setup::Setup(Geometry tracker, const Settings& chosen, const Networks& networks,
     module_layers.push_back(
         static_cast<std::uint8_t>(std::ranges::find(layers, module.layer, &Layer::number) - layers.begin()));
   }
-  const Connector prompt(geometry, layers, windows);
-  const Connector displaced(geometry, layers, displaced_windows);
+  const Connector prompt(geometry, layers, cuts);
+  const Connector displaced(geometry, layers, displaced_cuts);
   executor.for_each(frames.size(), [&](std::size_t module) {
     std::vector<Range>& stretches = successors[module];
-    for (const std::int32_t next : (&windows_from(module) == &windows ? prompt : displaced).successors_of(module)) {
+    for (const std::int32_t next : (&windows_from(module) == &cuts ? prompt : displaced).successors_of(module)) {
       if (stretches.empty() || stretches.back().end != next) stretches.push_back({next, next});
       ++stretches.back().end;
     }

@@ -7,7 +7,7 @@
 #include "core/index_map.hpp"
 #include "driftline/nn/evaluator.hpp"
 #include "lst/models.hpp"
-#include "lst/scene.hpp"
+#include "lst/rules/event_columns.hpp"
 
 namespace driftline::lst {
 
@@ -18,16 +18,16 @@ struct Setup {
   Setup(const Setup&) = delete;
 
   /// For the mini-doublets in a module, and the segments that start there.
-  [[nodiscard]] const Windows& windows_from(std::size_t module) const {
-    return sees_displaced(frames[module], settings) ? displaced_windows : windows;
+  [[nodiscard]] const Cuts& windows_from(std::size_t module) const {
+    return sees_displaced(frames[module], settings) ? displaced_cuts : cuts;
   }
 
   Geometry geometry;
   Settings settings;
-  Windows windows;
-  Windows displaced_windows;
+  Cuts cuts;
+  Cuts displaced_cuts;
   Models models;
-  const Form& form;
+  const KernelTable& form;
   nn::Evaluator evaluate;
   std::vector<ModuleFrame> frames;
   /// From a sensor's id to its slot: twice its module's index, plus one if it holds partners rather than anchors.

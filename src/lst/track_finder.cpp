@@ -17,7 +17,7 @@ namespace {
 
 struct Stage {
   std::string_view name;
-  void (*run)(const Job&);
+  void (*run)(const EventWork&);
 };
 
 constexpr std::array<Stage, 9> stages{{{"hits", group_hits},
@@ -30,7 +30,7 @@ constexpr std::array<Stage, 9> stages{{{"hits", group_hits},
                                        {"seeded_triplets", build_seeded_triplets},
                                        {"tracks", build_tracks}}};
 
-void emit_candidates(const Job& job, Result& result) {
+void emit_candidates(const EventWork& job, Result& result) {
   std::vector<Candidate> unordered =
       job.setup.settings.cleaning == Cleaning::cms_2025 ? clean_as_cms_2025(job) : clean_by_quality(job);
   std::vector<std::tuple<std::size_t, ChainKind, std::int32_t, Candidate*>> order;
@@ -47,7 +47,7 @@ void emit_candidates(const Job& job, Result& result) {
 }
 
 template <class Object>
-std::vector<Features> features_of_each(const Scene& scene, const std::vector<Object>& objects) {
+std::vector<Features> features_of_each(const EventColumns& scene, const std::vector<Object>& objects) {
   std::vector<Features> all;
   all.reserve(objects.size());
   for (const Object& object : objects) all.push_back(features_of(scene, object));
@@ -80,7 +80,7 @@ class TrackFinder::Implementation {
   [[nodiscard]] Result find_on_cpu(const EventView& event, const Request& request, const Executor& threads) const {
     const auto work = workspaces_.borrow();
     work->pruned = {};
-    const Job job{setup, threads, event, *work};
+    const EventWork job{setup, threads, event, *work};
     Result result{.summary = {.events = 1, .hits = event.sensor.size()}};
     const auto timed = [&](std::string_view name, const auto& run) {
       const auto start = std::chrono::steady_clock::now();
@@ -89,7 +89,7 @@ class TrackFinder::Implementation {
       if (request.stage_times) result.stage_times.push_back({std::string(name), taken.count()});
     };
     for (const Stage& stage : stages) timed(stage.name, stage.run);
-    timed("candidates", [&](const Job& finished) { emit_candidates(finished, result); });
+    timed("candidates", [&](const EventWork& finished) { emit_candidates(finished, result); });
 
     const Objects& objects = work->objects;
     if (request.objects || request.features) result.objects = objects;

@@ -1,7 +1,7 @@
 // The rules, a vector of objects at a time. A last vector is filled up by repeating the last object.
 #include "core/buffer.hpp"
 #include "core/dispatch.hpp"
-#include "lst/form.hpp"
+#include "lst/cpu/kernel_table.hpp"
 #include "lst/rules/compatibility.hpp"
 #include "lst/rules/segment.hpp"
 
@@ -53,12 +53,12 @@ class Matches {
 
 /// A sensor has too few hits for sorting them to pay: each anchor meets a vector of partners at a time.
 HWY_FLATTEN void pair_hits(const ModuleFrame& frame, const LocalHits& hits, Range anchors, Range partners,
-                           const Windows& windows, std::vector<Pair>& pairs) {
+                           const Cuts& cuts, std::vector<Pair>& pairs) {
   Matches matches;
   matches.expect(lanes * partners.size());
   for (std::int32_t first = anchors.first; first < anchors.end; first += lanes) {
     const Unpacked<PartnerWindow> all(
-        partner_window(frame, Floats::load(&hits.across[first]), Floats::load(&hits.along[first]), windows));
+        partner_window(frame, Floats::load(&hits.across[first]), Floats::load(&hits.along[first]), cuts));
     for (std::int32_t anchor = first; anchor < std::min(first + std::int32_t{lanes}, anchors.end); ++anchor) {
       const PartnerWindow<Floats> wide = broadcast<PartnerWindow>(all[anchor - first]);
       for (std::int32_t block = partners.first; block < partners.end; block += lanes) {
@@ -80,23 +80,26 @@ HWY_INLINE Record<Floats> gather_from(std::size_t first, std::size_t end, Record
   return gather<Record>(pointers);
 }
 
-HWY_FLATTEN void sketch(std::span<const Site<float>> sites, const Windows& given, std::span<Sketch<float>> sketches) {
-  const Windows windows = given;
-  for (std::size_t first = 0; first < sites.size(); first += lanes) {
-    const Unpacked<Sketch> made(
-        sketch_of(gather_from<Site>(first, sites.size(), [&](std::size_t i) -> auto& { return sites[i]; }), windows));
-    for (std::size_t lane = 0; lane < std::min(lanes, sites.size() - first); ++lane)
+HWY_FLATTEN void sketch(std::span<const Measurement<float>> measurements, const Cuts& given,
+                        std::span<Preselection<float>> sketches) {
+  const Cuts cuts = given;
+  for (std::size_t first = 0; first < measurements.size(); first += lanes) {
+    const Unpacked<Preselection> made(preselection_of(
+        gather_from<Measurement>(first, measurements.size(), [&](std::size_t i) -> auto& { return measurements[i]; }),
+        cuts));
+    for (std::size_t lane = 0; lane < std::min(lanes, measurements.size() - first); ++lane)
       sketches[first + lane] = made[lane];
   }
 }
 
 /// Transposes the outer sketches once, and then runs every inner one against them.
-HWY_FLATTEN void pair_sketches(std::span<const Sketch<float>> sketches, Range inner, std::span<const Range> outer,
-                               const Windows& given, std::vector<Pair>& pairs) {
-  struct alignas(sizeof(Floats)) Block : Sketch<Floats> {};  // The allocator would not see the vectors' own alignment.
+HWY_FLATTEN void pair_sketches(std::span<const Preselection<float>> sketches, Range inner, std::span<const Range> outer,
+                               const Cuts& given, std::vector<Pair>& pairs) {
+  struct alignas(sizeof(Floats)) Block : Preselection<Floats> {
+  };  // The allocator would not see the vectors' own alignment.
   thread_local Buffer<Block> block_memory;
   thread_local Buffer<std::int32_t> index_memory;
-  const Windows windows = given;
+  const Cuts cuts = given;
   std::size_t count = 0;
   for (const Range& range : outer) count += range.size();
   std::int32_t* indices = index_memory.reserve(count + lanes);
@@ -111,32 +114,36 @@ HWY_FLATTEN void pair_sketches(std::span<const Sketch<float>> sketches, Range in
   Block* blocks = block_memory.reserve(count / lanes + 1);
   for (std::size_t first = 0; first < count; first += lanes) {
     blocks[first / lanes] = {
-        gather_from<Sketch>(first, count, [&](std::size_t i) -> auto& { return sketches[indices[i]]; })};
+        gather_from<Preselection>(first, count, [&](std::size_t i) -> auto& { return sketches[indices[i]]; })};
   }
   Matches matches;
   matches.expect(lanes * count);
   for (std::int32_t base = inner.first; base < inner.end; base += lanes) {
-    const Unpacked<Outlook> outlooks(outlook_from(
-        gather_from<Sketch>(base, inner.end, [&](std::size_t i) -> auto& { return sketches[i]; }).position, windows));
+    const Unpacked<CotWindow> outlooks(cot_window_from(
+        gather_from<Preselection>(base, inner.end, [&](std::size_t i) -> auto& { return sketches[i]; }).position,
+        cuts));
     for (std::int32_t from = base; from < std::min(base + std::int32_t{lanes}, inner.end); ++from) {
-      const Sketch<Floats> source = broadcast<Sketch>(sketches[from]);
-      const Outlook<Floats> outlook = broadcast<Outlook>(outlooks[from - base]);
+      const Preselection<Floats> source = broadcast<Preselection>(sketches[from]);
+      const CotWindow<Floats> outlook = broadcast<CotWindow>(outlooks[from - base]);
       for (std::size_t first = 0; first < count; first += lanes) {
         const Ints to = Ints::load(indices + first);
-        matches.add(from, to, may_link(source, outlook, blocks[first / lanes], windows) && to >= 0);
+        matches.add(from, to, may_link(source, outlook, blocks[first / lanes], cuts) && to >= 0);
       }
     }
     matches.append_to(pairs, [](std::int32_t, std::int32_t) { return 0.0F; });
   }
 }
 
-HWY_FLATTEN void link_sites(std::span<const Site<float>> sites, std::span<const Pair> pairs, const Windows& given,
-                            std::vector<Segment>& segments) {
-  const Windows windows = given;
+HWY_FLATTEN void link_measurements(std::span<const Measurement<float>> measurements, std::span<const Pair> pairs,
+                                   const Cuts& given, std::vector<Segment>& segments) {
+  const Cuts cuts = given;
   for (std::size_t first = 0; first < pairs.size(); first += lanes) {
-    const Link<Floats> found = link(
-        gather_from<Site>(first, pairs.size(), [&](std::size_t i) -> auto& { return sites[pairs[i].inner]; }),
-        gather_from<Site>(first, pairs.size(), [&](std::size_t i) -> auto& { return sites[pairs[i].outer]; }), windows);
+    const Link<Floats> found =
+        link(gather_from<Measurement>(first, pairs.size(),
+                                      [&](std::size_t i) -> auto& { return measurements[pairs[i].inner]; }),
+             gather_from<Measurement>(first, pairs.size(),
+                                      [&](std::size_t i) -> auto& { return measurements[pairs[i].outer]; }),
+             cuts);
     const Unpacked<Chord> chords(found.chord);
     const auto costs = values_of(found.verdict.cost);
     for (auto bits = bits_of(found.verdict.accepted) & lanes_before(pairs.size() - first); bits != 0;
@@ -147,15 +154,14 @@ HWY_FLATTEN void link_sites(std::span<const Site<float>> sites, std::span<const 
   }
 }
 
-HWY_FLATTEN std::size_t keep_continuing(std::span<const Segment> segments, std::span<Pair> pairs,
-                                        const Windows& given) {
-  const Windows windows = given;
+HWY_FLATTEN std::size_t keep_continuing(std::span<const Segment> segments, std::span<Pair> pairs, const Cuts& given) {
+  const Cuts cuts = given;
   std::size_t kept = 0;
   for (std::size_t first = 0; first < pairs.size(); first += lanes) {
     const Verdict<Floats> verdict = continues(
         gather_from<Chord>(first, pairs.size(), [&](std::size_t i) -> auto& { return segments[pairs[i].inner].chord; }),
         gather_from<Chord>(first, pairs.size(), [&](std::size_t i) -> auto& { return segments[pairs[i].outer].chord; }),
-        windows);
+        cuts);
     const auto costs = values_of(verdict.cost);
     for (auto bits = bits_of(verdict.accepted) & lanes_before(pairs.size() - first); bits != 0; bits &= bits - 1) {
       const int lane = std::countr_zero(bits);
@@ -165,40 +171,41 @@ HWY_FLATTEN std::size_t keep_continuing(std::span<const Segment> segments, std::
   return kept;
 }
 
-/// The sites of a vector of tasks, transposed as the fit comes to them.
+/// The measurements of a vector of tasks, transposed as the fit comes to them.
 struct TaskSites {
   std::array<const FitTask*, lanes> tasks;
-  std::span<const Site<float>> sites;
+  std::span<const Measurement<float>> measurements;
 
-  DRIFTLINE_LANE_OP Site<Floats> operator[](int index) const {
-    LanePointers<Site> pointers;
-    for (std::size_t lane = 0; lane < lanes; ++lane) pointers[lane] = &sites[tasks[lane]->sites[index]];
-    return gather<Site>(pointers);
+  DRIFTLINE_LANE_OP Measurement<Floats> operator[](int index) const {
+    LanePointers<Measurement> pointers;
+    for (std::size_t lane = 0; lane < lanes; ++lane) pointers[lane] = &measurements[tasks[lane]->measurements[index]];
+    return gather<Measurement>(pointers);
   }
 };
 
-HWY_FLATTEN void fit(std::span<const FitTask> tasks, int length, std::span<const Site<float>> sites,
-                     std::span<const SeedState<float>> seeds, const Windows& given) {
-  const Windows windows = given;
+HWY_FLATTEN void fit(std::span<const FitTask> tasks, int length, std::span<const Measurement<float>> measurements,
+                     std::span<const SeedState<float>> seeds, const Cuts& given) {
+  const Cuts cuts = given;
   for (std::size_t first = 0; first < tasks.size(); first += lanes) {
     const bool seeded = tasks[first].seed >= 0;
-    TaskSites own{.sites = sites};
-    LanePointers<Site> middles;
+    TaskSites own{.measurements = measurements};
+    LanePointers<Measurement> middles;
     LanePointers<SeedState> own_seeds;
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       const FitTask& task = tasks[std::min(first + lane, tasks.size() - 1)];
       own.tasks[lane] = &task;
-      middles[lane] = &sites[task.middle];
+      middles[lane] = &measurements[task.middle];
       own_seeds[lane] = seeded ? &seeds[task.seed] : nullptr;
     }
     SeedState<Floats> seed;
     if (seeded) seed = gather<SeedState>(own_seeds);
-    const Unpacked<Fit> fits(fit_helix(own, length, gather<Site>(middles).position, seeded ? &seed : nullptr, windows));
+    const Unpacked<Fit> fits(
+        fit_helix(own, length, gather<Measurement>(middles).position, seeded ? &seed : nullptr, cuts));
     for (std::size_t lane = 0; lane < std::min(lanes, tasks.size() - first); ++lane) *own.tasks[lane]->fit = fits[lane];
   }
 }
 
-constexpr Form kernels{false, pair_hits, sketch, pair_sketches, link_sites, keep_continuing, fit};
+constexpr KernelTable kernels{false, pair_hits, sketch, pair_sketches, link_measurements, keep_continuing, fit};
 
 }  // namespace
 }  // namespace driftline::lst::cpu::HWY_NAMESPACE
@@ -207,7 +214,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace driftline::lst::cpu {
 
-const Form& form_for(std::string_view instruction_set) { DRIFTLINE_RETURN_KERNELS_FOR(instruction_set); }
+const KernelTable& form_for(std::string_view instruction_set) { DRIFTLINE_RETURN_KERNELS_FOR(instruction_set); }
 
 }  // namespace driftline::lst::cpu
 #endif

@@ -7,15 +7,17 @@ namespace driftline::lst::on_gpu {
 namespace {
 
 struct ChainSites {
-  std::span<const Site<float>> sites;
+  std::span<const Measurement<float>> measurements;
   const Chain& chain;
 
-  DRIFTLINE_RULE const Site<float>& operator[](int index) const { return sites[chain.mini_doublets[index]]; }
+  DRIFTLINE_RULE const Measurement<float>& operator[](int index) const {
+    return measurements[chain.mini_doublets[index]];
+  }
 };
 
 /// Makes each pair's chain, fits it and scores it.
-struct Sieve {
-  Scene scene;
+struct FitAndSelect {
+  EventColumns scene;
   Scorer scorer;
   ChainKind kind;
   std::span<const Segment> segments;
@@ -32,11 +34,11 @@ struct Sieve {
 
   DRIFTLINE_RULE void operator()(int index) const {
     Chain chain = chain_of(pairs[index]);
-    const ChainSites sites{scene.sites, chain};
-    chain.fit = fit_helix(sites, chain.length, sites[chain.length / 2].position,
-                          chain.seed < 0 ? nullptr : &scene.seed_states[chain.seed], scene.windows);
+    const ChainSites measurements{scene.measurements, chain};
+    chain.fit = fit_helix(measurements, chain.length, measurements[chain.length / 2].position,
+                          chain.seed < 0 ? nullptr : &scene.seed_states[chain.seed], scene.cuts);
     passed[index] = false;
-    if (!fits_well(chain, scene.settings, scene.windows)) return;
+    if (!fits_well(chain, scene.settings, scene.cuts)) return;
     const float eta = eta_of(chain.fit.cot);
     chain.score = score_by(scorer, scene, chain);
     chain.tight = chain.score >= scorer.tight.at(eta);
@@ -45,21 +47,21 @@ struct Sieve {
   }
 };
 
-Sieve sift(Work& work, ChainKind kind, const Scorer& scorer, const List<Pair>& pairs) {
-  const Sieve sieve{work.scene,
-                    scorer,
-                    kind,
-                    work.segments.items.view(),
-                    pairs,
-                    work.pass.list<Chain>(pairs.count),
-                    work.pass.list<bool>(pairs.count)};
+FitAndSelect sift(Work& work, ChainKind kind, const Scorer& scorer, const List<Pair>& pairs) {
+  const FitAndSelect sieve{work.scene,
+                           scorer,
+                           kind,
+                           work.segments.items.view(),
+                           pairs,
+                           work.pass.list<Chain>(pairs.count),
+                           work.pass.list<bool>(pairs.count)};
   work.pass.for_each(pairs.count, sieve);
   return sieve;
 }
 
 void keep_those_that_pass(Work& work, ChainKind kind, const Scorer& scorer, const List<Pair>& pairs,
                           int duplicate_hits) {
-  const Sieve sieve = sift(work, kind, scorer, pairs);
+  const FitAndSelect sieve = sift(work, kind, scorer, pairs);
   const List<Chain> chains = sieve.chains;
   const List<bool> passed = sieve.passed;
   work.set(kind, gpu::collect<Chain>(work.pass, pairs.count, [=] DRIFTLINE_HOST_DEVICE(int index, Sink<Chain>& sink) {
@@ -70,7 +72,7 @@ void keep_those_that_pass(Work& work, ChainKind kind, const Scorer& scorer, cons
 
 /// Offers a T5, or a T3, the seeds on its helix. For a T3, the last two say what pT5s have taken.
 struct OfferSeeds {
-  Scene scene;
+  EventColumns scene;
   DirectionGrid directions;
   Span<const Tally> tally;
   List<Chain> outer;
@@ -92,7 +94,7 @@ struct OfferSeeds {
 
 void build_triplets(Work& work) {
   const Settings& settings = work.scene.settings;
-  const Windows windows = work.scene.windows;
+  const Cuts cuts = work.scene.cuts;
   const List<Segment> segments = work.segments;
   const Ranges segments_from = work.segments_from;
   const auto pairs = best_pairs(work, segments.count, settings.max_triplets_per_segment, &Pruned::triplets,
@@ -100,11 +102,11 @@ void build_triplets(Work& work) {
                                   const Range next = segments_from[segments[inner].outer];
                                   for (int outer = next.first; outer < next.end; ++outer) {
                                     const Verdict<float> verdict =
-                                        continues(segments[inner].chord, segments[outer].chord, windows);
+                                        continues(segments[inner].chord, segments[outer].chord, cuts);
                                     if (verdict.accepted) best.add({inner, outer, verdict.cost});
                                   }
                                 });
-  const Sieve sieve = sift(work, ChainKind::triplet, work.tables.triplet, pairs);
+  const FitAndSelect sieve = sift(work, ChainKind::triplet, work.tables.triplet, pairs);
   const List<Chain> chains = sieve.chains;
   const List<bool> passed = sieve.passed;
   const auto kept = best_pairs(work, work.mini_doublets.count, settings.max_triplets_per_mini_doublet,
@@ -122,14 +124,14 @@ void build_triplets(Work& work) {
 
 void build_quintuplets(Work& work) {
   const Settings& settings = work.scene.settings;
-  const Windows windows = work.scene.windows;
+  const Cuts cuts = work.scene.cuts;
   const List<Chain> triplets = work.of_kind(ChainKind::triplet);
   const Ranges triplets_from = work.triplets_from;
   const auto pairs = best_pairs(work, triplets.count, settings.max_quintuplets_per_triplet, &Pruned::quintuplets,
                                 [=] DRIFTLINE_HOST_DEVICE(int inner, BestPairs& best) {
                                   const Range next = triplets_from[triplets[inner].mini_doublets[2]];
                                   for (int outer = next.first; outer < next.end; ++outer) {
-                                    if (continues(triplets[inner].fit, triplets[outer].fit, windows))
+                                    if (continues(triplets[inner].fit, triplets[outer].fit, cuts))
                                       best.add({inner, outer, quintuplet_cost(triplets[inner], triplets[outer])});
                                   }
                                 });

@@ -1,4 +1,4 @@
-#include "lst/gpu/contest.hpp"
+#include "lst/gpu/ambiguity.hpp"
 #include "lst/gpu/grid.hpp"
 #include "lst/rules/cms.hpp"
 #include "lst/rules/features.hpp"
@@ -40,7 +40,7 @@ struct SeedsByHit {
 };
 
 struct Describe {
-  Scene scene;
+  EventColumns scene;
   ChainCounts chains;
   nn::on_gpu::FloatNetwork seed_embedding;
   nn::on_gpu::FloatNetwork quintuplet_embedding;

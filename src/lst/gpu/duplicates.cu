@@ -46,7 +46,7 @@ struct JudgeDuplicate {
 
 void flag_duplicates(Work& work, ChainKind kind, int hits) {
   gpu::Pass& pass = work.pass;
-  const Scene scene = work.scene;
+  const EventColumns scene = work.scene;
   const List<Chain> chains = work.of_kind(kind);
   const auto parts = pass.list<HitList>(chains.count);
   const auto awaited = pass.list<std::uint64_t>(chains.count);

@@ -19,7 +19,7 @@ void group_hits(Work& work, const EventView& event) {
   work.scene.x = pass.queue.upload(event.x).view();
   work.scene.y = pass.queue.upload(event.y).view();
   work.scene.z = pass.queue.upload(event.z).view();
-  const Scene scene = work.scene;
+  const EventColumns scene = work.scene;
   const Span<const SensorSlot> sensors = work.tables.sensors;
   const Span<gpu::Status> status = pass.status;
 

@@ -14,7 +14,7 @@ DRIFTLINE_RULE int hits_of(const Contender& contender) {
 
 template <class Object>
 struct ListFeatures {
-  Scene scene;
+  EventColumns scene;
   List<Object> objects;
   List<Features> features;
 
@@ -39,16 +39,15 @@ Output write_candidates(Work& work, const List<Contender>& chosen) {
     const std::uint64_t group = 8 * order_of(type_of(hits_of(own), own.seed)) + static_cast<int>(own.built_as);
     return group << index_bits | static_cast<std::uint32_t>(own.index);
   });
-  const Scene scene = work.scene;
+  const EventColumns scene = work.scene;
   const List<std::int32_t> input_seeds = work.input_seeds;
   const auto records = pass.list<Written>(chosen.count);
   pass.for_each(chosen.count, [=] DRIFTLINE_HOST_DEVICE(int place) {
     const Contender& own = chosen[sorted.values[place]];
     const auto modules = static_cast<int>(own.size());
-    records[place] = {
-        record_of(own.built_as, own.index, scene.chain(own.built_as, own.index),
-                  own.seed < 0 ? -1 : input_seeds[own.seed], *own.fit, hits_of(own), modules, scene.windows),
-        modules};
+    records[place] = {record_of(own.built_as, own.index, scene.chain(own.built_as, own.index),
+                                own.seed < 0 ? -1 : input_seeds[own.seed], *own.fit, hits_of(own), modules, scene.cuts),
+                      modules};
   });
   return {records,
           gpu::collect<Crossing>(pass, chosen.count, [=] DRIFTLINE_HOST_DEVICE(int place, Sink<Crossing>& sink) {
@@ -68,8 +67,8 @@ Objects fetch_objects(const Work& work) {
                   .seeded_triplets = pass.fetch(work.of_kind(ChainKind::seeded_triplet)),
                   .input_seeds = pass.fetch(work.input_seeds)};
   for (std::size_t wave = 0; wave < work.tracks.size(); ++wave) {
-    const std::vector<Passage> passages = pass.fetch(work.passages[wave]);
-    std::span<const Passage> left = passages;
+    const std::vector<HitOnTrack> passages = pass.fetch(work.passages[wave]);
+    std::span<const HitOnTrack> left = passages;
     for (const GrownTrack& track : pass.fetch(work.tracks[wave])) {
       objects.tracks.push_back(track_of(track, left.first(track.passages)));
       left = left.subspan(track.passages);

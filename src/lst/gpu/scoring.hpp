@@ -8,7 +8,7 @@ namespace driftline::lst::on_gpu {
 
 /// Of a chain or a track that fits well.
 template <class Object>
-DRIFTLINE_RULE float score_by(const Scorer& scorer, const Scene& scene, const Object& object) {
+DRIFTLINE_RULE float score_by(const Scorer& scorer, const EventColumns& scene, const Object& object) {
   if (scorer.network.layers.empty()) return plain_score(object);
   return scorer.network.evaluate<1>(classifier_features(scene, object))[0];
 }

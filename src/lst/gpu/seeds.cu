@@ -63,10 +63,10 @@ void prepare_seeds(Work& work, const EventView& event) {
   const auto hits = pass.list<SeedHits>(inputs.count);
   const auto table = pass.queue.zeros<std::uint64_t>(std::size_t{6} * inputs.count.bound);
   const Settings settings = work.scene.settings;
-  const Windows windows = work.scene.windows;
+  const Cuts cuts = work.scene.cuts;
   pass.for_each(inputs.count, [=] DRIFTLINE_HOST_DEVICE(int index) {
     const Seed& seed = seeds[inputs[index]];
-    states[index] = state_of(seed, settings, windows);
+    states[index] = state_of(seed, settings, cuts);
     chains[index] = chain_of(seed, states[index], index);
     hits[index] = number_hits(seed, table);
   });

@@ -5,12 +5,12 @@
 namespace driftline::lst::on_gpu {
 namespace {
 
-DRIFTLINE_RULE const Windows& windows_from(const Scene& scene, int module) {
-  return sees_displaced(scene.frames[module], scene.settings) ? scene.displaced_windows : scene.windows;
+DRIFTLINE_RULE const Cuts& windows_from(const EventColumns& scene, int module) {
+  return sees_displaced(scene.frames[module], scene.settings) ? scene.displaced_cuts : scene.cuts;
 }
 
 /// Of a place among the grouped hits.
-DRIFTLINE_RULE int slot_at(const Scene& scene, int place) {
+DRIFTLINE_RULE int slot_at(const EventColumns& scene, int place) {
   return bisect(0, 2 * static_cast<int>(scene.frames.size()),
                 [&](int slot) { return scene.hits_in_slot[slot].end <= place; });
 }
@@ -19,7 +19,7 @@ DRIFTLINE_RULE int slot_at(const Scene& scene, int place) {
 
 void build_mini_doublets(Work& work) {
   gpu::Pass& pass = work.pass;
-  const Scene hits = work.scene;
+  const EventColumns hits = work.scene;
   const auto pairs = best_pairs(work, {static_cast<int>(hits.x.size())}, hits.settings.max_mini_doublets_per_hit,
                                 &Pruned::mini_doublets, [=] DRIFTLINE_HOST_DEVICE(int anchor, BestPairs& best) {
                                   const int slot = slot_at(hits, anchor);
@@ -40,28 +40,28 @@ void build_mini_doublets(Work& work) {
   });
   work.scene.mini_doublets_in_module = {starts.view()};
 
-  const Scene scene = work.scene;
+  const EventColumns scene = work.scene;
   const List<MiniDoublet> mini_doublets = work.mini_doublets = pass.list<MiniDoublet>(pairs.count);
-  const auto sites = pass.list<Site<float>>(pairs.count);
+  const auto measurements = pass.list<Measurement<float>>(pairs.count);
   const auto crowding = pass.list<float>(pairs.count);
   pass.for_each(pairs.count, [=] DRIFTLINE_HOST_DEVICE(int index) {
     const Pair pair = pairs[index];
     const MiniDoublet own{slot_at(scene, pair.inner) / 2, {scene.hit_index[pair.inner], scene.hit_index[pair.outer]}};
     mini_doublets[index] = own;
-    sites[index] = scene.site_of(own);
+    measurements[index] = scene.measurement_of(own);
     crowding[index] = scene.crowding_of(own.module);
   });
   work.scene.mini_doublets = mini_doublets.items.view();
-  work.scene.sites = sites.items.view();
+  work.scene.measurements = measurements.items.view();
   work.scene.crowding = crowding.items.view();
 }
 
 void build_segments(Work& work) {
   const gpu::Pass& pass = work.pass;
-  const Scene scene = work.scene;
-  const auto sketches = pass.list<Sketch<float>>(work.mini_doublets.count);
+  const EventColumns scene = work.scene;
+  const auto sketches = pass.list<Preselection<float>>(work.mini_doublets.count);
   pass.for_each(sketches.count, [=] DRIFTLINE_HOST_DEVICE(int index) {
-    sketches[index] = sketch_of(scene.sites[index], scene.displaced_windows);
+    sketches[index] = preselection_of(scene.measurements[index], scene.displaced_cuts);
   });
   const Span<const Range> successors = work.tables.successors;
   const Ranges successors_of = work.tables.successors_of;
@@ -70,14 +70,14 @@ void build_segments(Work& work) {
       work, sketches.count, scene.settings.max_segments_per_mini_doublet, &Pruned::segments,
       [=] DRIFTLINE_HOST_DEVICE(int inner, BestPairs& best) {
         const int module = scene.mini_doublets[inner].module;
-        const Windows& windows = windows_from(scene, module);
-        const Sketch<float> own = sketches[inner];
-        const Outlook<float> outlook = outlook_from(own.position, windows);
+        const Cuts& cuts = windows_from(scene, module);
+        const Preselection<float> own = sketches[inner];
+        const CotWindow<float> outlook = cot_window_from(own.position, cuts);
         for (int stretch = successors_of[module].first; stretch < successors_of[module].end; ++stretch) {
           const int end = scene.mini_doublets_in_module[successors[stretch].end - 1].end;
           for (int outer = scene.mini_doublets_in_module[successors[stretch].first].first; outer < end; ++outer) {
-            if (!may_link(own, outlook, sketches[outer], windows)) continue;
-            const Verdict<float> verdict = link(scene.sites[inner], scene.sites[outer], windows).verdict;
+            if (!may_link(own, outlook, sketches[outer], cuts)) continue;
+            const Verdict<float> verdict = link(scene.measurements[inner], scene.measurements[outer], cuts).verdict;
             if (verdict.accepted) best.add({inner, outer, verdict.cost});
           }
         }
@@ -85,9 +85,9 @@ void build_segments(Work& work) {
   const List<Segment> segments = work.segments = pass.list<Segment>(pairs.count);
   pass.for_each(pairs.count, [=] DRIFTLINE_HOST_DEVICE(int index) {
     const Pair pair = pairs[index];
-    const Windows& windows = windows_from(scene, scene.mini_doublets[pair.inner].module);
-    segments[index] = {pair.inner, pair.outer, link(scene.sites[pair.inner], scene.sites[pair.outer], windows).chord,
-                       pair.cost};
+    const Cuts& cuts = windows_from(scene, scene.mini_doublets[pair.inner].module);
+    segments[index] = {pair.inner, pair.outer,
+                       link(scene.measurements[pair.inner], scene.measurements[pair.outer], cuts).chord, pair.cost};
   });
   work.segments_from = {pairs.starts.view()};
 }

@@ -9,15 +9,15 @@ namespace {
 
 using nn::on_gpu::FloatNetwork;
 
-Scene upload_detector(gpu::Queue& queue, const Setup& setup) {
+EventColumns upload_detector(gpu::Queue& queue, const Setup& setup) {
   std::vector<Layer> layers = setup.layers;
   for (Layer& layer : layers) {
     layer.modules.starts = queue.upload(layer.modules.starts).view();
     layer.modules.points = queue.upload(layer.modules.points).view();
   }
   return {setup.settings,
-          setup.windows,
-          setup.displaced_windows,
+          setup.cuts,
+          setup.displaced_cuts,
           queue.upload(setup.frames).view(),
           queue.upload(layers).view(),
           queue.upload(setup.module_layers).view()};

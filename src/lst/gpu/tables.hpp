@@ -2,7 +2,7 @@
 
 #include "gpu/queue.hpp"
 #include "lst/models.hpp"
-#include "lst/scene.hpp"
+#include "lst/rules/event_columns.hpp"
 #include "nn/gpu/float_network.hpp"
 
 namespace driftline::lst {
@@ -29,7 +29,7 @@ struct Scorer {
 struct Tables {
   Tables(gpu::Queue& queue, const Setup& setup);
 
-  Scene detector;                  ///< Without an event.
+  EventColumns detector;           ///< Without an event.
   Span<const SensorSlot> sensors;  ///< By id.
   Span<const Range> successors;
   Ranges successors_of;

@@ -1,4 +1,4 @@
-#include "lst/gpu/contest.hpp"
+#include "lst/gpu/ambiguity.hpp"
 #include "lst/gpu/scoring.hpp"
 
 namespace driftline::lst::on_gpu {
@@ -6,44 +6,44 @@ namespace {
 
 /// Runs twice: for every chain, into room for the usual passages; and for the few that need more, into their own.
 struct Grow {
-  Scene scene;
+  EventColumns scene;
   List<Contender> chosen;
   Span<const std::uint32_t> order;
   List<GrownTrack> tracks;
-  Span<Passage> usual_room;
-  Stretches<Passage> own_room;
+  Span<HitOnTrack> usual_room;
+  Stretches<HitOnTrack> own_room;
 
   DRIFTLINE_RULE void operator()(int index) const {
     const bool again = !own_room.starts.empty();
-    const Span<Passage> room =
+    const Span<HitOnTrack> room =
         again ? own_room.of(index) : usual_room.part(std::int64_t{index} * usual_passages, usual_passages);
     if (again && room.size() <= usual_passages) return;
     const Contender& chain = chosen[order[index]];
-    tracks[index] = Grower(scene).grow(chain.built_as, chain.index, room.view());
+    tracks[index] = TrackFollower(scene).grow(chain.built_as, chain.index, room.view());
   }
 };
 
 struct TrackSites {
-  const Scene& scene;
-  std::span<const Passage> crossings;
+  const EventColumns& scene;
+  std::span<const HitOnTrack> crossings;
 
-  DRIFTLINE_RULE Site<float> operator[](int index) const { return scene.site_of(crossings[index]); }
+  DRIFTLINE_RULE Measurement<float> operator[](int index) const { return scene.measurement_of(crossings[index]); }
 };
 
 struct FitAndJudge {
-  Scene scene;
+  EventColumns scene;
   Scorer scorer;
   List<GrownTrack> tracks;
   Span<std::uint8_t> claimed;
 
   DRIFTLINE_RULE void operator()(int index) const {
     GrownTrack track = tracks[index];
-    const TrackSites sites{scene, track.crossings};
-    const int middle = middle_of(sites, track.passages);
+    const TrackSites measurements{scene, track.crossings};
+    const int middle = middle_of(measurements, track.passages);
     if (middle < 0) return;
-    track.fit = fit_helix(sites, track.passages, sites[middle].position,
-                          track.seed < 0 ? nullptr : &scene.seed_states[track.seed], scene.windows);
-    if (!fits_well(track, scene.settings, scene.windows)) return;
+    track.fit = fit_helix(measurements, track.passages, measurements[middle].position,
+                          track.seed < 0 ? nullptr : &scene.seed_states[track.seed], scene.cuts);
+    if (!fits_well(track, scene.settings, scene.cuts)) return;
     if (is_long_enough(track.hit_count, track.seed)) {
       track.score = score_by(scorer, scene, track);
       track.passed = track.score >= scorer.loose.at(eta_of(track.fit.cot));
@@ -54,7 +54,7 @@ struct FitAndJudge {
 };
 
 List<Contender> chains_worth_growing(Work& work, std::span<const ChainKind> kinds, Span<std::uint8_t> claimed) {
-  const Scene scene = work.scene;
+  const EventColumns scene = work.scene;
   const ChainCounts chains = work.counts_of(kinds);
   const auto contenders =
       gpu::collect<Contender>(work.pass, chains.all(), [=] DRIFTLINE_HOST_DEVICE(int place, Sink<Contender>& sink) {
@@ -64,7 +64,7 @@ List<Contender> chains_worth_growing(Work& work, std::span<const ChainKind> kind
           if (!is_ruled_out(scene, own.seed, own, [&](int claim) { return claimed[claim] != 0; })) sink.add(own);
         });
       });
-  return hold_contest(work, contenders, claimed, false);
+  return resolve_ambiguity(work, contenders, claimed, false);
 }
 
 void grow_wave(Work& work, std::size_t wave, std::span<const ChainKind> kinds, Span<std::uint8_t> claimed) {
@@ -78,16 +78,17 @@ void grow_wave(Work& work, std::size_t wave, std::span<const ChainKind> kinds, S
             chosen,
             sorted.values,
             grown,
-            pass.queue.allocate<Passage>(std::size_t{usual_passages} * chosen.count.bound),
+            pass.queue.allocate<HitOnTrack>(std::size_t{usual_passages} * chosen.count.bound),
             {}};
   pass.for_each(chosen.count, grow);
-  grow.own_room = gpu::collect<Passage>(pass, chosen.count, [=] DRIFTLINE_HOST_DEVICE(int index, Sink<Passage>& sink) {
-    if (!grown[index].is_worth_fitting()) return;
-    for (const Passage& passage : grown[index].crossings) sink.add(passage);
-    sink.count = grown[index].passages;
-  });
+  grow.own_room =
+      gpu::collect<HitOnTrack>(pass, chosen.count, [=] DRIFTLINE_HOST_DEVICE(int index, Sink<HitOnTrack>& sink) {
+        if (!grown[index].is_worth_fitting()) return;
+        for (const HitOnTrack& passage : grown[index].crossings) sink.add(passage);
+        sink.count = grown[index].passages;
+      });
   pass.for_each(chosen.count, grow);
-  const Stretches<Passage> passages = grow.own_room;
+  const Stretches<HitOnTrack> passages = grow.own_room;
   work.passages[wave] = passages;
   work.tracks[wave] =
       gpu::collect<GrownTrack>(pass, chosen.count, [=] DRIFTLINE_HOST_DEVICE(int index, Sink<GrownTrack>& sink) {
@@ -108,7 +109,7 @@ void build_tracks(Work& work) {
 }
 
 List<Contender> clean_by_quality(Work& work) {
-  const Scene scene = work.scene;
+  const EventColumns scene = work.scene;
   const List<GrownTrack> early = work.tracks[0];
   const List<GrownTrack> late = work.tracks[1];
   const List<Chain> seeds = work.of_kind(ChainKind::seed);
@@ -133,7 +134,7 @@ List<Contender> clean_by_quality(Work& work) {
                   {},
                   track.crossings});
       });
-  return hold_contest(work, contenders, no_claims(work), true);
+  return resolve_ambiguity(work, contenders, no_claims(work), true);
 }
 
 }  // namespace driftline::lst::on_gpu

@@ -4,7 +4,7 @@
 #include "gpu/arbitration.hpp"
 #include "gpu/collect.hpp"
 #include "lst/gpu/tables.hpp"
-#include "lst/rules/growth.hpp"
+#include "lst/rules/following.hpp"
 #include "lst/rules/record.hpp"
 
 namespace driftline::lst::on_gpu {
@@ -29,7 +29,7 @@ struct Contender {
   std::int32_t seed;
   const Fit<float>* fit;
   ChainCrossings chain;
-  std::span<const Passage> passages;  ///< Instead of the chain's, if there are any.
+  std::span<const HitOnTrack> passages;  ///< Instead of the chain's, if there are any.
 
   [[nodiscard]] DRIFTLINE_RULE std::size_t size() const { return passages.empty() ? chain.size() : passages.size(); }
   DRIFTLINE_RULE const Crossing& operator[](std::size_t place) const {
@@ -61,7 +61,7 @@ struct ChainCounts {
 struct Work {
   gpu::Pass& pass;
   const Tables& tables;
-  Scene scene;
+  EventColumns scene;
   Span<Tally> tally;
 
   List<std::int32_t> input_seeds;
@@ -73,7 +73,7 @@ struct Work {
   Ranges triplets_from;
   std::array<List<Chain>, chain_kinds.size()> chains;
   std::array<List<GrownTrack>, 2> tracks;  ///< By wave.
-  std::array<List<Passage>, 2> passages;
+  std::array<List<HitOnTrack>, 2> passages;
 
   [[nodiscard]] const List<Chain>& of_kind(ChainKind kind) const { return chains[static_cast<std::size_t>(kind)]; }
   void set(ChainKind kind, const List<Chain>& list) {

@@ -5,9 +5,9 @@
 #include <bit>
 
 #include "lst/rules/compatibility.hpp"
+#include "lst/rules/event_columns.hpp"
 #include "lst/rules/fit_values.hpp"
 #include "lst/rules/hit_list.hpp"
-#include "lst/scene.hpp"
 
 namespace driftline::lst {
 
@@ -39,9 +39,9 @@ DRIFTLINE_RULE Chain seeded_chain_of(const Pair& match, std::span<const Chain> o
 
 /// Calls visit(seed, cost) for each seed in `directions` that lies on the helix, in any order.
 template <class Visit>
-DRIFTLINE_RULE void for_each_seed_on(const Fit<float>& fit, const Scene& scene, const DirectionGrid& directions,
+DRIFTLINE_RULE void for_each_seed_on(const Fit<float>& fit, const EventColumns& scene, const DirectionGrid& directions,
                                      float largest_impact, Visit visit) {
-  const float sigmas = scene.windows.seed_sigmas;
+  const float sigmas = scene.cuts.seed_sigmas;
   if (magnitude(fit.d0) > largest_impact + sigmas * square_root(fit.d0_variance)) return;
   // The seed's own errors are smaller than those of a helix carried in from the outer tracker.
   const Direction reach{sigmas * square_root(fit.cot_variance / (1 + squared(fit.cot))),
@@ -55,12 +55,12 @@ DRIFTLINE_RULE void for_each_seed_on(const Fit<float>& fit, const Scene& scene, 
 }
 
 /// `used` is 1 for the mini-doublets of pT5s.
-DRIFTLINE_RULE bool may_take_seed(const Chain& triplet, const Scene& scene, std::span<const std::uint8_t> used) {
+DRIFTLINE_RULE bool may_take_seed(const Chain& triplet, const EventColumns& scene, std::span<const std::uint8_t> used) {
   // A triplet that starts on long strips points too poorly to tell one seed from another.
   constexpr float longest_first_cell = 1;
   const auto& own = triplet.mini_doublets;
   return used[own[0]] + used[own[1]] + used[own[2]] <= 1 &&
-         scene.sites[own[0]].along_variance <= squared(longest_first_cell) / 12;
+         scene.measurements[own[0]].along_variance <= squared(longest_first_cell) / 12;
 }
 
 /// Bits that rise as the number does.
@@ -75,7 +75,7 @@ DRIFTLINE_RULE std::uint64_t rank_of(const Chain& chain, std::size_t index) {
 }
 DRIFTLINE_RULE std::int32_t index_in(std::uint64_t rank) { return static_cast<std::int32_t>(rank & INT32_MAX); }
 
-DRIFTLINE_RULE HitList outer_hits_of(const Scene& scene, const Chain& chain) {
+DRIFTLINE_RULE HitList outer_hits_of(const EventColumns& scene, const Chain& chain) {
   HitList list;
   for (int index = 0; index < chain.length; ++index) {
     for (const std::int32_t hit : scene.mini_doublets[chain.mini_doublets[index]].hits) list.add(hit);
@@ -83,14 +83,14 @@ DRIFTLINE_RULE HitList outer_hits_of(const Scene& scene, const Chain& chain) {
   return list;
 }
 
-DRIFTLINE_RULE HitList seed_hits_of(const Scene& scene, std::int32_t seed) {
+DRIFTLINE_RULE HitList seed_hits_of(const EventColumns& scene, std::int32_t seed) {
   HitList list;
   for (int index = 0; index < scene.seed_hits[seed].count; ++index) list.add(scene.seed_hits[seed].numbers[index]);
   return list;
 }
 
 /// The outer hits, and then the seed as one more.
-DRIFTLINE_RULE HitList parts_of(const Scene& scene, const Chain& chain) {
+DRIFTLINE_RULE HitList parts_of(const EventColumns& scene, const Chain& chain) {
   HitList list = outer_hits_of(scene, chain);
   if (chain.seed >= 0) list.add(static_cast<std::int32_t>(scene.x.size()) + chain.seed);
   return list;

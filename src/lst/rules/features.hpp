@@ -3,7 +3,7 @@
 // Networks belong to these exact inputs: any change here means training them again.
 
 #include "driftline/lst/track_finder.hpp"
-#include "lst/scene.hpp"
+#include "lst/rules/event_columns.hpp"
 
 namespace driftline::lst {
 
@@ -12,18 +12,18 @@ inline constexpr float curvature_unit = 0.01F;
 DRIFTLINE_RULE float softened(float value) { return rough_log2(1 + value); }
 
 /// Of one anchor seen from the origin: the second if the chain starts in CMS's first barrel layer or disk.
-DRIFTLINE_RULE Direction outer_direction(const Scene& scene, const Chain& chain) {
+DRIFTLINE_RULE Direction outer_direction(const EventColumns& scene, const Chain& chain) {
   const int layer = scene.layers[scene.module_layers[scene.mini_doublets[chain.mini_doublets[0]].module]].number;
-  return seen_from_origin(scene.sites[chain.mini_doublets[layer == 1 || layer == 7 ? 1 : 0]].position);
+  return seen_from_origin(scene.measurements[chain.mini_doublets[layer == 1 || layer == 7 ? 1 : 0]].position);
 }
 
 /// Of a pLS's momentum at its last hit.
-DRIFTLINE_RULE Direction seed_direction(const Scene& scene, const Chain& seed) {
+DRIFTLINE_RULE Direction seed_direction(const EventColumns& scene, const Chain& seed) {
   const Vector3<float>& direction = scene.seed_states[seed.seed].direction;
   return {eta_of(direction.z), angle_of(direction.x, direction.y)};
 }
 
-DRIFTLINE_RULE std::array<float, classifier_inputs> classifier_features(const Scene& scene, const Chain& chain) {
+DRIFTLINE_RULE std::array<float, classifier_inputs> classifier_features(const EventColumns& scene, const Chain& chain) {
   const Fit<float>& fit = chain.fit;
   const std::int32_t first = chain.mini_doublets[0];
   const std::int32_t last = chain.mini_doublets[chain.length - 1];
@@ -40,10 +40,10 @@ DRIFTLINE_RULE std::array<float, classifier_inputs> classifier_features(const Sc
           softened(magnitude(fit.z0) / 5),
           rough_log2(fit.curvature_variance),
           rough_log2(fit.z0_variance),
-          transverse(scene.sites[first].position) / 50,
-          magnitude(scene.sites[first].position.z) / 100,
-          transverse(scene.sites[last].position) / 50,
-          magnitude(scene.sites[last].position.z) / 100,
+          transverse(scene.measurements[first].position) / 50,
+          magnitude(scene.measurements[first].position.z) / 100,
+          transverse(scene.measurements[last].position) / 50,
+          magnitude(scene.measurements[last].position.z) / 100,
           scene.crowding[first],
           scene.crowding[chain.mini_doublets[chain.length / 2]] + scene.crowding[last],
           to_float(chain.length),
@@ -53,7 +53,8 @@ DRIFTLINE_RULE std::array<float, classifier_inputs> classifier_features(const Sc
 }
 
 template <class AnyTrack>
-DRIFTLINE_RULE std::array<float, classifier_inputs> classifier_features(const Scene& scene, const AnyTrack& track) {
+DRIFTLINE_RULE std::array<float, classifier_inputs> classifier_features(const EventColumns& scene,
+                                                                        const AnyTrack& track) {
   const Fit<float>& fit = track.fit;
   const Chain& chain = scene.chain(track.built_as, track.index);
   const Vector3<float>& first = scene.frames[track.crossings.front().module].centre;
@@ -101,13 +102,13 @@ DRIFTLINE_RULE std::array<float, embedding_inputs> embedding_features(const Fit<
           rough_log2(fit.z0_variance)};
 }
 
-DRIFTLINE_RULE Features features_of(const Scene& scene, const Chain& chain) {
+DRIFTLINE_RULE Features features_of(const EventColumns& scene, const Chain& chain) {
   if (chain.length == 0) return {{}, embedding_features(chain.fit), seed_direction(scene, chain)};
   return {classifier_features(scene, chain), embedding_features(chain.fit), outer_direction(scene, chain)};
 }
 
 template <class AnyTrack>
-DRIFTLINE_RULE Features features_of(const Scene& scene, const AnyTrack& track) {
+DRIFTLINE_RULE Features features_of(const EventColumns& scene, const AnyTrack& track) {
   return track.passed ? Features{classifier_features(scene, track), {}, {}} : Features{};
 }
 

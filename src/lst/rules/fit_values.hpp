@@ -2,7 +2,7 @@
 
 #include "driftline/lst/objects.hpp"
 #include "driftline/lst/settings.hpp"
-#include "lst/rules/site.hpp"
+#include "lst/rules/measurement.hpp"
 
 namespace driftline::lst {
 
@@ -35,12 +35,12 @@ DRIFTLINE_RULE Direction direction_of(const Fit<float>& fit) {
 
 /// Every test fails for NaN, so nothing after this has to mind it.
 template <class Object>
-DRIFTLINE_RULE bool fits_well(const Object& object, const Settings& settings, const Windows& windows) {
+DRIFTLINE_RULE bool fits_well(const Object& object, const Settings& settings, const Cuts& cuts) {
   const Fit<float>& fit = object.fit;
-  const float excess = magnitude(fit.curvature) - windows.max_curvature;
+  const float excess = magnitude(fit.curvature) - cuts.max_curvature;
   constexpr float huge = 1e6F;
   return chi2_of(fit) < settings.max_chi2 * to_float(degrees_of_freedom(object)) &&
-         (excess < 0 || squared(excess) < squared(windows.triplet_sigmas) * fit.curvature_variance) &&
+         (excess < 0 || squared(excess) < squared(cuts.triplet_sigmas) * fit.curvature_variance) &&
          fit.curvature_variance > 0 && fit.phi_variance > 0 && fit.cot_variance > 0 && fit.d0_variance > 0 &&
          fit.z0_variance > 0 &&
          magnitude(fit.cot) + magnitude(fit.d0) + magnitude(fit.z0) + fit.phi_variance + fit.cot_variance < huge;

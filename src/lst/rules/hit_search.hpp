@@ -1,16 +1,16 @@
 #pragma once
 
-#include "lst/scene.hpp"
+#include "lst/rules/event_columns.hpp"
 
 namespace driftline::lst {
 
-struct Finding {
+struct HitMatch {
   Crossing crossing;  ///< Both hits are -1 if there are none.
   bool expected;      ///< The track surely went through the sensors.
 };
 
 /// Starts loading what a search will read, which is rarely in the cache.
-DRIFTLINE_RULE void prefetch_hits(const Scene& scene, std::size_t module) {
+DRIFTLINE_RULE void prefetch_hits(const EventColumns& scene, std::size_t module) {
   const Range anchors = scene.hits_in_slot[2 * module];
   prefetch(scene.across.data() + anchors.first);
   prefetch(scene.across.data() + anchors.end);
@@ -20,13 +20,13 @@ DRIFTLINE_RULE void prefetch_hits(const Scene& scene, std::size_t module) {
 }
 
 /// Where in a sensor the track's hit should be.
-struct Forecast {
+struct PredictedHit {
   float across;
   float along;
   float across_variance;
   float along_variance;
 
-  [[nodiscard]] DRIFTLINE_RULE float chi2_of(const Scene& scene, std::int32_t place) const {
+  [[nodiscard]] DRIFTLINE_RULE float chi2_of(const EventColumns& scene, std::int32_t place) const {
     return squared(scene.across[place] - across) / across_variance +
            squared(scene.along[place] - along) / along_variance;
   }
@@ -35,11 +35,11 @@ struct Forecast {
 /// Finds the pair of hits, or failing that the single hit, that is likelier to be the track's than to be there by
 /// chance.
 class HitSearch {
-  using Filter = Trajectory<float>;
+  using Filter = TrackState<float>;
 
  public:
   /// `track` must be at the module's anchor sensor.
-  DRIFTLINE_RULE HitSearch(const Scene& scene, std::int32_t module, const Filter& track)
+  DRIFTLINE_RULE HitSearch(const EventColumns& scene, std::int32_t module, const Filter& track)
       : scene_(scene),
         frame_(scene.frames[module]),
         ranges_{scene.hits_in_slot[std::size_t{2} * module], scene.hits_in_slot[std::size_t{2} * module + 1]},
@@ -62,7 +62,7 @@ class HitSearch {
                                                           track.leftwards(incidence.across), incidence.across.z);
   }
 
-  DRIFTLINE_RULE Finding run() {
+  DRIFTLINE_RULE HitMatch run() {
     const float odds = scene_.settings.growth_odds;
     if (!find_pair(odds)) {
       // A sensor rarely misses a particle that its twin sees.
@@ -73,7 +73,7 @@ class HitSearch {
     const auto is_inside = [](float at, float variance, float half) {
       return magnitude(at) < half && squared(half - magnitude(at)) > variance;
     };
-    const Forecast& anchor = forecasts_[0];
+    const PredictedHit& anchor = forecasts_[0];
     return {best_, is_inside(anchor.across, anchor.across_variance, frame_.half_width) &&
                        is_inside(anchor.along, anchor.along_variance, frame_.half_length)};
   }
@@ -139,10 +139,10 @@ class HitSearch {
     }
   }
 
-  const Scene& scene_;
+  const EventColumns& scene_;
   const ModuleFrame& frame_;
   std::array<Range, 2> ranges_;  ///< These two are by sensor.
-  std::array<Forecast, 2> forecasts_{};
+  std::array<PredictedHit, 2> forecasts_{};
   float step_variance_;
   Crossing best_;
   float merit_ = 0;

@@ -18,12 +18,12 @@ DRIFTLINE_RULE void insert_by_path(T* items, int count, int room, const T& item,
   if (place < room) items[place] = item;
 }
 
-struct Meeting {
+struct Intersection {
   bool happens;
   float path;
 };
 
-DRIFTLINE_RULE Meeting meeting_with(const Layer& layer, const Trajectory<float>& track) {
+DRIFTLINE_RULE Intersection intersection_with(const Layer& layer, const TrackState<float>& track) {
   constexpr float largest_turn = 1.8F;
   const float cot = track.direction.z;
   const float surface = layer.surface().middle();
@@ -42,14 +42,14 @@ DRIFTLINE_RULE Meeting meeting_with(const Layer& layer, const Trajectory<float>&
 /// The modules of a layer that a track within it may cross, other than one of its own.
 class LayerSearch {
  public:
-  DRIFTLINE_RULE LayerSearch(const Layer& layer, const Trajectory<float>& track, std::int32_t own_module)
+  DRIFTLINE_RULE LayerSearch(const Layer& layer, const TrackState<float>& track, std::int32_t own_module)
       : layer_(layer),
         own_module_(own_module),
         position_(track.position),
         direction_(track.direction),
         curvature_(track.curvature),
-        aside_(margin_of(track, Trajectory<float>::offset)),
-        above_(margin_of(track, Trajectory<float>::height)) {
+        aside_(margin_of(track, TrackState<float>::offset)),
+        above_(margin_of(track, TrackState<float>::height)) {
     // The cosine of the angle to the radius below which a track curls too much to be followed.
     constexpr float least_outwardness = 0.3F;
     const float radius = transverse(position_);
@@ -68,14 +68,14 @@ class LayerSearch {
 
   /// Calls visit(module, a point of its plane near the track), in the order in which the track meets them.
   template <class Visit>
-  DRIFTLINE_RULE void for_each_module(const Scene& scene, Visit visit) const {
+  DRIFTLINE_RULE void for_each_module(const EventColumns& scene, Visit visit) const {
     // More than this are so rare that they are simply sought again.
     constexpr int at_a_time = 8;
     Nearby nearby[at_a_time];
     for (Nearby done{-FLT_MAX, -1};; done = nearby[at_a_time - 1]) {
       int count = 0;
       layer_.modules.for_each_near(seen_from_origin(position_), reach_, [&](std::int32_t module) {
-        const Meeting meeting = module == own_module_ ? Meeting{} : meeting_with(scene.frames[module]);
+        const Intersection meeting = module == own_module_ ? Intersection{} : intersection_with(scene.frames[module]);
         if (!meeting.happens || (meeting.path != done.path ? meeting.path < done.path : module <= done.module)) return;
         insert_by_path(nearby, count++, at_a_time, {meeting.path, module}, &Nearby::module);
         prefetch_hits(scene, module);
@@ -95,12 +95,12 @@ class LayerSearch {
     std::int32_t module;
   };
 
-  DRIFTLINE_RULE static float margin_of(const Trajectory<float>& track, int parameter) {
+  DRIFTLINE_RULE static float margin_of(const TrackState<float>& track, int parameter) {
     constexpr float sigmas = 3;
     return sigmas * square_root(magnitude(track.covariance(parameter, parameter))) + 0.1F;
   }
 
-  [[nodiscard]] DRIFTLINE_RULE Meeting meeting_with(const ModuleFrame& frame) const {
+  [[nodiscard]] DRIFTLINE_RULE Intersection intersection_with(const ModuleFrame& frame) const {
     const float depth = dot(direction_, frame.normal);
     if (magnitude(depth) < 0.1F) return {};
     const float path = dot(frame.centre - position_, frame.normal) / depth;

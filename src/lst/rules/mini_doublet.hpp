@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lst/rules/site.hpp"
+#include "lst/rules/measurement.hpp"
 
 namespace driftline::lst {
 
@@ -40,12 +40,12 @@ DRIFTLINE_RULE float cost_of(const PartnerWindow<float>& window, float across) {
 /// from either end of the luminous region.
 template <class F>
 DRIFTLINE_RULE PartnerWindow<F> partner_window(const ModuleFrame& frame, const F& across, const F& along,
-                                               const Windows& windows) {
+                                               const Cuts& cuts) {
   const Vector3<F> position{frame.centre.x + across * frame.across.x + along * frame.along.x,
                             frame.centre.y + across * frame.across.y + along * frame.along.y,
                             frame.centre.z + across * frame.across.z + along * frame.along.z};
   const F radius = transverse(position) + 1e-3F;
-  const F sine = minimum(F(0.95F), 0.5F * windows.max_curvature * radius + windows.max_impact / radius);
+  const F sine = minimum(F(0.95F), 0.5F * cuts.max_curvature * radius + cuts.max_impact / radius);
   const F cosine = square_root(1.0F - sine * sine);
   const F flattening = 1.0F / arc_stretch(sine);
   const float facing = dot(frame.normal, frame.centre) < 0 ? -1.0F : 1.0F;
@@ -53,7 +53,7 @@ DRIFTLINE_RULE PartnerWindow<F> partner_window(const ModuleFrame& frame, const F
   DRIFTLINE_UNROLL
   for (int corner = 0; corner < 4; ++corner) {
     const F turn = corner % 2 == 0 ? sine : -sine;
-    const F rise = position.z + (corner < 2 ? windows.luminous_length : -windows.luminous_length);
+    const F rise = position.z + (corner < 2 ? cuts.luminous_length : -cuts.luminous_length);
     const Vector3<F> direction{position.x * cosine - position.y * turn, position.y * cosine + position.x * turn,
                                rise * flattening};
     // A grazing track would otherwise reach the other sensor anywhere, or never.
@@ -63,7 +63,7 @@ DRIFTLINE_RULE PartnerWindow<F> partner_window(const ModuleFrame& frame, const F
     steps = {minimum(steps.across_low, sideways), maximum(steps.across_high, sideways),
              minimum(steps.along_low, lengthways), maximum(steps.along_high, lengthways)};
   }
-  const float margin = windows.mini_doublet_sigmas * frame.pair_error;
+  const float margin = cuts.mini_doublet_sigmas * frame.pair_error;
   return {across + steps.across_low - margin, across + steps.across_high + margin,
           along + steps.along_low - frame.along_reach, along + steps.along_high + frame.along_reach};
 }

@@ -41,11 +41,11 @@ struct Record {
 
 /// `input_seed` is among the event's seeds, or -1.
 DRIFTLINE_RULE Record record_of(ChainKind built_as, std::int32_t index, const Chain& chain, std::int32_t input_seed,
-                                const Fit<float>& fit, int hits, int modules, const Windows& windows) {
+                                const Fit<float>& fit, int hits, int modules, const Cuts& cuts) {
   // A straight track gets a radius of 100 km rather than none.
   constexpr float least_curvature = 1e-7F;
   const float radius = 1 / maximum(magnitude(fit.curvature), least_curvature);
-  const float pt = windows.pt_per_radius * radius;
+  const float pt = cuts.pt_per_radius * radius;
   const float centre_leftwards = fit.d0 + (fit.curvature < 0 ? -radius : radius);
   return {.type = type_of(hits, input_seed),
           .built_as = built_as,

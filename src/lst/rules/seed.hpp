@@ -58,20 +58,20 @@ DRIFTLINE_RULE bool is_used(const Seed& seed, float min_pt) {
   return pt > min_pt - 2 * seed.pt_error && pt > least && transverse(seed.momentum) > least;
 }
 
-DRIFTLINE_RULE SeedState<float> state_of(const Seed& seed, const Settings& settings, const Windows& windows) {
+DRIFTLINE_RULE SeedState<float> state_of(const Seed& seed, const Settings& settings, const Cuts& cuts) {
   const float pt = transverse(seed.last_momentum);
   const float cot = seed.last_momentum.z / pt;
-  const float curvature = (seed.charge > 0 ? -1.0F : 1.0F) * windows.pt_per_radius / pt;
+  const float curvature = (seed.charge > 0 ? -1.0F : 1.0F) * cuts.pt_per_radius / pt;
   const float scale = squared(settings.seed_error_scale);
   const float radius = maximum(transverse(seed.last_position), 1.0F);
-  const float kink = kink_variance(curvature, windows.layer_material * square_root(1 + cot * cot), windows);
+  const float kink = kink_variance(curvature, cuts.layer_material * square_root(1 + cot * cot), cuts);
   // Whatever a seed states, its curvature is not trusted beyond a percent.
-  const float floor = squared(0.01F * curvature) + squared(0.001F * windows.max_curvature);
+  const float floor = squared(0.01F * curvature) + squared(0.001F * cuts.max_curvature);
   return {.position = seed.last_position,
           .direction = {seed.last_momentum.x / pt, seed.last_momentum.y / pt, cot},
           .curvature = curvature,
           .lever = 0.3F * radius,
-          .azimuth_variance = kink + windows.alignment_variance / squared(radius),
+          .azimuth_variance = kink + cuts.alignment_variance / squared(radius),
           .cot_variance = scale * squared(seed.eta_error) * (1 + cot * cot) + 1e-8F,
           .curvature_variance = scale * squared(curvature * minimum(seed.pt_error / pt, 1e3F)) + floor};
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "driftline/lst/objects.hpp"
-#include "lst/rules/site.hpp"
+#include "lst/rules/measurement.hpp"
 
 namespace driftline::lst {
 
@@ -20,19 +20,19 @@ struct Estimate {
 /// The tangent of the angle from a chord to the track's direction at one of its ends. `slant` is the chord over its
 /// transverse length.
 template <class F>
-DRIFTLINE_RULE Estimate<F> turn_at(const Site<F>& site, const Site<F>& other, const Vector3<F>& slant,
-                                   const F& per_length) {
-  const Vector3<F> normal = cross(site.across, site.along);
-  const Vector3<F> blind = sheared(site.across, site.slope, normal);
+DRIFTLINE_RULE Estimate<F> turn_at(const Measurement<F>& measurement, const Measurement<F>& other,
+                                   const Vector3<F>& slant, const F& per_length) {
+  const Vector3<F> normal = cross(measurement.across, measurement.along);
+  const Vector3<F> blind = sheared(measurement.across, measurement.slope, normal);
   const F scale = 1.0F / (blind.x * slant.y - blind.y * slant.x);
-  const F variance = site.slope_variance * squared(dot(normal, slant)) +
+  const F variance = measurement.slope_variance * squared(dot(normal, slant)) +
                      other.along_variance * squared(dot(blind, other.along) * per_length);
   return {dot(blind, slant) * scale, variance * scale * scale};
 }
 
 /// Two mini-doublets make a segment if they point to the luminous region and lie on one arc.
 template <class F>
-DRIFTLINE_RULE Link<F> link(const Site<F>& inner, const Site<F>& outer, const Windows& windows) {
+DRIFTLINE_RULE Link<F> link(const Measurement<F>& inner, const Measurement<F>& outer, const Cuts& cuts) {
   const Vector3<F>& from = inner.position;
   const Vector3<F>& to = outer.position;
   const Vector3<F> step = to - from;
@@ -49,16 +49,16 @@ DRIFTLINE_RULE Link<F> link(const Site<F>& inner, const Site<F>& outer, const Wi
   const F inner_radius = transverse(from);
   const F per_radii = 1.0F / (inner_radius * transverse(to));
   const F prompt_curvature = 2.0F * (from.x * y - from.y * x) * per_radii;
-  const F excess = magnitude(prompt_curvature) - windows.max_curvature - 2 * windows.max_impact * per_radii;
-  const float pointing = squared(windows.pointing_sigmas);
-  const auto stiff = excess < 0.0F || squared(excess) < pointing * squared(windows.max_curvature) * length_variance;
+  const F excess = magnitude(prompt_curvature) - cuts.max_curvature - 2 * cuts.max_impact * per_radii;
+  const float pointing = squared(cuts.pointing_sigmas);
+  const auto stiff = excess < 0.0F || squared(excess) < pointing * squared(cuts.max_curvature) * length_variance;
 
   // Along a helix z is linear in arc length. Multiplied through by the arc, the errors of z0 stay linear in the
   // strips'.
   const F half_turn = 0.5F * prompt_curvature * length;
   const F arc = length * arc_stretch(half_turn);
   const F arc_before = inner_radius * arc_stretch(0.5F * prompt_curvature * inner_radius);
-  const F miss = magnitude(step.z * arc_before - from.z * arc) - windows.luminous_length * arc;
+  const F miss = magnitude(step.z * arc_before - from.z * arc) - cuts.luminous_length * arc;
   const F miss_variance = inner.along_variance * squared(inner.along.z * (arc_before + arc) - to.z * inner_along) +
                           outer.along_variance * squared(outer.along.z * arc_before - from.z * outer_along);
   const auto points = miss < 0.0F || squared(miss) < pointing * miss_variance;
@@ -69,15 +69,15 @@ DRIFTLINE_RULE Link<F> link(const Site<F>& inner, const Site<F>& outer, const Wi
   // NOLINTNEXTLINE(readability-suspicious-call-argument): the same from the other end.
   const Estimate<F> second = turn_at(outer, inner, slant, per_length);
   const F both_variances = first.variance + second.variance;
-  const float tolerance = squared(windows.segment_sigmas);
-  const float kink = kink_variance(windows.max_curvature, windows.layer_material, windows);
+  const float tolerance = squared(cuts.segment_sigmas);
+  const float kink = kink_variance(cuts.max_curvature, cuts.layer_material, cuts);
   const auto one_arc = squared(first.value + second.value) < tolerance * (both_variances + kink);
   const F weight = first.variance / both_variances;
   const F turn = second.value * weight - first.value * (1.0F - weight);
   const F curvature = 2.0F * turn * (1.0F - 0.45F * squared(turn)) * per_length;
   const F curvature_variance =
       4.0F * (second.variance * weight + kink) * squared(per_length) + squared(curvature) * length_variance;
-  const F bend_excess = magnitude(curvature) - windows.max_curvature;
+  const F bend_excess = magnitude(curvature) - cuts.max_curvature;
   const auto gentle =
       (bend_excess < 0.0F || squared(bend_excess) < tolerance * curvature_variance) && magnitude(turn) < 0.9F;
 
@@ -89,7 +89,7 @@ DRIFTLINE_RULE Link<F> link(const Site<F>& inner, const Site<F>& outer, const Wi
                          outer.along_variance * squared(outer.along.z - cot * outer_along);
   const F cost = squared(first.value + second.value) / (both_variances + kink) +
                  minimum(squared(curvature - prompt_curvature) / curvature_variance, F(9.0F)) +
-                 bend_cost(prompt_curvature, windows);
+                 bend_cost(prompt_curvature, cuts);
   return {{from.x * x + from.y * y > 0.0F && stiff && points && one_arc && gentle, cost},
           {x, y, length, cot, curvature, direction_variance * squared(per_length), cot_variance * squared(per_length),
            curvature_variance}};

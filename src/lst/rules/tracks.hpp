@@ -3,7 +3,7 @@
 // Which chains are grown, and which tracks stand. A list of crossings has size() and operator[].
 
 #include "lst/rules/compatibility.hpp"
-#include "lst/scene.hpp"
+#include "lst/rules/event_columns.hpp"
 
 namespace driftline::lst {
 
@@ -18,8 +18,10 @@ struct ChainCrossings {
 };
 
 // What can be claimed is numbered through the outer hits, the seeds and the seeds' hits.
-DRIFTLINE_RULE int claim_on_seed(const Scene& scene, int seed) { return static_cast<int>(scene.x.size()) + seed; }
-DRIFTLINE_RULE int claim_on_seed_hit(const Scene& scene, int hit) {
+DRIFTLINE_RULE int claim_on_seed(const EventColumns& scene, int seed) {
+  return static_cast<int>(scene.x.size()) + seed;
+}
+DRIFTLINE_RULE int claim_on_seed_hit(const EventColumns& scene, int hit) {
   return static_cast<int>(scene.x.size() + scene.seed_hits.size()) + hit;
 }
 
@@ -33,7 +35,8 @@ DRIFTLINE_RULE void for_each_outer_hit(const Crossings& crossings, Visit visit) 
 }
 
 template <class Crossings, class Visit>
-DRIFTLINE_RULE void for_each_claim(const Scene& scene, std::int32_t seed, const Crossings& crossings, Visit visit) {
+DRIFTLINE_RULE void for_each_claim(const EventColumns& scene, std::int32_t seed, const Crossings& crossings,
+                                   Visit visit) {
   for_each_outer_hit(crossings, visit);
   if (seed < 0) return;
   visit(claim_on_seed(scene, seed));
@@ -43,7 +46,7 @@ DRIFTLINE_RULE void for_each_claim(const Scene& scene, std::int32_t seed, const 
 
 /// Whether others hold its seed or too many of its hits.
 template <class Crossings, class IsClaimed>
-DRIFTLINE_RULE bool is_ruled_out(const Scene& scene, std::int32_t seed, const Crossings& crossings,
+DRIFTLINE_RULE bool is_ruled_out(const EventColumns& scene, std::int32_t seed, const Crossings& crossings,
                                  IsClaimed is_claimed) {
   if (seed >= 0 && is_claimed(claim_on_seed(scene, seed))) return true;
   int hits = 0;
@@ -73,15 +76,15 @@ DRIFTLINE_RULE bool is_long_enough(int hit_count, std::int32_t seed) {
   return hit_count >= (seed < 0 ? fewest_hits_alone : fewest_hits_with_seed);
 }
 
-/// The site that is furthest from both ends, or -1 if none is far enough for a first guess of the helix.
+/// The measurement that is furthest from both ends, or -1 if none is far enough for a first guess of the helix.
 template <class Sites>
-DRIFTLINE_RULE std::int32_t middle_of(const Sites& sites, int count) {
+DRIFTLINE_RULE std::int32_t middle_of(const Sites& measurements, int count) {
   std::int32_t middle = -1;
   float lever = 1;
   for (std::int32_t index = 1; index + 1 < count; ++index) {
-    const Vector3<float> position = sites[index].position;
-    const float own =
-        minimum(transverse(position - sites[0].position), transverse(position - sites[count - 1].position));
+    const Vector3<float> position = measurements[index].position;
+    const float own = minimum(transverse(position - measurements[0].position),
+                              transverse(position - measurements[count - 1].position));
     middle = own > lever ? index : middle;
     lever = maximum(lever, own);
   }
@@ -90,7 +93,7 @@ DRIFTLINE_RULE std::int32_t middle_of(const Sites& sites, int count) {
 
 /// By which the tracks that passed are ranked.
 template <class AnyTrack>
-DRIFTLINE_RULE float worth_of(const Scene& scene, const AnyTrack& track) {
+DRIFTLINE_RULE float worth_of(const EventColumns& scene, const AnyTrack& track) {
   const int hits = track.hit_count + (track.seed < 0 ? 0 : scene.seed_hits[track.seed].count);
   return track.score + scene.settings.hit_worth * to_float(hits);
 }

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "driftline/lst/geometry.hpp"
-#include "lst/module_design.hpp"
+#include "lst/detector/module_design.hpp"
 
 // CMS's Phase-2 outer tracker. Errors name a file without its folder, which the caller adds.
 

@@ -3,9 +3,9 @@
 #include <ranges>
 
 #include "lst/claims.hpp"
-#include "lst/duplicates.hpp"
-#include "lst/rules/growth.hpp"
-#include "lst/sieve.hpp"
+#include "lst/cpu/fit_and_select.hpp"
+#include "lst/rules/following.hpp"
+#include "lst/stages/duplicates.hpp"
 
 namespace driftline::lst {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 using Choice = std::pair<ChainKind, std::int32_t>;
 
 /// One chain for each particle, as far as shared hits tell: by kind, and within a kind the best first.
-std::vector<Choice> chains_worth_growing(const Job& job, std::span<const ChainKind> kinds, Claims& claims) {
+std::vector<Choice> chains_worth_growing(const EventWork& job, std::span<const ChainKind> kinds, Claims& claims) {
   const Objects& objects = job.work.objects;
   std::vector<Choice> chosen;
   for (const ChainKind kind : kinds) {
@@ -38,28 +38,28 @@ std::vector<Choice> chains_worth_growing(const Job& job, std::span<const ChainKi
 }
 
 /// Fits tracks of one length together. Returns those that fit well.
-std::vector<Track*> fit_tracks(const Job& job, std::span<Track> tracks) {
-  const Scene scene = job.scene();
-  std::vector<Site<float>> sites;
+std::vector<Track*> fit_tracks(const EventWork& job, std::span<Track> tracks) {
+  const EventColumns scene = job.scene();
+  std::vector<Measurement<float>> measurements;
   for (const Track& track : tracks) {
-    for (const Crossing& crossing : track.crossings) sites.push_back(scene.site_of(crossing));
+    for (const Crossing& crossing : track.crossings) measurements.push_back(scene.measurement_of(crossing));
   }
-  std::vector<std::int32_t> numbers(sites.size());
+  std::vector<std::int32_t> numbers(measurements.size());
   std::iota(numbers.begin(), numbers.end(), 0);
   std::map<std::pair<std::size_t, bool>, std::vector<FitTask>> batches;
   for (std::int32_t first = 0; Track& track : tracks) {
-    const std::int32_t middle = middle_of(&sites[first], static_cast<int>(track.crossings.size()));
+    const std::int32_t middle = middle_of(&measurements[first], static_cast<int>(track.crossings.size()));
     if (middle >= 0)
       batches[{track.crossings.size(), track.seed >= 0}].push_back(
           {&numbers[first], first + middle, track.seed, &track.fit});
     first += static_cast<std::int32_t>(track.crossings.size());
   }
   for (const auto& [shape, tasks] : batches)
-    job.setup.form.fit(tasks, static_cast<int>(shape.first), sites, job.work.seed_states, job.setup.windows);
+    job.setup.form.fit(tasks, static_cast<int>(shape.first), measurements, job.work.seed_states, job.setup.cuts);
 
   std::vector<Track*> fitting;
   for (Track& track : tracks) {
-    if (fits_well(track, scene.settings, scene.windows)) {
+    if (fits_well(track, scene.settings, scene.cuts)) {
       fitting.push_back(&track);
     } else {
       track.fit = {};
@@ -68,13 +68,13 @@ std::vector<Track*> fit_tracks(const Job& job, std::span<Track> tracks) {
   return fitting;
 }
 
-std::vector<Track> grow_and_judge(const Job& job, std::span<const Choice> chosen) {
-  const Scene scene = job.scene();
+std::vector<Track> grow_and_judge(const EventWork& job, std::span<const Choice> chosen) {
+  const EventColumns scene = job.scene();
   std::vector<Track> tracks;
   job.executor.collect(chosen.size(), 1024, tracks, [&](std::size_t first, std::size_t end, auto& found) {
     const std::size_t before = found.size();
-    Grower grower(scene);
-    std::vector<Passage> room(usual_passages);
+    TrackFollower grower(scene);
+    std::vector<HitOnTrack> room(usual_passages);
     for (std::size_t place = first; place < end; ++place) {
       const auto [next_kind, next_index] = chosen[std::min(place + 1, end - 1)];
       grower.prefetch_start_of(scene.chain(next_kind, next_index));
@@ -89,7 +89,7 @@ std::vector<Track> grow_and_judge(const Job& job, std::span<const Choice> chosen
     std::vector<Track*> fitting = fit_tracks(job, std::span(found).subspan(before));
     std::erase_if(fitting, [](const Track* track) { return !is_long_enough(track->hit_count, track->seed); });
     const Classifier& classifier = job.setup.models.track;
-    Judge(job, classifier).score<Track>(fitting);
+    BatchScorer(job, classifier).score<Track>(fitting);
     for (Track* track : fitting) track->passed = track->score >= classifier.loose.at(eta_of(track->fit.cot));
   });
   return tracks;
@@ -98,7 +98,7 @@ std::vector<Track> grow_and_judge(const Job& job, std::span<const Choice> chosen
 }  // namespace
 
 /// In two waves: most of the chains that pT5s and pT3s leave over lie on the hits that those gain.
-void build_tracks(const Job& job) {
+void build_tracks(const EventWork& job) {
   std::vector<Track>& tracks = job.work.objects.tracks;
   tracks.clear();
   if (job.setup.settings.cleaning != Cleaning::standard) return;

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "lst/claims.hpp"
-#include "lst/duplicates.hpp"
 #include "lst/record.hpp"
+#include "lst/stages/duplicates.hpp"
 
 namespace driftline::lst {
 namespace {
@@ -51,8 +51,8 @@ class Helices {
   std::vector<Entry> entries_;
 };
 
-std::vector<const Track*> best_tracks_first(const Job& job) {
-  const Scene scene = job.scene();
+std::vector<const Track*> best_tracks_first(const EventWork& job) {
+  const EventColumns scene = job.scene();
   std::vector<std::pair<float, const Track*>> ranked;
   for (const Track& track : job.work.objects.tracks) {
     if (track.passed) ranked.emplace_back(-worth_of(scene, track), &track);
@@ -67,7 +67,7 @@ std::vector<const Track*> best_tracks_first(const Job& job) {
 
 /// Tracks come first and then bare seeds, the best first. Each is accepted unless those accepted before it hold too
 /// many of its hits or describe the same helix.
-std::vector<Candidate> clean_by_quality(const Job& job) {
+std::vector<Candidate> clean_by_quality(const EventWork& job) {
   const Settings& settings = job.setup.settings;
   Claims claims(job);
   Helices helices(settings.same_track_sigmas, job.setup.form.exhaustive);

@@ -1,4 +1,4 @@
-#include "lst/duplicates.hpp"
+#include "lst/stages/duplicates.hpp"
 
 #include <hwy/contrib/sort/vqsort.h>
 
@@ -63,8 +63,8 @@ std::vector<std::int32_t> indices_by_rank(std::vector<std::uint64_t> ranks) {
   return order;
 }
 
-void flag_duplicates(const Job& job, std::span<Chain> chains, int hits) {
-  const Scene scene = job.scene();
+void flag_duplicates(const EventWork& job, std::span<Chain> chains, int hits) {
+  const EventColumns scene = job.scene();
   HitIndex kept(job.event.sensor.size() + job.work.objects.seeds.size(), job.setup.form.exhaustive);
   // In their own order, in which neighbours have the same mini-doublets.
   std::vector<HitList> lists(chains.size());
@@ -81,7 +81,7 @@ void flag_duplicates(const Job& job, std::span<Chain> chains, int hits) {
   }
 }
 
-void flag_duplicate_seeds(const Job& job) {
+void flag_duplicate_seeds(const EventWork& job) {
   Workspace& work = job.work;
   std::vector<std::int32_t>& best = work.best_seeds;
   if (!job.setup.settings.clean_seeds) return;

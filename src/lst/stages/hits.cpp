@@ -29,7 +29,7 @@ void require_finite(const EventView& event) {
 }
 
 /// A sensor's hits usually follow each other, and then one look-up serves them all.
-void find_runs(const Job& job, std::vector<HitRun>& runs) {
+void find_runs(const EventWork& job, std::vector<HitRun>& runs) {
   const std::span<const std::uint32_t> sensor = job.event.sensor;
   runs.resize(sensor.size() + 1);
   std::size_t count = sensor.empty() ? 0 : 1;
@@ -52,7 +52,7 @@ void find_runs(const Job& job, std::vector<HitRun>& runs) {
 }  // namespace
 
 /// Within a sensor they keep the input's order, so whatever chooses among them must break ties by position.
-void group_hits(const Job& job) {
+void group_hits(const EventWork& job) {
   const EventView& event = job.event;
   Workspace& work = job.work;
   require_consistent_columns(event);

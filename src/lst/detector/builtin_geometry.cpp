@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "driftline/lst/geometry.hpp"
-#include "lst/module_design.hpp"
+#include "lst/detector/module_design.hpp"
 
 // Each layer is laid out for z >= 0 and mirrored. A ring goes as far from the one before as it can without leaving a
 // crack: every straight line from the luminous region must cross both sensors of a module.

@@ -1,4 +1,4 @@
-#include "lst/connections.hpp"
+#include "lst/detector/connections.hpp"
 
 #include <algorithm>
 #include <map>
@@ -6,10 +6,10 @@
 
 namespace driftline::lst {
 
-void Connector::Aim::include(float radius, float z, const Windows& windows) {
+void Connector::Aim::include(float radius, float z, const Cuts& cuts) {
   for (std::size_t view = 0; view < cot.size(); ++view) {
-    const float arc = radius * (view < 2 ? 1 : arc_stretch(windows.max_curvature * radius / 2));
-    cot[view].include((z + (view % 2 == 0 ? windows.luminous_length : -windows.luminous_length)) / arc);
+    const float arc = radius * (view < 2 ? 1 : arc_stretch(cuts.max_curvature * radius / 2));
+    cot[view].include((z + (view % 2 == 0 ? cuts.luminous_length : -cuts.luminous_length)) / arc);
   }
 }
 
@@ -24,18 +24,18 @@ bool Connector::Aim::lines_up_with(const Aim& other) const {
   return reaches_up && reaches_down;
 }
 
-Connector::Outline Connector::outline_of(const Module& module, const Windows& windows, Aim& ring) {
+Connector::Outline Connector::outline_of(const Module& module, const Cuts& cuts, Aim& ring) {
   const auto [x, y, z] = module.centre;
   Outline outline{module.layer, transverse(module.centre), magnitude(z), angle_of(x, y)};
   for (const float across : {-module.width / 2, 0.0F, module.width / 2}) {
     for (const float along : {-module.length / 2, module.length / 2}) {
       const Vector3<float> point = sheared(sheared(module.centre, across, module.across), along, module.along);
       const float radius = std::max(transverse(point), 0.1F);
-      const float sine = std::min(windows.max_curvature * radius / 2, 0.95F);
+      const float sine = std::min(cuts.max_curvature * radius / 2, 0.95F);
       outline.half_phi = std::max(outline.half_phi, angle_between(angle_of(point.x, point.y), outline.phi));
-      outline.lag.include(angle_of(square_root(1 - sine * sine), sine) - windows.max_impact / radius);
-      outline.aim.include(radius, point.z, windows);
-      ring.include(radius, point.z, windows);
+      outline.lag.include(angle_of(square_root(1 - sine * sine), sine) - cuts.max_impact / radius);
+      outline.aim.include(radius, point.z, cuts);
+      ring.include(radius, point.z, cuts);
     }
   }
   return outline;
@@ -63,15 +63,14 @@ bool Connector::connects(const Outline& from, const Outline& to) const {
          std::ranges::none_of(layers_, [&](const Layer& layer) { return lies_between(layer, from, to); });
 }
 
-Connector::Connector(const Geometry& geometry, std::span<const Layer> layers, const Windows& windows)
-    : layers_(layers) {
+Connector::Connector(const Geometry& geometry, std::span<const Layer> layers, const Cuts& cuts) : layers_(layers) {
   constexpr float ring_size = 10;
   std::map<std::tuple<int, int, int>, Ring> rings;
   for (const Module& module : geometry.modules()) {
     Ring& ring = rings[{module.layer, static_cast<int>(transverse(module.centre) / ring_size),
                         static_cast<int>(round_down(module.centre.z / ring_size))}];
     ring.modules.push_back(static_cast<std::int32_t>(outlines_.size()));
-    outlines_.push_back(outline_of(module, windows, ring.aim));
+    outlines_.push_back(outline_of(module, cuts, ring.aim));
   }
   for (auto& [place, ring] : rings) rings_.push_back(std::move(ring));
 }

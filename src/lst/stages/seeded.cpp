@@ -1,19 +1,19 @@
 #include <algorithm>
 
-#include "lst/duplicates.hpp"
+#include "lst/cpu/fit_and_select.hpp"
 #include "lst/pruning.hpp"
-#include "lst/sieve.hpp"
+#include "lst/stages/duplicates.hpp"
 
 namespace driftline::lst {
 namespace {
 
 /// Joins each chain of `outer` that is not `taken` to each free seed that lies on its helix.
-void attach_seeds(const Job& job, std::span<const Chain> outer, const std::vector<bool>& taken,
+void attach_seeds(const EventWork& job, std::span<const Chain> outer, const std::vector<bool>& taken,
                   const std::vector<bool>& seed_taken, std::vector<Chain>& joined) {
-  const Scene scene = job.scene();
+  const EventColumns scene = job.scene();
   const DirectionGrid directions = job.work.seed_directions.grid();
   job.executor.collect(outer.size(), 2048, joined, [&](std::size_t first, std::size_t end, auto& found) {
-    Sieve sieve(job, job.setup.models.seeded, found);
+    FitAndSelect sieve(job, job.setup.models.seeded, found);
     std::vector<Pair> matches;
     for (std::size_t place = first; place < end; ++place) {
       if (outer[place].duplicate || taken[place]) continue;
@@ -33,14 +33,14 @@ void attach_seeds(const Job& job, std::span<const Chain> outer, const std::vecto
 
 }  // namespace
 
-void build_seeded_quintuplets(const Job& job) {
+void build_seeded_quintuplets(const EventWork& job) {
   Objects& objects = job.work.objects;
   attach_seeds(job, objects.quintuplets, std::vector<bool>(objects.quintuplets.size()),
                std::vector<bool>(objects.seeds.size()), objects.seeded_quintuplets);
   flag_duplicates(job, objects.seeded_quintuplets, job.setup.settings.duplicate_seeded_quintuplet_hits);
 }
 
-void build_seeded_triplets(const Job& job) {
+void build_seeded_triplets(const EventWork& job) {
   Objects& objects = job.work.objects;
   std::vector<bool> taken(objects.triplets.size());
   std::vector<bool> seed_taken(objects.seeds.size());
@@ -50,7 +50,7 @@ void build_seeded_triplets(const Job& job) {
     seed_taken[chain.seed] = true;
     for (const std::int32_t doublet : chain.mini_doublets) used[doublet] = 1;
   }
-  const Scene scene = job.scene();
+  const EventColumns scene = job.scene();
   for (std::size_t index = 0; index < taken.size(); ++index)
     taken[index] = !may_take_seed(objects.triplets[index], scene, used);
   attach_seeds(job, objects.triplets, taken, seed_taken, objects.seeded_triplets);

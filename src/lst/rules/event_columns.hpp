@@ -5,8 +5,8 @@
 #include <span>
 
 #include "driftline/lst/settings.hpp"
-#include "lst/form.hpp"
-#include "lst/layers.hpp"
+#include "lst/cpu/kernel_table.hpp"
+#include "lst/detector/layers.hpp"
 
 namespace driftline::lst {
 
@@ -27,10 +27,10 @@ struct SeedHits {
 
 /// A view of the detector and of what has been built of one event so far, in the host's memory or a GPU's. Rules that
 /// follow indices read this, and so serve every form.
-struct Scene {
+struct EventColumns {
   Settings settings;
-  Windows windows;
-  Windows displaced_windows;
+  Cuts cuts;
+  Cuts displaced_cuts;
   std::span<const ModuleFrame> frames;
   std::span<const Layer> layers;
   std::span<const std::uint8_t> module_layers;
@@ -45,7 +45,7 @@ struct Scene {
   Ranges hits_in_slot;
   std::span<const MiniDoublet> mini_doublets;
   Ranges mini_doublets_in_module;
-  std::span<const Site<float>> sites;
+  std::span<const Measurement<float>> measurements;
   std::span<const float> crowding;
   std::span<const SeedState<float>> seed_states;
   std::span<const SeedHits> seed_hits;
@@ -63,22 +63,22 @@ struct Scene {
     return z[a] != z[b] ? z[a] < z[b] : a < b;
   }
 
-  [[nodiscard]] DRIFTLINE_RULE Site<float> site_of(const Crossing& crossing) const {
+  [[nodiscard]] DRIFTLINE_RULE Measurement<float> measurement_of(const Crossing& crossing) const {
     constexpr float unknown_slope = 1e4;
     const ModuleFrame& frame = frames[crossing.module];
     const int sensor = crossing.hits[0] < 0 ? 1 : 0;
-    Site<float> site{position_of(sensor == 0 ? crossing.hits[0] : crossing.hits[1]),
-                     frame.across,
-                     frame.along,
-                     0,
-                     frame.across_variance[sensor],
-                     frame.along_variance[sensor],
-                     unknown_slope};
+    Measurement<float> measurement{position_of(sensor == 0 ? crossing.hits[0] : crossing.hits[1]),
+                                   frame.across,
+                                   frame.along,
+                                   0,
+                                   frame.across_variance[sensor],
+                                   frame.along_variance[sensor],
+                                   unknown_slope};
     if (sensor == 0 && crossing.hits[1] >= 0) {
-      site.slope = dot(position_of(crossing.hits[1]) - site.position, frame.across) / frame.step;
-      site.slope_variance = squared(frame.pair_error / frame.step);
+      measurement.slope = dot(position_of(crossing.hits[1]) - measurement.position, frame.across) / frame.step;
+      measurement.slope_variance = squared(frame.pair_error / frame.step);
     }
-    return site;
+    return measurement;
   }
 
   /// Segments are sought among all pairs of mini-doublets, so a crowded module's hits may each keep fewer.
@@ -92,7 +92,7 @@ struct Scene {
   }
 };
 
-/// Whether the wider windows apply to the mini-doublets in a module, and to the segments that start there.
+/// Whether the wider cuts apply to the mini-doublets in a module, and to the segments that start there.
 DRIFTLINE_RULE bool sees_displaced(const ModuleFrame& frame, const Settings& settings) {
   return transverse(frame.centre) >= settings.displaced_radius;
 }

@@ -1,8 +1,8 @@
-#include "lst/layers.hpp"
+#include "lst/detector/layers.hpp"
 
 #include <map>
 
-#include "lst/rules/site.hpp"
+#include "lst/rules/measurement.hpp"
 
 namespace driftline::lst {
 

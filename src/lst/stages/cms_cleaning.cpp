@@ -1,14 +1,15 @@
 #include "lst/cms_rules.hpp"
-#include "lst/duplicates.hpp"
 #include "lst/record.hpp"
 #include "lst/rules/features.hpp"
+#include "lst/stages/duplicates.hpp"
 
 namespace driftline::lst {
 namespace {
 
 /// Only objects that survived their own duplicate removal are ever compared, so only they are embedded.
 template <class Object>
-void embed(const Job& job, const nn::Network& network, std::span<const Chain> chains, std::vector<Object>& objects) {
+void embed(const EventWork& job, const nn::Network& network, std::span<const Chain> chains,
+           std::vector<Object>& objects) {
   const std::vector<std::int32_t> survivors = best_first(chains);
   nn::Batch inputs;
   nn::Batch outputs;
@@ -26,9 +27,9 @@ void embed(const Job& job, const nn::Network& network, std::span<const Chain> ch
 
 }  // namespace
 
-std::vector<Candidate> clean_as_cms_2025(const Job& job) {
+std::vector<Candidate> clean_as_cms_2025(const EventWork& job) {
   const Workspace& work = job.work;
-  const Scene scene = job.scene();
+  const EventColumns scene = job.scene();
   const Models& models = job.setup.models;
   CmsObjects objects{.seed_hit_count = work.seed_hit_count};
   for (const Chain& chain : work.objects.seeds) {

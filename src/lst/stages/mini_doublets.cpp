@@ -8,7 +8,7 @@ namespace driftline::lst {
 namespace {
 
 /// Everything after inherits this order, whatever that of the input.
-void sort_by_position(const Scene& scene, std::vector<Pair>& pairs) {
+void sort_by_position(const EventColumns& scene, std::vector<Pair>& pairs) {
   std::ranges::sort(pairs, [&](const Pair& a, const Pair& b) {
     if (scene.across[a.inner] != scene.across[b.inner]) return scene.across[a.inner] < scene.across[b.inner];
     const auto end = a.inner != b.inner ? &Pair::inner : &Pair::outer;
@@ -17,7 +17,7 @@ void sort_by_position(const Scene& scene, std::vector<Pair>& pairs) {
 }
 
 /// A stretch of anchors at a time, so that a crowded module's pairs are pruned before they fill the memory.
-void pair_best_hits(const Job& job, const Scene& scene, std::size_t module, std::vector<Pair>& pairs) {
+void pair_best_hits(const EventWork& job, const EventColumns& scene, std::size_t module, std::vector<Pair>& pairs) {
   constexpr std::int32_t stretch = 64;
   const Range anchors = scene.hits_in_slot[2 * module];
   const Range partners = scene.hits_in_slot[2 * module + 1];
@@ -36,11 +36,11 @@ void pair_best_hits(const Job& job, const Scene& scene, std::size_t module, std:
 
 }  // namespace
 
-void build_mini_doublets(const Job& job) {
+void build_mini_doublets(const EventWork& job) {
   const Setup& setup = job.setup;
   Workspace& work = job.work;
   std::vector<MiniDoublet>& mini_doublets = work.objects.mini_doublets;
-  Scene scene = job.scene();
+  EventColumns scene = job.scene();
   job.executor.collect(setup.frames.size(), 1024, mini_doublets, [&](std::size_t first, std::size_t end, auto& found) {
     std::vector<Pair> pairs;
     for (std::size_t module = first; module < end; ++module) {
@@ -54,10 +54,10 @@ void build_mini_doublets(const Job& job) {
   });
   work.mini_doublets_in_module.count(setup.frames.size(), mini_doublets, &MiniDoublet::module);
   scene = job.scene();
-  work.sites.clear();
+  work.measurements.clear();
   work.crowding.clear();
   for (const MiniDoublet& mini_doublet : mini_doublets) {
-    work.sites.push_back(scene.site_of(mini_doublet));
+    work.measurements.push_back(scene.measurement_of(mini_doublet));
     work.crowding.push_back(scene.crowding_of(mini_doublet.module));
   }
 }

@@ -5,15 +5,15 @@
 #include <span>
 #include <vector>
 
-#include "lst/layers.hpp"
-#include "lst/rules/site.hpp"
+#include "lst/detector/layers.hpp"
+#include "lst/rules/measurement.hpp"
 
 namespace driftline::lst {
 
-/// Works out which modules a track within `windows` can pass one after the other.
+/// Works out which modules a track within `cuts` can pass one after the other.
 class Connector {
  public:
-  Connector(const Geometry& geometry, std::span<const Layer> layers, const Windows& windows);
+  Connector(const Geometry& geometry, std::span<const Layer> layers, const Cuts& cuts);
 
   /// In rising order, the modules that it can reach from this one without crossing another layer.
   [[nodiscard]] std::vector<std::int32_t> successors_of(std::size_t module) const;
@@ -23,7 +23,7 @@ class Connector {
   struct Aim {
     std::array<Interval, 4> cot;
 
-    void include(float radius, float z, const Windows& windows);
+    void include(float radius, float z, const Cuts& cuts);
     [[nodiscard]] bool lines_up_with(const Aim& other) const;
   };
 
@@ -43,7 +43,7 @@ class Connector {
     std::vector<std::int32_t> modules;
   };
 
-  static Outline outline_of(const Module& module, const Windows& windows, Aim& ring);
+  static Outline outline_of(const Module& module, const Cuts& cuts, Aim& ring);
   static bool lies_between(const Layer& layer, const Outline& from, const Outline& to);
   [[nodiscard]] bool connects(const Outline& from, const Outline& to) const;
 

@@ -7,7 +7,7 @@
 
 namespace driftline::lst {
 
-struct Passage : Crossing {
+struct HitOnTrack : Crossing {
   float path;
 };
 
@@ -20,7 +20,7 @@ struct GrownTrack {
   std::int32_t index;
   std::int32_t seed;
   int passages;  ///< If there was no room for so many, it must be grown again.
-  std::span<const Passage> crossings;
+  std::span<const HitOnTrack> crossings;
   int hit_count;
   std::array<int, 3> holes;
   Fit<float> fit;
@@ -32,19 +32,19 @@ struct GrownTrack {
   }
 };
 
-inline Track track_of(const GrownTrack& grown, std::span<const Passage> crossings) {
+inline Track track_of(const GrownTrack& grown, std::span<const HitOnTrack> crossings) {
   return {grown.built_as, grown.index, grown.seed,  {crossings.begin(), crossings.end()}, grown.hit_count, grown.holes,
           grown.fit,      grown.score, grown.passed};
 }
 
 /// Follows a chain's helix through every layer and takes up the hits on its way: in layers that the chain lacks, and in
 /// the modules that overlap its own. It assumes nothing of where the track began.
-class Grower {
+class TrackFollower {
  public:
-  DRIFTLINE_RULE explicit Grower(const Scene& scene) : scene_(scene) {}
+  DRIFTLINE_RULE explicit TrackFollower(const EventColumns& scene) : scene_(scene) {}
 
   /// The track is not yet fitted.
-  DRIFTLINE_RULE GrownTrack grow(ChainKind kind, std::int32_t index, std::span<Passage> room) {
+  DRIFTLINE_RULE GrownTrack grow(ChainKind kind, std::int32_t index, std::span<HitOnTrack> room) {
     const Chain& chain = scene_.chain(kind, index);
     float holes[2 * max_layer];
     trace_ = {.room = room, .holes = holes};
@@ -70,26 +70,26 @@ class Grower {
     if (chain.seed >= 0) prefetch(&scene_.seed_states[chain.seed]);
     for (int index = 0; index < chain.length; ++index) {
       prefetch(&scene_.mini_doublets[chain.mini_doublets[index]]);
-      prefetch(&scene_.sites[chain.mini_doublets[index]]);
-      prefetch(&scene_.sites[chain.mini_doublets[index]].slope_variance);
+      prefetch(&scene_.measurements[chain.mini_doublets[index]]);
+      prefetch(&scene_.measurements[chain.mini_doublets[index]].slope_variance);
     }
   }
 
  private:
-  using Filter = Trajectory<float>;
+  using Filter = TrackState<float>;
 
   static constexpr int most_holes_in_a_row = 2;
   static constexpr int most_stops = max_layer + max_chain_length;
 
   /// A layer on the helix.
-  struct Stop {
+  struct LayerCrossing {
     float path;
     std::int32_t layer;
     std::int32_t mini_doublet;  ///< The chain's, or -1.
   };
 
   struct Trace {
-    std::span<Passage> room;
+    std::span<HitOnTrack> room;
     float* holes;  ///< By path. A layer gives at most one in each direction.
     int passages;
     int hits;
@@ -103,44 +103,44 @@ class Grower {
       seed.curvature = chain.fit.curvature;
       seed.curvature_variance = 4 * chain.fit.curvature_variance;
     }
-    filter_ = trajectory_of(seed, scene_.windows);
-    scattering_ = scattering_of(filter_, scene_.windows);
-    filter_.scatter(scattering_.kink * 2 * scene_.windows.pixel_material);
+    filter_ = track_state_of(seed, scene_.cuts);
+    scattering_ = scattering_of(filter_, scene_.cuts);
+    filter_.scatter(scattering_.kink * 2 * scene_.cuts.pixel_material);
   }
 
   DRIFTLINE_RULE void start_at_first_site(const Chain& chain) {
-    const auto position = [&](int index) { return scene_.sites[chain.mini_doublets[index]].position; };
+    const auto position = [&](int index) { return scene_.measurements[chain.mini_doublets[index]].position; };
     filter_ = first_guess(position(0), position(chain.length / 2), position(chain.length - 1));
-    scattering_ = scattering_of(filter_, scene_.windows);
+    scattering_ = scattering_of(filter_, scene_.cuts);
     for (int index = chain.length - 1; index >= 0; --index) visit_own(chain.mini_doublets[index]);
   }
 
-  DRIFTLINE_RULE int plan_stops(const Chain& chain, Stop* stops) const {
+  DRIFTLINE_RULE int plan_stops(const Chain& chain, LayerCrossing* stops) const {
     int count = 0;
     std::uint64_t own_layers = 0;
     for (int index = 0; index < chain.length; ++index) {
       const std::int32_t doublet = chain.mini_doublets[index];
       const int layer = scene_.module_layers[scene_.mini_doublets[doublet].module];
-      insert_by_path(stops, count++, most_stops, {filter_.path_past(scene_.sites[doublet].position), layer, doublet},
-                     &Stop::layer);
+      insert_by_path(stops, count++, most_stops,
+                     {filter_.path_past(scene_.measurements[doublet].position), layer, doublet}, &LayerCrossing::layer);
       own_layers |= std::uint64_t{1} << layer;
     }
     for (int layer = 0; std::cmp_less(layer, scene_.layers.size()); ++layer) {
       if ((own_layers >> layer & 1) != 0) continue;
-      if (const Meeting meeting = meeting_with(scene_.layers[layer], filter_); meeting.happens)
-        insert_by_path(stops, count++, most_stops, {meeting.path, layer, -1}, &Stop::layer);
+      if (const Intersection meeting = intersection_with(scene_.layers[layer], filter_); meeting.happens)
+        insert_by_path(stops, count++, most_stops, {meeting.path, layer, -1}, &LayerCrossing::layer);
     }
     return count;
   }
 
   DRIFTLINE_RULE void follow(const Chain& chain, bool inwards) {
-    Stop stops[most_stops];
+    LayerCrossing stops[most_stops];
     const int count = plan_stops(chain, stops);
     travelled_ = 0;
     holes_in_a_row_ = 0;
     bool going = true;
     for (int number = 0; number < count; ++number) {
-      const Stop stop = stops[inwards ? count - 1 - number : number];
+      const LayerCrossing stop = stops[inwards ? count - 1 - number : number];
       const bool is_own = stop.mini_doublet >= 0;
       if (is_own ? inwards : !going || (stop.path > 0) == inwards) continue;
       const Layer& layer = scene_.layers[stop.layer];
@@ -148,7 +148,7 @@ class Grower {
         visit_own(stop.mini_doublet);
         note(scene_.mini_doublets[stop.mini_doublet]);
       } else {
-        const Meeting meeting = meeting_with(layer, filter_);
+        const Intersection meeting = intersection_with(layer, filter_);
         if (!meeting.happens) continue;
         travel(meeting.path);
       }
@@ -166,49 +166,49 @@ class Grower {
     search.for_each_module(scene_, [&](std::int32_t module, const Vector3<float>& entry) {
       const Vector3<float>& normal = scene_.frames[module].normal;
       travel(filter_.path_to_plane(entry, normal));
-      const Finding finding = HitSearch(scene_, module, filter_).run();
+      const HitMatch finding = HitSearch(scene_, module, filter_).run();
       expected = expected || finding.expected;
       if (finding.crossing.hits[0] < 0 && finding.crossing.hits[1] < 0) return;
       seen = true;
       note(finding.crossing);
-      take(scene_.site_of(finding.crossing), normal);
+      take(scene_.measurement_of(finding.crossing), normal);
     });
     if (seen) {
       holes_in_a_row_ = 0;
     } else if (expected) {
       trace_.holes[trace_.hole_count++] = travelled_;
       ++holes_in_a_row_;
-      filter_.scatter(scattering_.kink * scene_.windows.layer_material);
+      filter_.scatter(scattering_.kink * scene_.cuts.layer_material);
     }
     return true;
   }
 
   DRIFTLINE_RULE void note(const Crossing& crossing) {
-    insert_by_path<Passage>(trace_.room.data(), trace_.passages++, static_cast<int>(trace_.room.size()),
-                            {crossing, travelled_}, &Passage::module);
+    insert_by_path<HitOnTrack>(trace_.room.data(), trace_.passages++, static_cast<int>(trace_.room.size()),
+                               {crossing, travelled_}, &HitOnTrack::module);
     trace_.hits += crossing.hits[0] >= 0 && crossing.hits[1] >= 0 ? 2 : 1;
   }
 
   DRIFTLINE_RULE void visit_own(std::int32_t mini_doublet) {
-    const Site<float>& site = scene_.sites[mini_doublet];
-    const Vector3<float> normal = cross(site.across, site.along);
-    travel(filter_.path_to_plane(site.position, normal));
-    take(site, normal);
+    const Measurement<float>& measurement = scene_.measurements[mini_doublet];
+    const Vector3<float> normal = cross(measurement.across, measurement.along);
+    travel(filter_.path_to_plane(measurement.position, normal));
+    take(measurement, normal);
   }
 
   DRIFTLINE_RULE void travel(float path) {
-    cross_gap(filter_, path, scattering_, scene_.windows);
+    cross_gap(filter_, path, scattering_, scene_.cuts);
     travelled_ += path;
   }
 
-  DRIFTLINE_RULE void take(const Site<float>& site, const Vector3<float>& normal) {
+  DRIFTLINE_RULE void take(const Measurement<float>& measurement, const Vector3<float>& normal) {
     Fit<float> unused{};
-    measure_site(filter_, site, normal, unused);
-    filter_.settle();
-    cross_module(filter_, normal, scattering_, scene_.windows);
+    update_with(filter_, measurement, normal, unused);
+    filter_.apply_correction();
+    cross_module(filter_, normal, scattering_, scene_.cuts);
   }
 
-  const Scene& scene_;
+  const EventColumns& scene_;
   Filter filter_{};
   Scattering<float> scattering_{};
   float travelled_ = 0;

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "lst/rules/site.hpp"
+#include "lst/rules/measurement.hpp"
 
 namespace driftline::lst {
 
 /// A Kalman filter's state on a helix. Errors are kept in the frame that moves with the track.
 template <class F>
-class Trajectory {
+class TrackState {
  public:
   enum Parameter : int { offset, azimuth, bend, height, dip, parameter_count };  // NOLINT(performance-enum-size)
 
@@ -28,7 +28,7 @@ class Trajectory {
   }
 
   /// Forgets all but that the state is roughly right. Larger errors would cost single precision its accuracy.
-  DRIFTLINE_RULE void loosen() {
+  DRIFTLINE_RULE void reset_covariance() {
     DRIFTLINE_UNROLL
     for (F& element : covariance_) element = F(0.0F);
     DRIFTLINE_UNROLL
@@ -82,7 +82,7 @@ class Trajectory {
     covariance(dip, dip) = covariance(dip, dip) + kink * (1.0F + squared(direction.z));
   }
 
-  DRIFTLINE_RULE void advance(const F& path) {
+  DRIFTLINE_RULE void propagate(const F& path) {
     const Arc arc = arc_of(path);
     // A track on the inside of the curve has a shorter way, and so rises less.
     const F cot = direction.z;
@@ -100,25 +100,25 @@ class Trajectory {
   }
 
   /// Takes in a measurement of `a` times parameter I plus `b` times parameter J. Returns its chi-square.
-  /// The helix moves only at settle(). Until then the correction travels with it, linearised about it.
+  /// The helix moves only at apply_correction(). Until then the correction travels with it, linearised about it.
   template <int I, int J>
-  DRIFTLINE_RULE F measure(const F& a, const F& b, const F& residual, const F& variance) {
-    F coupling[parameter_count];
+  DRIFTLINE_RULE F update(const F& a, const F& b, const F& residual, const F& variance) {
+    F c_ht[parameter_count];
     DRIFTLINE_UNROLL
-    for (int i = 0; i < parameter_count; ++i) coupling[i] = covariance(i, I) * a + covariance(i, J) * b;
-    const F weight = 1.0F / (variance + magnitude(coupling[I] * a + coupling[J] * b));
+    for (int i = 0; i < parameter_count; ++i) c_ht[i] = covariance(i, I) * a + covariance(i, J) * b;
+    const F weight = 1.0F / (variance + magnitude(c_ht[I] * a + c_ht[J] * b));
     const F left = residual - correction_[I] * a - correction_[J] * b;
     DRIFTLINE_UNROLL
     for (int i = 0; i < parameter_count; ++i) {
-      const F gain = coupling[i] * weight;
+      const F gain = c_ht[i] * weight;
       correction_[i] = correction_[i] + gain * left;
       DRIFTLINE_UNROLL
-      for (int j = 0; j <= i; ++j) covariance(i, j) = covariance(i, j) - gain * coupling[j];
+      for (int j = 0; j <= i; ++j) covariance(i, j) = covariance(i, j) - gain * c_ht[j];
     }
     return left * left * weight;
   }
 
-  DRIFTLINE_RULE void settle() {
+  DRIFTLINE_RULE void apply_correction() {
     position = {position.x - correction_[offset] * direction.y, position.y + correction_[offset] * direction.x,
                 position.z + correction_[height]};
     const F x = direction.x - correction_[azimuth] * direction.y;

@@ -1,17 +1,17 @@
-#include "lst/sieve.hpp"
+#include "lst/cpu/fit_and_select.hpp"
 
 namespace driftline::lst {
 
-void Sieve::flush() {
+void FitAndSelect::flush() {
   if (waiting_.empty()) return;
   const Setup& setup = job_.setup;
   tasks_.clear();
   for (Chain& chain : waiting_)
     tasks_.push_back({chain.mini_doublets.data(), chain.mini_doublets[chain.length / 2], chain.seed, &chain.fit});
-  setup.form.fit(tasks_, waiting_.front().length, job_.work.sites, job_.work.seed_states, setup.windows);
+  setup.form.fit(tasks_, waiting_.front().length, job_.work.measurements, job_.work.seed_states, setup.cuts);
   fitting_.clear();
   for (Chain& chain : waiting_) {
-    if (fits_well(chain, setup.settings, setup.windows)) fitting_.push_back(&chain);
+    if (fits_well(chain, setup.settings, setup.cuts)) fitting_.push_back(&chain);
   }
   judge_.score<Chain>(fitting_);
   for (Chain* chain : fitting_) {

@@ -9,9 +9,9 @@
 namespace driftline::lst {
 
 /// Scores fitted chains or tracks.
-class Judge {
+class BatchScorer {
  public:
-  Judge(const Job& job, const Classifier& classifier) : job_(job), classifier_(classifier) {}
+  BatchScorer(const EventWork& job, const Classifier& classifier) : job_(job), classifier_(classifier) {}
 
   template <class Object>
   void score(std::span<Object* const> objects) {
@@ -19,7 +19,7 @@ class Judge {
       for (Object* object : objects) object->score = plain_score(*object);
       return;
     }
-    const Scene scene = job_.scene();
+    const EventColumns scene = job_.scene();
     inputs_.reshape(classifier_inputs, objects.size());
     for (std::size_t sample = 0; sample < objects.size(); ++sample) {
       const auto features = classifier_features(scene, *objects[sample]);
@@ -31,16 +31,16 @@ class Judge {
   }
 
  private:
-  const Job& job_;
+  const EventWork& job_;
   const Classifier& classifier_;
   nn::Batch inputs_;
   nn::Batch outputs_;
 };
 
 /// Fits chains of one kind in batches, and passes on those that the chi-square cut and the classifier accept.
-class Sieve {
+class FitAndSelect {
  public:
-  Sieve(const Job& job, const Classifier& classifier, std::vector<Chain>& accepted)
+  FitAndSelect(const EventWork& job, const Classifier& classifier, std::vector<Chain>& accepted)
       : job_(job), classifier_(classifier), judge_(job, classifier), accepted_(accepted) {}
 
   void add(const Chain& chain) {
@@ -53,9 +53,9 @@ class Sieve {
  private:
   static constexpr std::size_t batch_size = 192;
 
-  const Job& job_;
+  const EventWork& job_;
   const Classifier& classifier_;
-  Judge judge_;
+  BatchScorer judge_;
   std::vector<Chain>& accepted_;
   std::vector<Chain> waiting_;
   std::vector<FitTask> tasks_;

@@ -1,4 +1,4 @@
-#include "lst/gpu/contest.hpp"
+#include "lst/gpu/ambiguity.hpp"
 
 #include "lst/gpu/grid.hpp"
 
@@ -20,7 +20,7 @@ struct JudgeContender {
   /// In eta it covers every dip that is similar.
   static constexpr float eta_reach = 1.6F * same_track_reach;
 
-  Scene scene;
+  EventColumns scene;
   List<Contender> contenders;
   Stretches<Claimant> claimants;
   Span<const std::uint8_t> claimed;
@@ -65,10 +65,10 @@ Span<std::uint8_t> no_claims(const Work& work) {
   return work.pass.queue.zeros<std::uint8_t>(claim_on_seed_hit(work.scene, work.seed_hit_count));
 }
 
-List<Contender> hold_contest(Work& work, const List<Contender>& contenders, Span<std::uint8_t> claimed,
-                             bool compares_helices) {
+List<Contender> resolve_ambiguity(Work& work, const List<Contender>& contenders, Span<std::uint8_t> claimed,
+                                  bool compares_helices) {
   gpu::Pass& pass = work.pass;
-  const Scene scene = work.scene;
+  const EventColumns scene = work.scene;
   const auto claimants = gpu::group_by_key<Claimant>(
       pass, claimed.size(), contenders.count,
       [=] DRIFTLINE_HOST_DEVICE(int index, const gpu::GroupSink<Claimant>& sink) {

@@ -25,8 +25,8 @@ inline std::vector<std::int32_t> best_first(std::span<const Chain> chains) {
 }
 
 /// Flags each chain that shares `hits` hits with a better one that is kept.
-void flag_duplicates(const Job& job, std::span<Chain> chains, int hits);
+void flag_duplicates(const EventWork& job, std::span<Chain> chains, int hits);
 /// Also takes them off the list of the best seeds.
-void flag_duplicate_seeds(const Job& job);
+void flag_duplicate_seeds(const EventWork& job);
 
 }  // namespace driftline::lst

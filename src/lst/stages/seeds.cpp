@@ -5,8 +5,8 @@
 #include <format>
 
 #include "driftline/error.hpp"
-#include "lst/duplicates.hpp"
 #include "lst/rules/seed.hpp"
+#include "lst/stages/duplicates.hpp"
 
 namespace driftline::lst {
 namespace {
@@ -26,7 +26,7 @@ constexpr std::uint32_t number_in(std::uint64_t key) { return key >> 32; }
 constexpr std::uint32_t place_in(std::uint64_t key) { return static_cast<std::uint32_t>(key); }
 
 /// Lists the seeds that are used, in an order that follows from their numbers alone.
-void choose_seeds(const Job& job) {
+void choose_seeds(const EventWork& job) {
   const std::span<const Seed> seeds = job.event.seeds;
   std::vector<std::uint64_t>& keys = job.work.seed_keys;
   keys.clear();
@@ -63,7 +63,7 @@ void number_hits(Workspace& work, std::vector<std::uint64_t>& keys) {
   work.seed_hit_count = number + 1;
 }
 
-void index_directions(const Job& job) {
+void index_directions(const EventWork& job) {
   Workspace& work = job.work;
   std::vector<DirectionIndex::Point> points;
   points.reserve(work.best_seeds.size());
@@ -78,7 +78,7 @@ void index_directions(const Job& job) {
 
 }  // namespace
 
-void prepare_seeds(const Job& job) {
+void prepare_seeds(const EventWork& job) {
   Workspace& work = job.work;
   const std::span<const Seed> seeds = job.event.seeds;
   if (seeds.size() > max_seeds)
@@ -95,7 +95,7 @@ void prepare_seeds(const Job& job) {
     __builtin_prefetch(&upcoming.last_momentum);
     __builtin_prefetch(&upcoming.hits.back());
     const Seed& seed = seeds[inputs[index]];
-    work.seed_states[index] = state_of(seed, job.setup.settings, job.setup.windows);
+    work.seed_states[index] = state_of(seed, job.setup.settings, job.setup.cuts);
     work.objects.seeds[index] = chain_of(seed, work.seed_states[index], index);
     ranks[index] = rank_of(work.objects.seeds[index], index);
     for (const SeedHit& hit : std::span(seed.hits).first(seed.hit_count)) {

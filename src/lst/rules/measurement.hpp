@@ -37,7 +37,7 @@ DRIFTLINE_RULE F arc_stretch(const F& half_turn_sine) {
 /// What a mini-doublet measures. Working in the module's own axes treats flat, tilted and disk modules alike: a strip's
 /// unknown position along itself is just a large error in one direction.
 template <class F>
-struct Site {
+struct Measurement {
   Vector3<F> position;
   Vector3<F> across;
   Vector3<F> along;
@@ -48,7 +48,7 @@ struct Site {
 };
 
 /// The settings as the rules read them.
-struct Windows {
+struct Cuts {
   float pt_per_radius;  ///< In GeV/cm.
   float max_curvature;
   float luminous_length;
@@ -68,9 +68,9 @@ struct Windows {
 
 /// The variance of the azimuth after `material` radiation lengths. That of eta is the same.
 template <class F>
-DRIFTLINE_RULE F kink_variance(const F& curvature, const F& material, const Windows& windows) {
+DRIFTLINE_RULE F kink_variance(const F& curvature, const F& material, const Cuts& cuts) {
   // A floor of a tenth of the threshold's curvature, since a stiff track's own is poorly known.
-  return windows.scattering * (squared(curvature) + squared(0.1F * windows.max_curvature)) * material;
+  return cuts.scattering * (squared(curvature) + squared(0.1F * cuts.max_curvature)) * material;
 }
 
 /// Whether a combination stands, and a chi-square by which the worst go first in a dense core.
@@ -82,8 +82,8 @@ struct Verdict {
 
 /// The tracks of a dense core are stiff, whereas chance combinations fill the whole range of curvature.
 template <class F>
-DRIFTLINE_RULE F bend_cost(const F& curvature, const Windows& windows) {
-  return magnitude(curvature) * (6 / windows.max_curvature);
+DRIFTLINE_RULE F bend_cost(const F& curvature, const Cuts& cuts) {
+  return magnitude(curvature) * (6 / cuts.max_curvature);
 }
 
 }  // namespace driftline::lst

@@ -7,7 +7,7 @@
 #include "driftline/lst/objects.hpp"
 #include "lst/rules/fit.hpp"
 #include "lst/rules/mini_doublet.hpp"
-#include "lst/rules/sketch.hpp"
+#include "lst/rules/preselection.hpp"
 
 namespace driftline::lst {
 
@@ -37,36 +37,37 @@ struct Pair {
 };
 
 struct FitTask {
-  const std::int32_t* sites;
+  const std::int32_t* measurements;
   std::int32_t middle;  ///< One of them, well away from the first and the last.
   std::int32_t seed;
   Fit<float>* fit;
 };
 
 /// How the rules are run over the data. Every form appends the same results in the same order.
-struct Form {
+struct KernelTable {
   /// Whether searches try every pair instead of using an index.
   bool exhaustive;
   /// Appends the pairs of places in `hits` that make mini-doublets.
-  void (*pair_hits)(const ModuleFrame&, const LocalHits& hits, Range anchors, Range partners, const Windows&,
+  void (*pair_hits)(const ModuleFrame&, const LocalHits& hits, Range anchors, Range partners, const Cuts&,
                     std::vector<Pair>& pairs);
-  void (*sketch)(std::span<const Site<float>> sites, const Windows&, std::span<Sketch<float>> sketches);
+  void (*sketch)(std::span<const Measurement<float>> measurements, const Cuts&,
+                 std::span<Preselection<float>> sketches);
   /// Appends the pairs of one from `inner` and one from `outer` that may link.
-  void (*pair_sketches)(std::span<const Sketch<float>> sketches, Range inner, std::span<const Range> outer,
-                        const Windows&, std::vector<Pair>& pairs);
-  void (*link_sites)(std::span<const Site<float>> sites, std::span<const Pair> pairs, const Windows&,
-                     std::vector<Segment>& segments);
+  void (*pair_sketches)(std::span<const Preselection<float>> sketches, Range inner, std::span<const Range> outer,
+                        const Cuts&, std::vector<Pair>& pairs);
+  void (*link_measurements)(std::span<const Measurement<float>> measurements, std::span<const Pair> pairs, const Cuts&,
+                            std::vector<Segment>& segments);
   /// Keeps the pairs of segments in which the second continues the first, with their costs. Returns how many there are.
-  std::size_t (*keep_continuing)(std::span<const Segment> segments, std::span<Pair> pairs, const Windows&);
-  /// For tasks that all have `length` sites, and all or none a seed.
-  void (*fit)(std::span<const FitTask> tasks, int length, std::span<const Site<float>> sites,
-              std::span<const SeedState<float>> seeds, const Windows&);
+  std::size_t (*keep_continuing)(std::span<const Segment> segments, std::span<Pair> pairs, const Cuts&);
+  /// For tasks that all have `length` measurements, and all or none a seed.
+  void (*fit)(std::span<const FitTask> tasks, int length, std::span<const Measurement<float>> measurements,
+              std::span<const SeedState<float>> seeds, const Cuts&);
 };
 
-const Form& reference_form();
+const KernelTable& reference_form();
 
 namespace cpu {
-const Form& form_for(std::string_view instruction_set);
+const KernelTable& form_for(std::string_view instruction_set);
 }
 
 }  // namespace driftline::lst
