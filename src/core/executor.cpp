@@ -31,7 +31,10 @@ void Executor::for_each(std::size_t count, const std::function<void(std::size_t)
     for (std::size_t index = 0; index < count; ++index) work(index);
     return;
   }
-  arena_->execute([&] { tbb::parallel_for(std::size_t{0}, count, work, tbb::simple_partitioner{}); });
+  arena_->execute([&] {
+    // Isolated, or a thread waiting here could take up a whole job of an outer loop and leave its own standing.
+    tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, work, tbb::simple_partitioner{}); });
+  });
 }
 
 void Executor::run(const Pipeline& pipeline) const {

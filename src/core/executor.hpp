@@ -8,6 +8,11 @@
 
 namespace driftline {
 
+template <class T>
+void append(std::vector<T>& to, const std::vector<T>& more) {
+  to.insert(to.end(), more.begin(), more.end());
+}
+
 /// The one place where threads are started. With one thread everything runs in the caller, without oneTBB.
 class Executor {
  public:
@@ -22,10 +27,10 @@ class Executor {
   void for_each(std::size_t count, const std::function<void(std::size_t)>& work) const;
 
   /// Replaces `results` by what `work(first, end, results)` appends for stretches of `grain` items, in their order.
-  template <class T, class Work>
-  void collect(std::size_t count, std::size_t grain, std::vector<T>& results, Work work) const {
+  template <class Results, class Work>
+  void collect(std::size_t count, std::size_t grain, Results& results, Work work) const {
     results.clear();
-    const auto work_on = [&](std::size_t part, std::vector<T>& to) {
+    const auto work_on = [&](std::size_t part, Results& to) {
       work(part * grain, std::min(count, (part + 1) * grain), to);
     };
     const std::size_t part_count = (count + grain - 1) / grain;
@@ -33,9 +38,9 @@ class Executor {
       for (std::size_t part = 0; part < part_count; ++part) work_on(part, results);
       return;
     }
-    std::vector<std::vector<T>> parts(part_count);
+    std::vector<Results> parts(part_count);
     for_each(part_count, [&](std::size_t part) { work_on(part, parts[part]); });
-    for (const std::vector<T>& part : parts) results.insert(results.end(), part.begin(), part.end());
+    for (const Results& part : parts) append(results, part);
   }
 
   /// Parallel work between a serial start and a serial end, both in the same order. Each step is told which of

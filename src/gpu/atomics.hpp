@@ -2,6 +2,7 @@
 
 // Each returns the value that was there before. On the processor a kernel's threads take turns, and need no locks.
 
+#include <atomic>
 #include <cstdint>
 #include <utility>
 
@@ -80,9 +81,14 @@ template <class T>
 DRIFTLINE_RULE T peek(const T& value) {
   return *static_cast<const volatile T*>(&value);
 }
+/// Threads of the processor may do this side by side too.
 template <class T>
 DRIFTLINE_RULE void post(T& target, T value) {
+#ifdef __CUDA_ARCH__
   *static_cast<volatile T*>(&target) = value;
+#else
+  std::atomic_ref(target).store(value, std::memory_order_relaxed);
+#endif
 }
 
 }  // namespace driftline::gpu

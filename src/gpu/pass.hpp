@@ -87,15 +87,6 @@ class Pass {
   /// Waits, and brings the forecast up to date. After `outgrown` it is empty.
   Outcome finish();
 
-  /// After finish().
-  template <class T>
-  [[nodiscard]] std::vector<T> fetch(const List<T>& list) const {
-    if (list.items.empty()) return {};
-    const std::span<const T> items = queue.request(list.items);
-    const auto count = queue.fetch(Span<const std::uint32_t>(list.count.exact, 1)).front();
-    return {items.begin(), items.begin() + count};
-  }
-
   Queue& queue;
   Span<Status> status;
 

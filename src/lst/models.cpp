@@ -32,17 +32,6 @@ WorkingPoints working_points(const nn::Network& network, std::string_view name, 
   return points;
 }
 
-Classifier classifier_of(const std::optional<nn::Network>& network, std::string_view name, float margin) {
-  if (!network) {
-    WorkingPoints none{};
-    none.values.fill(std::numeric_limits<float>::lowest());
-    return {std::nullopt, none, none};
-  }
-  require_shape(network, name, classifier_inputs, 1);
-  return {network, working_points(*network, name, "working_points", 1, -margin),
-          working_points(*network, name, "tight_working_points", 1, -margin)};
-}
-
 }  // namespace
 
 Networks Networks::shipped() {
@@ -52,16 +41,30 @@ Networks Networks::shipped() {
   return networks;
 }
 
-Models::Models(const Networks& networks, const Settings& settings)
-    : triplet(classifier_of(networks.triplet, "T3 classifier", settings.triplet_score_margin)),
-      quintuplet(classifier_of(networks.quintuplet, "T5 classifier", settings.quintuplet_score_margin)),
-      seeded(classifier_of(networks.seeded, "pT3 classifier", settings.seeded_score_margin)),
-      track(classifier_of(networks.track, "track classifier", settings.track_score_margin)) {
+Models::Models(const Networks& given, const Settings& settings) {
+  const auto add_classifier = [&](NetworkRole role, std::string_view name, float margin) {
+    const auto place = static_cast<std::size_t>(role);
+    const std::optional<nn::Network>& network = given.*Networks::files[place].network;
+    if (!network) {
+      thresholds[place].loose.values.fill(std::numeric_limits<float>::lowest());
+      thresholds[place].tight = thresholds[place].loose;
+      return;
+    }
+    networks[place] = require_shape(network, name, classifier_inputs, 1);
+    thresholds[place] = {working_points(*network, name, "working_points", 1, -margin),
+                         working_points(*network, name, "tight_working_points", 1, -margin)};
+  };
+  add_classifier(NetworkRole::triplet, "T3 classifier", settings.triplet_score_margin);
+  add_classifier(NetworkRole::quintuplet, "T5 classifier", settings.quintuplet_score_margin);
+  add_classifier(NetworkRole::seeded, "pT3 classifier", settings.seeded_score_margin);
+  add_classifier(NetworkRole::track, "track classifier", settings.track_score_margin);
   if (settings.cleaning != Cleaning::cms_2025) return;
-  quintuplet_embedding = require_shape(networks.quintuplet_embedding, "T5 embedding", embedding_inputs, embedding_size);
-  seed_embedding = require_shape(networks.seed_embedding, "pLS embedding", embedding_inputs, embedding_size);
-  seed_distances =
-      working_points(seed_embedding, "pLS embedding", "working_points", settings.cms_working_point_scale, 0);
+  constexpr auto quintuplets = static_cast<std::size_t>(NetworkRole::quintuplet_embedding);
+  constexpr auto seeds = static_cast<std::size_t>(NetworkRole::seed_embedding);
+  networks[quintuplets] = require_shape(given.quintuplet_embedding, "T5 embedding", embedding_inputs, embedding_size);
+  networks[seeds] = require_shape(given.seed_embedding, "pLS embedding", embedding_inputs, embedding_size);
+  thresholds[seeds].loose =
+      working_points(networks[seeds], "pLS embedding", "working_points", settings.cms_working_point_scale, 0);
 }
 
 }  // namespace driftline::lst

@@ -8,27 +8,30 @@
 namespace driftline::lst {
 namespace {
 
-constexpr float gev_per_tesla_cm = 0.00299792458F;
-constexpr float highland_gev = 0.0136F;
-
-Cuts windows_of(const Settings& settings) {
+/// Without its columns.
+DetectorView view_for(const Settings& settings) {
+  constexpr float gev_per_tesla_cm = 0.00299792458F;  // Derived: the speed of light.
+  constexpr float highland_gev = 0.0136F;
   check(settings);
   const float pt_per_radius = gev_per_tesla_cm * settings.field;
-  return {.pt_per_radius = pt_per_radius,
-          .max_curvature = pt_per_radius / settings.min_pt,
-          .luminous_length = settings.luminous_length,
-          .max_impact = settings.max_impact,
-          .scattering = squared(highland_gev / pt_per_radius),
-          .layer_material = settings.layer_material,
-          .gap_material = settings.gap_material,
-          .pixel_material = settings.pixel_material,
-          .alignment_variance = squared(settings.alignment),
-          .mini_doublet_sigmas = settings.mini_doublet_sigmas,
-          .pointing_sigmas = settings.pointing_sigmas,
-          .segment_sigmas = settings.segment_sigmas,
-          .triplet_sigmas = settings.triplet_sigmas,
-          .quintuplet_sigmas = settings.quintuplet_sigmas,
-          .seed_sigmas = settings.seed_sigmas};
+  const float max_curvature = pt_per_radius / settings.min_pt;
+  const Cuts cuts{.max_curvature = max_curvature,
+                  .luminous_length = settings.luminous_length,
+                  .max_impact = settings.max_impact,
+                  .mini_doublet_sigmas = settings.mini_doublet_sigmas,
+                  .pointing_sigmas = settings.pointing_sigmas,
+                  .segment_sigmas = settings.segment_sigmas,
+                  .triplet_sigmas = settings.triplet_sigmas,
+                  .errors = {.scattering = squared(highland_gev / pt_per_radius),
+                             .layer_material = settings.layer_material,
+                             .gap_material = settings.gap_material,
+                             .pixel_material = settings.pixel_material,
+                             .alignment_variance = squared(settings.alignment),
+                             .soft_curvature = max_curvature}};
+  Cuts displaced = cuts;
+  displaced.luminous_length = std::max(cuts.luminous_length, settings.displaced_length);
+  displaced.max_impact = std::max(cuts.max_impact, settings.displaced_impact);
+  return {settings, pt_per_radius, cuts, displaced};
 }
 
 int anchor_sensor(const Module& module) {
@@ -38,63 +41,62 @@ int anchor_sensor(const Module& module) {
 }
 
 ModuleFrame frame_of(const Module& module, const Settings& settings) {
+  // Derived: that of a uniform distribution.
   const auto variance_of = [&](float cell) { return squared(settings.resolution_scale * cell) / 12; };
   const Sensor& anchor = module.sensors[anchor_sensor(module)];
   const Sensor& partner = module.sensors[1 - anchor_sensor(module)];
   const Vector3<float> normal = cross(module.across, module.along);
   const float step = anchor_sensor(module) == 0 ? module.gap : -module.gap;
   const float alignment = squared(settings.alignment);
-  return {
-      .centre = sheared(module.centre, step / 2, normal),
-      .across = module.across,
-      .along = module.along,
-      .normal = normal,
-      .step = step,
-      .half_width = module.width / 2,
-      .half_length = module.length / 2,
-      .along_reach = (anchor.cell_length + partner.cell_length) / 2 + anchor.pitch,
-      .pair_error = square_root(variance_of(anchor.pitch) + variance_of(partner.pitch)),
-      .across_variance = {variance_of(anchor.pitch) + alignment, variance_of(partner.pitch) + alignment},
-      .along_variance = {variance_of(anchor.cell_length) + alignment, variance_of(partner.cell_length) + alignment}};
-}
-
-Cuts widened(Cuts cuts, const Settings& settings) {
-  cuts.luminous_length = std::max(cuts.luminous_length, settings.displaced_length);
-  cuts.max_impact = std::max(cuts.max_impact, settings.displaced_impact);
-  return cuts;
+  return {{sheared(module.centre, step / 2, normal), module.across, module.along, normal, module.width / 2,
+           module.length / 2},
+          step,
+          (anchor.cell_length + partner.cell_length) / 2 + anchor.pitch,
+          square_root(variance_of(anchor.pitch) + variance_of(partner.pitch)),
+          {variance_of(anchor.pitch) + alignment, variance_of(partner.pitch) + alignment},
+          {variance_of(anchor.cell_length) + alignment, variance_of(partner.cell_length) + alignment}};
 }
 
 }  // namespace
 
-Setup::Setup(Geometry tracker, const Settings& chosen, const Networks& networks, const Execution& execution,
-             const Executor& executor)
+Setup::Setup(Geometry tracker, const Settings& settings, const Networks& networks, const Executor& executor)
     : geometry(std::move(tracker)),
-      settings(chosen),
-      cuts(windows_of(chosen)),
-      displaced_cuts(widened(cuts, chosen)),
-      models(networks, chosen),
-      form(execution.backend == Backend::reference ? reference_form() : cpu::form_for(execution.instruction_set)),
-      evaluate(execution),
-      slots(2 * geometry.modules().size()),
-      layers(layers_of(geometry, layer_indices)),
-      successors(geometry.modules().size()) {
+      detector(view_for(settings)),
+      models(networks, settings),
+      sensors_(2 * geometry.modules().size()),
+      layers_(layers_of(geometry, layer_indices_)) {
   for (const Module& module : geometry.modules()) {
-    const auto first_slot = static_cast<std::int32_t>(2 * frames.size());
-    slots.add(module.sensors[anchor_sensor(module)].id, first_slot);
-    slots.add(module.sensors[1 - anchor_sensor(module)].id, first_slot + 1);
-    frames.push_back(frame_of(module, settings));
-    module_layers.push_back(
-        static_cast<std::uint8_t>(std::ranges::find(layers, module.layer, &Layer::number) - layers.begin()));
+    const ModuleId id = ModuleId::at(frames_.size());
+    sensors_.add(module.sensors[anchor_sensor(module)].id, anchors_of(id).value);
+    sensors_.add(module.sensors[1 - anchor_sensor(module)].id, partners_of(id).value);
+    frames_.push_back(frame_of(module, settings));
+    layer_of_.push_back(LayerId::at(std::ranges::find(layers_, module.layer, &Layer::number) - layers_.begin()));
   }
-  const Connector prompt(geometry, layers, cuts);
-  const Connector displaced(geometry, layers, displaced_cuts);
-  executor.for_each(frames.size(), [&](std::size_t module) {
-    std::vector<Range>& stretches = successors[module];
-    for (const std::int32_t next : (&windows_from(module) == &cuts ? prompt : displaced).successors_of(module)) {
-      if (stretches.empty() || stretches.back().end != next) stretches.push_back({next, next});
-      ++stretches.back().end;
+  connect_modules(executor);
+  detector.sensors = sensors_.view();
+  detector.frames = column_of<ModuleId>(frames_).read_only();
+  detector.layer_of = column_of<ModuleId>(layer_of_).read_only();
+  detector.layers = column_of<LayerId>(layers_).read_only();
+  detector.successors = {column_of<Place>(successors_).read_only(),
+                         {column_of<ModuleId>(successor_starts_).read_only()}};
+  detector.thresholds = column_of<Place>(models.thresholds).read_only();
+}
+
+void Setup::connect_modules(const Executor& executor) {
+  const Connector prompt(geometry, layers_, detector.cuts);
+  const Connector displaced(geometry, layers_, detector.displaced_cuts);
+  std::vector<std::vector<Range<ModuleId>>> runs(frames_.size());
+  executor.for_each(frames_.size(), [&](std::size_t module) {
+    const Connector& connector = sees_displaced(frames_[module], detector.settings) ? displaced : prompt;
+    for (const ModuleId next : connector.successors_of(ModuleId::at(module))) {
+      if (runs[module].empty() || runs[module].back().stop != next) runs[module].push_back({next, next});
+      ++runs[module].back().stop;
     }
   });
+  for (const std::vector<Range<ModuleId>>& own : runs) {
+    append(successors_, own);
+    successor_starts_.push_back(successors_.size());
+  }
 }
 
 }  // namespace driftline::lst

@@ -1,41 +1,34 @@
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
 #include "core/executor.hpp"
-#include "core/index_map.hpp"
-#include "driftline/nn/evaluator.hpp"
+#include "lst/detector/layers.hpp"
 #include "lst/models.hpp"
-#include "lst/rules/event_columns.hpp"
+#include "lst/rules/detector_view.hpp"
 
 namespace driftline::lst {
 
 /// All that is fixed when a finder is made.
-struct Setup {
-  Setup(Geometry tracker, const Settings& chosen, const Networks& networks, const Execution& execution,
-        const Executor& executor);
+class Setup {
+ public:
+  Setup(Geometry tracker, const Settings& settings, const Networks& networks, const Executor& executor);
   Setup(const Setup&) = delete;
 
-  /// For the mini-doublets in a module, and the segments that start there.
-  [[nodiscard]] const Cuts& windows_from(std::size_t module) const {
-    return sees_displaced(frames[module], settings) ? displaced_cuts : cuts;
-  }
-
   Geometry geometry;
-  Settings settings;
-  Cuts cuts;
-  Cuts displaced_cuts;
+  DetectorView detector;  ///< Of the members below.
   Models models;
-  const KernelTable& form;
-  nn::Evaluator evaluate;
-  std::vector<ModuleFrame> frames;
-  /// From a sensor's id to its slot: twice its module's index, plus one if it holds partners rather than anchors.
-  IndexMap slots;
-  std::vector<DirectionIndex> layer_indices;
-  std::vector<Layer> layers;
-  std::vector<std::uint8_t> module_layers;     ///< In `layers`.
-  std::vector<std::vector<Range>> successors;  ///< For each module, stretches of modules.
+
+ private:
+  void connect_modules(const Executor& executor);
+
+  IndexMap sensors_;
+  std::vector<ModuleFrame> frames_;
+  std::vector<LayerId> layer_of_;
+  std::vector<DirectionIndex<ModuleId>> layer_indices_;
+  std::vector<Layer> layers_;
+  std::vector<Range<ModuleId>> successors_;
+  std::vector<std::uint32_t> successor_starts_{0};
 };
 
 }  // namespace driftline::lst

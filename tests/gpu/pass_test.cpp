@@ -21,7 +21,9 @@ TEST(GpuPass, WaitsOnlyAtItsEndUnlessAListOutgrowsItsForecast) {
       EXPECT_EQ(pass.finish(), expected);
       waits = queue.waits() - before;
       if (expected != Outcome::complete) return;
-      EXPECT_THAT(pass.fetch<int>(list), testing::AllOf(testing::SizeIs(sources), testing::Contains(5).Times(2)));
+      const auto items = queue.fetch(list.items);
+      const auto count = queue.fetch(Span<const std::uint32_t>(list.count.exact, 1)).front();
+      EXPECT_THAT(std::vector(items.begin(), items.begin() + count), testing::AllOf(testing::SizeIs(sources), testing::Contains(5).Times(2)));
     });
     return waits;
   };

@@ -1,23 +1,31 @@
-#include "lst/cms_rules.hpp"
-
 #include <cmath>
 #include <numbers>
 
+#include "lst/reference/steps.hpp"
+#include "lst/stages/cms_cleaning.hpp"
 #include "sim/random.hpp"
 #include "support.hpp"
+#include "tracking/pipeline/cpu/runner.hpp"
 
 namespace driftline::lst {
 namespace {
 
-using Objects = CmsObjects;
+struct CmsObjects {
+  std::vector<CmsChain> seeds;
+  std::vector<CmsChain> quintuplets;
+  std::vector<CmsSeededQuintuplet> seeded_quintuplets;
+  std::vector<CmsSeededTriplet> seeded_triplets;
+};
 using Indices = std::vector<std::int32_t>;
+/// Of the pT5s, pT3s, T5s and pLS.
+using Selection = std::array<Indices, 4>;
 
 constexpr WorkingPoints distances{{0.9F, 0.85F, 0.8F, 0.75F, 0.7F, 0.65F, 0.6F, 0.55F, 0.5F, 0.45F}};
 
 /// CMS's steps as plain loops over all pairs, with CMS's own numbers, sharing no code with the product.
 class AllPairs {
  public:
-  AllPairs(const Objects& objects, const Settings& settings) : all_(objects), settings_(settings) {}
+  AllPairs(const CmsObjects& objects, const Settings& settings) : all_(objects), settings_(settings) {}
 
   [[nodiscard]] Selection select() const {
     Selection out;
@@ -33,8 +41,8 @@ class AllPairs {
         out[2].push_back(i);
     }
     for (int i = 0; i < std::ssize(all_.seeds); ++i) {
-      const Objects::Seed& seed = all_.seeds[i];
-      if (!seed.flagged && (seed.quad ? !loses_to_seed(i) && !repeats_emitted(seed, out) : settings_.triplet_seeds))
+      const CmsChain& seed = all_.seeds[i];
+      if (!seed.flagged && (seed.tight ? !loses_to_seed(i) && !repeats_emitted(seed, out) : settings_.triplet_seeds))
         out[3].push_back(i);
     }
     return out;
@@ -64,12 +72,12 @@ class AllPairs {
   }
 
   [[nodiscard]] bool in_seeded(int i) const {
-    return std::ranges::count(all_.seeded_quintuplets, i, &Objects::SeededQuintuplet::quintuplet) > 0;
+    return std::ranges::any_of(all_.seeded_quintuplets, [&](const auto& built) { return built.quintuplet.value == i; });
   }
 
   [[nodiscard]] bool emits_seeded_triplet(int i) const {
     return !all_.seeded_triplets[i].flagged && std::ranges::none_of(all_.seeded_quintuplets, [&](const auto& built) {
-      return cone(all_.seeds[all_.seeded_triplets[i].seed], all_.seeds[built.seed]) < 1e-5;
+      return cone(all_.seeds[all_.seeded_triplets[i].seed.value], all_.seeds[built.seed.value]) < 1e-5;
     });
   }
 
@@ -89,8 +97,8 @@ class AllPairs {
 
   [[nodiscard]] bool repeats_seeded(int i) const {
     const auto& own = all_.quintuplets[i];
-    const auto repeats = [&](const Objects::SeededQuintuplet& built) {
-      const auto& other = all_.quintuplets[built.quintuplet];
+    const auto repeats = [&](const CmsSeededQuintuplet& built) {
+      const auto& other = all_.quintuplets[built.quintuplet.value];
       return (cone(own, other) < 0.02 && embedded(own, other) < 0.1) ||
              (cone(own, other) < 1e-3 && embedded(own, other) < 1);
     };
@@ -102,32 +110,49 @@ class AllPairs {
     for (int j = 0; settings_.clean_seeds && j < std::ssize(all_.seeds); ++j) {
       const auto& a = all_.seeds[i];
       const auto& b = all_.seeds[j];
-      if (i == j || !b.quad || b.flagged || std::abs(a.direction.eta - b.direction.eta) > 0.1) continue;
+      if (i == j || !b.tight || b.flagged || std::abs(a.direction.eta - b.direction.eta) > 0.1) continue;
       if ((shared(a, b) > 0 || cone(a, b) < 1e-5) && loses(all_.seeds, i, j)) return true;
     }
     return false;
   }
 
-  [[nodiscard]] bool repeats_emitted(const Objects::Seed& seed, const Selection& out) const {
+  [[nodiscard]] bool repeats_emitted(const CmsChain& seed, const Selection& out) const {
     const auto repeats = [&](int other) {
       return shared(seed, all_.seeds[other]) > 0 || cone(seed, all_.seeds[other]) < 1e-6;
     };
     const double reach = distances.values[std::min(9, static_cast<int>(std::abs(seed.direction.eta) / 0.25))];
-    return std::ranges::any_of(out[0], [&](int i) { return repeats(all_.seeded_quintuplets[i].seed); }) ||
-           std::ranges::any_of(out[1], [&](int i) { return repeats(all_.seeded_triplets[i].seed); }) ||
+    return std::ranges::any_of(out[0], [&](int i) { return repeats(all_.seeded_quintuplets[i].seed.value); }) ||
+           std::ranges::any_of(out[1], [&](int i) { return repeats(all_.seeded_triplets[i].seed.value); }) ||
            std::ranges::any_of(out[2], [&](int i) {
              return cone(seed, all_.quintuplets[i]) < 0.02 && embedded(seed, all_.quintuplets[i]) < reach * reach;
            });
   }
 
-  const Objects& all_;
+  const CmsObjects& all_;
   Settings settings_;
 };
 
-Selection checked_selection(Objects objects, const Settings& settings = {}) {
-  objects.seed_hit_count = 1000;
-  const Selection selection = apply_cms_rules(objects, settings, distances, false);
+Selection checked_selection(CmsObjects objects, const Settings& settings = {}) {
+  const CmsRules rules{settings, column_of<ChainId>(objects.seeds), column_of<ChainId>(objects.quintuplets),
+                       column_of<ChainId>(objects.seeded_quintuplets), column_of<ChainId>(objects.seeded_triplets)};
+  CpuMemory memory;
+  const SharedThreads threads(1);
+  CpuRunner run(memory, threads);
+  const auto marks = select_as_cms(run, rules, {1000}, &distances);
+  const auto plain = reference::select_as_cms(rules, distances);
+  Selection selection;
+  Selection of_reference;
+  for (std::size_t type = 0; const ChainKind kind : chain_kinds) {
+    if (kind == ChainKind::triplet) continue;
+    const auto place = static_cast<std::size_t>(kind);
+    for (const ChainId id : marks[place].rows) {
+      if (marks[place][id] != 0) selection[type].push_back(id.value);
+    }
+    for (const ChainId id : plain[place]) of_reference[type].push_back(id.value);
+    ++type;
+  }
   EXPECT_EQ(selection, AllPairs(objects, settings).select());
+  EXPECT_EQ(of_reference, selection);
   return selection;
 }
 
@@ -138,8 +163,8 @@ HitList hits_from(int first, int count) {
 }
 
 /// Families of objects around a few directions, at distances from far under the narrowest cone to over the widest.
-Objects random_objects(sim::Random& random) {
-  Objects objects;
+CmsObjects random_objects(sim::Random& random) {
+  CmsObjects objects;
   const auto pick = [&](const auto& list) { return random.below(static_cast<int>(list.size())); };
   const auto spread = [&](double least, double most) {
     return static_cast<float>(random.normal() * least * std::pow(most / least, random.uniform()));
@@ -150,7 +175,7 @@ Objects random_objects(sim::Random& random) {
     const auto near = [&] {
       return Direction{centre.eta + spread(2e-4, 0.2), std::remainder(centre.phi + spread(2e-4, 0.2), 2 * pi)};
     };
-    const auto embedding = [&] { return Objects::Embedding{spread(0.1, 1), 0, 0, 0, 0, spread(0.1, 1)}; };
+    const auto embedding = [&] { return Embedding{spread(0.1, 1), 0, 0, 0, 0, spread(0.1, 1)}; };
     const auto score = [&] { return static_cast<float>(random.below(3)); };
     for (int member = random.below(4); member >= 0; --member) {
       objects.seeds.push_back({near(), hits_from(30 * family + random.below(20), 4), score(), random.chance(0.8),
@@ -159,8 +184,8 @@ Objects random_objects(sim::Random& random) {
                                      random.chance(0.2), embedding()});
     }
     if (random.chance(0.4))
-      objects.seeded_quintuplets.push_back({pick(objects.seeds), pick(objects.quintuplets), random.chance(0.3)});
-    if (random.chance(0.4)) objects.seeded_triplets.push_back({pick(objects.seeds), near(), random.chance(0.3)});
+      objects.seeded_quintuplets.push_back({{pick(objects.seeds)}, {pick(objects.quintuplets)}, random.chance(0.3)});
+    if (random.chance(0.4)) objects.seeded_triplets.push_back({{pick(objects.seeds)}, near(), random.chance(0.3)});
   }
   return objects;
 }
@@ -179,17 +204,17 @@ Direction away(double cone, float eta = 1) {
   const auto step = static_cast<float>(std::sqrt(cone / 2));
   return {eta + step, pi - 2e-4F + step - 2 * pi};
 }
-Objects::Embedding apart(double squared) { return {static_cast<float>(std::sqrt(squared))}; }
-Objects::Seed quad(Direction direction, int first_hit, float score = 0) {
+Embedding apart(double squared) { return {static_cast<float>(std::sqrt(squared))}; }
+CmsChain quad(Direction direction, int first_hit, float score = 0) {
   return {direction, hits_from(first_hit, 4), score, true};
 }
-Objects::Quintuplet t5(Direction direction, int first_hit, double embedded = 0, float score = 0) {
+CmsChain t5(Direction direction, int first_hit, double embedded = 0, float score = 0) {
   return {direction, hits_from(first_hit, 10), score, true, false, apart(embedded)};
 }
 
 /// `objects(x)` must lose one candidate of `type` as x goes from just over `threshold` to just under it.
 void expect_threshold(const char* name, std::size_t type, double threshold,
-                      const std::function<Objects(double)>& objects) {
+                      const std::function<CmsObjects(double)>& objects) {
   SCOPED_TRACE(name);
   EXPECT_EQ(checked_selection(objects(0.99 * threshold))[type].size() + 1,
             checked_selection(objects(1.01 * threshold))[type].size());
@@ -197,7 +222,7 @@ void expect_threshold(const char* name, std::size_t type, double threshold,
 
 TEST(CmsRules, EveryThresholdOfTheQuintuplets) {
   const auto pair = [](Direction second, int first_hit, double embedded) {
-    return Objects{.quintuplets = {t5(here(), 0), t5(second, first_hit, embedded)}};
+    return CmsObjects{.quintuplets = {t5(here(), 0), t5(second, first_hit, embedded)}};
   };
   expect_threshold("near embedding", 2, 0.1, [&](double x) { return pair(away(0.01), 50, x); });
   expect_threshold("far embedding", 2, 1, [&](double x) { return pair(away(5e-4), 50, x); });
@@ -209,7 +234,7 @@ TEST(CmsRules, EveryThresholdOfTheQuintuplets) {
 
   // The pT5 is flagged and so is its T5, which keeps them out of the second pass: they veto all the same.
   const auto against_seeded = [&](double cone, double embedded) {
-    Objects objects = pair(away(cone), 50, embedded);
+    CmsObjects objects = pair(away(cone), 50, embedded);
     objects.quintuplets[0].flagged = true;
     objects.seeds = {quad({-2, 0}, 0)};
     objects.seeded_quintuplets = {{0, 0, true}};
@@ -220,27 +245,27 @@ TEST(CmsRules, EveryThresholdOfTheQuintuplets) {
   expect_threshold("pT5, narrow cone", 2, 1e-3, [&](double x) { return against_seeded(x, 0.5); });
   expect_threshold("pT5, far embedding", 2, 1, [&](double x) { return against_seeded(5e-4, x); });
   expect_threshold("pT3", 2, 1e-3,
-                   [](double x) { return Objects{{quad({-2, 0}, 0)}, {t5(here(), 0)}, {}, {{0, away(x), true}}}; });
+                   [](double x) { return CmsObjects{{quad({-2, 0}, 0)}, {t5(here(), 0)}, {}, {{0, away(x), true}}}; });
 }
 
 TEST(CmsRules, EveryThresholdOfTheSeeds) {
   expect_threshold("pT3 against pT5", 1, 1e-5, [](double x) {
-    return Objects{{quad(here(), 0), quad(away(x), 10)}, {t5({-2, 0}, 0)}, {{0, 0, true}}, {{1, {2, 0}, false}}};
+    return CmsObjects{{quad(here(), 0), quad(away(x), 10)}, {t5({-2, 0}, 0)}, {{0, 0, true}}, {{1, {2, 0}, false}}};
   });
-  expect_threshold("cone", 3, 1e-5, [](double x) { return Objects{{quad(here(), 0), quad(away(x), 10)}}; });
+  expect_threshold("cone", 3, 1e-5, [](double x) { return CmsObjects{{quad(here(), 0), quad(away(x), 10)}}; });
   expect_threshold("shared hit", 3, 4,
-                   [](double x) { return Objects{{quad(here(), 0), quad(away(1e-3), static_cast<int>(x))}}; });
+                   [](double x) { return CmsObjects{{quad(here(), 0), quad(away(1e-3), static_cast<int>(x))}}; });
   expect_threshold("window", 3, 0.1,
-                   [](double x) { return Objects{{quad(here(), 0), quad(here(static_cast<float>(1 + x)), 3)}}; });
+                   [](double x) { return CmsObjects{{quad(here(), 0), quad(here(static_cast<float>(1 + x)), 3)}}; });
 
   const auto against_emitted = [](double cone, int first_hit) {
-    Objects objects{{quad(here(), 0), quad(away(cone), first_hit)}, {}, {}, {{0, {2, 0}, false}}};
-    objects.seeds[0].quad = false;
+    CmsObjects objects{{quad(here(), 0), quad(away(cone), first_hit)}, {}, {}, {{0, {2, 0}, false}}};
+    objects.seeds[0].tight = false;
     return objects;
   };
   expect_threshold("emitted, cone", 3, 1e-6, [&](double x) { return against_emitted(x, 10); });
   expect_threshold("emitted, shared hit", 3, 4, [&](double x) { return against_emitted(1.0, static_cast<int>(x)); });
-  expect_threshold("T5, cone", 3, 0.02, [](double x) { return Objects{{quad(here(), 0)}, {t5(away(x), 0)}}; });
+  expect_threshold("T5, cone", 3, 0.02, [](double x) { return CmsObjects{{quad(here(), 0)}, {t5(away(x), 0)}}; });
   for (const auto& [eta, reach] : {std::pair(0.0F, 0.9),
                                    {0.249F, 0.9},
                                    {-0.25F, 0.85},
@@ -249,7 +274,7 @@ TEST(CmsRules, EveryThresholdOfTheSeeds) {
                                    {-2.5F, 0.45},
                                    {4.0F, 0.45}}) {
     expect_threshold("T5, working point", 3, reach * reach,
-                     [&](double x) { return Objects{{quad(here(eta), 0)}, {t5(away(0.01, eta), 0, x)}}; });
+                     [&](double x) { return CmsObjects{{quad(here(eta), 0)}, {t5(away(0.01, eta), 0, x)}}; });
   }
 }
 

@@ -6,6 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "driftline/tracking/helix.hpp"
+
 // Lengths are in cm. The beam runs along z, and so does the field.
 
 namespace driftline::lst {
@@ -13,12 +15,7 @@ namespace driftline::lst {
 inline constexpr std::size_t max_modules = 200'000;
 inline constexpr int max_layer = 63;
 
-template <class T>
-struct Vector3 {
-  T x;
-  T y;
-  T z;
-};
+using tracking::Vector3;
 
 struct Sensor {
   std::uint32_t id;   ///< What hits name.

@@ -5,9 +5,11 @@
 #include <vector>
 
 #include "driftline/lst/candidate.hpp"
+#include "driftline/tracking/helix.hpp"
 
-// The intermediate objects. Each collection has a canonical order that follows from the hits' positions, not from
-// their order in the input. Curvatures are in 1/cm and positive anticlockwise; cot is dz over transverse path.
+// The intermediate objects, as a Request exports them. Each collection has a canonical order that follows from the
+// hits' positions, not from their order in the input. Curvatures are in 1/cm and positive anticlockwise; cot is dz over
+// transverse path.
 
 namespace driftline::lst {
 
@@ -37,26 +39,8 @@ struct Segment {
   float cost;  ///< A chi-square, by which the worst go first in a dense core.
 };
 
-/// A helix at its closest approach to the beam line.
-template <class F>
-struct Fit {
-  F curvature;
-  F cos_phi;
-  F sin_phi;
-  F cot;
-  F d0;  ///< Positive if the track passes the beam line with the beam line on its right, as CMS's dxy.
-  F z0;
-  F curvature_variance;
-  F phi_variance;
-  F cot_variance;
-  F d0_variance;
-  F z0_variance;
-  F chi2_across;  ///< Of the anchors' positions across the strips,
-  F chi2_along;   ///< and along them,
-  F chi2_slope;   ///< of the mini-doublets' directions,
-  F chi2_seed_position;
-  F chi2_seed_momentum;
-};
+using tracking::Direction;
+using tracking::Fit;
 
 inline constexpr int max_chain_length = 5;
 
@@ -104,11 +88,6 @@ struct Objects {
     return *std::array{&seeded_quintuplets, &seeded_triplets, &quintuplets, &triplets,
                        &seeds}[static_cast<std::size_t>(kind)];
   }
-};
-
-struct Direction {
-  float eta;
-  float phi;
 };
 
 }  // namespace driftline::lst

@@ -1,7 +1,7 @@
 #include "io/lst/tables.hpp"
 
 #include "io/lst/rows.hpp"
-#include "lst/rules/fit_values.hpp"
+#include "tracking/fit/fit_values.hpp"
 
 namespace driftline::io {
 namespace {
@@ -35,7 +35,7 @@ TableBuilder fitted(const std::vector<Row<Object>>& rows) {
   add("phi", [](const auto& fit) { return direction_of(fit).phi; });
   add("d0", [](const auto& fit) { return fit.d0; });
   add("z0", [](const auto& fit) { return fit.z0; });
-  add("chi2", lst::chi2_of);
+  add("chi2", tracking::chi2_of);
   return table.add("score", rows, of_object(&Object::score));
 }
 

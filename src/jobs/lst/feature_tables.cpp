@@ -3,7 +3,7 @@
 
 #include "driftline/truth/tracker/score.hpp"
 #include "io/lst/rows.hpp"
-#include "lst/rules/fit_values.hpp"
+#include "tracking/fit/fit_values.hpp"
 
 namespace driftline::io {
 namespace {

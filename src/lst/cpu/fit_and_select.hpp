@@ -1,51 +1,63 @@
 #pragma once
 
+// Fits and networks, in batches that fill vectors and stay in the cache.
+
 #include <vector>
 
-#include "lst/job.hpp"
-#include "lst/rules/features.hpp"
-#include "lst/rules/fit_values.hpp"
+#include "core/executor.hpp"
+#include "driftline/nn/evaluator.hpp"
+#include "lst/cpu/kernel_table.hpp"
+#include "lst/models.hpp"
 
-namespace driftline::lst {
+namespace driftline::lst::cpu {
 
-/// Scores fitted chains or tracks.
-class BatchScorer {
+/// What a finder has chosen for its processor.
+struct Tools {
+  const KernelTable& kernels;
+  nn::Evaluator evaluator;
+  const Models& models;
+};
+
+class NetworkBatch {
  public:
-  BatchScorer(const EventWork& job, const Classifier& classifier) : job_(job), classifier_(classifier) {}
-
-  template <class Object>
-  void score(std::span<Object* const> objects) {
-    if (!classifier_.network) {
-      for (Object* object : objects) object->score = plain_score(*object);
-      return;
+  /// On inputs_of(sample) for each of `count` samples.
+  template <class InputsOf>
+  void evaluate(const Tools& tools, NetworkRole role, std::size_t count, InputsOf inputs_of) {
+    inputs_.reshape(tools.models[role].inputs(), count);
+    for (std::size_t sample = 0; sample < count; ++sample) {
+      const auto values = inputs_of(sample);
+      for (std::size_t input = 0; input < values.size(); ++input) inputs_.feature(input)[sample] = values[input];
     }
-    const EventColumns scene = job_.scene();
-    inputs_.reshape(classifier_inputs, objects.size());
-    for (std::size_t sample = 0; sample < objects.size(); ++sample) {
-      const auto features = classifier_features(scene, *objects[sample]);
-      for (std::size_t index = 0; index < features.size(); ++index) inputs_.feature(index)[sample] = features[index];
-    }
-    job_.setup.evaluate(*classifier_.network, inputs_, outputs_);
-    for (std::size_t sample = 0; sample < objects.size(); ++sample)
-      objects[sample]->score = outputs_.feature(0)[sample];
+    tools.evaluator(tools.models[role], inputs_, outputs_);
   }
+  [[nodiscard]] float output(std::size_t sample, std::size_t index) const { return outputs_.feature(index)[sample]; }
 
  private:
-  const EventWork& job_;
-  const Classifier& classifier_;
   nn::Batch inputs_;
   nn::Batch outputs_;
 };
 
-/// Fits chains of one kind in batches, and passes on those that the chi-square cut and the classifier accept.
+/// Chains that own their memory.
+struct ChainLists {
+  std::vector<ChainParts> parts;
+  std::vector<Fit<float>> fits;
+  std::vector<Grade> grades;
+
+  void clear();
+  Chains columns() { return {column_of<ChainId>(parts), column_of<ChainId>(fits), column_of<ChainId>(grades)}; }
+};
+
+void append(ChainLists& to, const ChainLists& more);
+
+/// Passes on the chains of one kind that the chi-square cut and the classifier accept.
 class FitAndSelect {
  public:
-  FitAndSelect(const EventWork& job, const Classifier& classifier, std::vector<Chain>& accepted)
-      : job_(job), classifier_(classifier), judge_(job, classifier), accepted_(accepted) {}
+  FitAndSelect(const Tools& tools, const EventColumns& event, ChainKind kind, ChainLists& accepted)
+      : tools_(tools), event_(event), kind_(kind), accepted_(accepted) {}
 
-  void add(const Chain& chain) {
-    waiting_.push_back(chain);
-    if (waiting_.size() == batch_size) flush();
+  void add(const ChainParts& chain) {
+    parts_[count_++] = chain;
+    if (count_ == batch_size) flush();
   }
   /// Must be called after the last chain.
   void flush();
@@ -53,13 +65,16 @@ class FitAndSelect {
  private:
   static constexpr std::size_t batch_size = 192;
 
-  const EventWork& job_;
-  const Classifier& classifier_;
-  BatchScorer judge_;
-  std::vector<Chain>& accepted_;
-  std::vector<Chain> waiting_;
-  std::vector<FitTask> tasks_;
-  std::vector<Chain*> fitting_;
+  const Tools& tools_;
+  const EventColumns& event_;
+  ChainKind kind_;
+  ChainLists& accepted_;
+  std::size_t count_ = 0;
+  std::array<ChainParts, batch_size> parts_;
+  NetworkBatch batch_;
 };
 
-}  // namespace driftline::lst
+/// Those of one length go together.
+void fit_tracks(const Tools& tools, const EventColumns& event, std::span<FollowedTrack> tracks);
+
+}  // namespace driftline::lst::cpu

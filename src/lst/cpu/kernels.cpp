@@ -2,8 +2,7 @@
 #include "core/buffer.hpp"
 #include "core/dispatch.hpp"
 #include "lst/cpu/kernel_table.hpp"
-#include "lst/rules/compatibility.hpp"
-#include "lst/rules/segment.hpp"
+#include "tracking/fit/helix_fit.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "lst/cpu/kernels.cpp"
@@ -32,11 +31,11 @@ class Matches {
     Ints(inner).store(inner_ + size_);
     size_ = outer.append(passed, outer_ + size_) - outer_;
   }
-  template <class Cost>
-  HWY_INLINE void append_to(std::vector<Pair>& pairs, Cost cost_of) {
+  template <class AnyPair, class Cost>
+  HWY_INLINE void append_to(std::vector<AnyPair>& pairs, Cost cost_of) {
     pairs.resize(pairs.size() + size_);
-    Pair* to = pairs.data() + pairs.size() - size_;
-    for (std::size_t i = 0; i < size_; ++i) to[i] = {inner_[i], outer_[i], cost_of(inner_[i], outer_[i])};
+    AnyPair* to = pairs.data() + pairs.size() - size_;
+    for (std::size_t i = 0; i < size_; ++i) to[i] = {{inner_[i]}, {outer_[i]}, cost_of(inner_[i], outer_[i])};
     size_ = 0;
   }
 
@@ -52,22 +51,25 @@ class Matches {
 };
 
 /// A sensor has too few hits for sorting them to pay: each anchor meets a vector of partners at a time.
-HWY_FLATTEN void pair_hits(const ModuleFrame& frame, const LocalHits& hits, Range anchors, Range partners,
-                           const Cuts& cuts, std::vector<Pair>& pairs) {
+HWY_FLATTEN void pair_hits(const EventColumns& event, ModuleId module, Range<LocalHitId> anchors,
+                           std::vector<HitPair>& pairs) {
+  const Range<LocalHitId> partners = event.hits_in[partners_of(module)];
+  const float* across = event.across.data;
+  const float* along = event.along.data;
   Matches matches;
   matches.expect(lanes * partners.size());
-  for (std::int32_t first = anchors.first; first < anchors.end; first += lanes) {
-    const Unpacked<PartnerWindow> all(
-        partner_window(frame, Floats::load(&hits.across[first]), Floats::load(&hits.along[first]), cuts));
-    for (std::int32_t anchor = first; anchor < std::min(first + std::int32_t{lanes}, anchors.end); ++anchor) {
+  for (std::int32_t first = anchors.first.value; first < anchors.stop.value; first += lanes) {
+    const Unpacked<PartnerWindow> all(partner_window(event.frames[module], Floats::load(across + first),
+                                                     Floats::load(along + first), event.cuts_from(module)));
+    for (std::int32_t anchor = first; anchor < std::min(first + std::int32_t{lanes}, anchors.stop.value); ++anchor) {
       const PartnerWindow<Floats> wide = broadcast<PartnerWindow>(all[anchor - first]);
-      for (std::int32_t block = partners.first; block < partners.end; block += lanes) {
-        const auto inside = wide.holds(Floats::load(&hits.across[block]), Floats::load(&hits.along[block]));
-        matches.add(anchor, Ints::counting_from(block), inside && Ints::counting_from(block) < partners.end);
+      for (std::int32_t block = partners.first.value; block < partners.stop.value; block += lanes) {
+        const auto inside = wide.holds(Floats::load(across + block), Floats::load(along + block));
+        matches.add(anchor, Ints::counting_from(block), inside && Ints::counting_from(block) < partners.stop.value);
       }
     }
     matches.append_to(pairs, [&](std::int32_t anchor, std::int32_t partner) {
-      return cost_of(all[anchor - first], hits.across[partner]);
+      return cost_of(all[anchor - first], across[partner]);
     });
   }
 }
@@ -80,132 +82,136 @@ HWY_INLINE Record<Floats> gather_from(std::size_t first, std::size_t end, Record
   return gather<Record>(pointers);
 }
 
-HWY_FLATTEN void sketch(std::span<const Measurement<float>> measurements, const Cuts& given,
-                        std::span<Preselection<float>> sketches) {
-  const Cuts cuts = given;
-  for (std::size_t first = 0; first < measurements.size(); first += lanes) {
+HWY_FLATTEN void prepare_linking(const PrepareLinking& work, Range<MiniDoubletId> range) {
+  const Cuts cuts = work.widest;
+  const std::span<const Measurement<float>> from = work.measurements[range];
+  const std::span<Preselection<float>> to = work.preselections[range];
+  for (std::size_t first = 0; first < from.size(); first += lanes) {
     const Unpacked<Preselection> made(preselection_of(
-        gather_from<Measurement>(first, measurements.size(), [&](std::size_t i) -> auto& { return measurements[i]; }),
-        cuts));
-    for (std::size_t lane = 0; lane < std::min(lanes, measurements.size() - first); ++lane)
-      sketches[first + lane] = made[lane];
+        gather_from<Measurement>(first, from.size(), [&](std::size_t i) -> auto& { return from[i]; }), cuts));
+    for (std::size_t lane = 0; lane < std::min(lanes, from.size() - first); ++lane) to[first + lane] = made[lane];
   }
 }
 
-/// Transposes the outer sketches once, and then runs every inner one against them.
-HWY_FLATTEN void pair_sketches(std::span<const Preselection<float>> sketches, Range inner, std::span<const Range> outer,
-                               const Cuts& given, std::vector<Pair>& pairs) {
+/// Transposes the outer ones once, and then runs every inner one against them.
+HWY_FLATTEN void preselect(const LinkMiniDoublets& work, const Cuts& given, Range<MiniDoubletId> inner,
+                           std::span<const Range<MiniDoubletId>> outer, std::vector<MiniDoubletPair>& pairs) {
   struct alignas(sizeof(Floats)) Block : Preselection<Floats> {
-  };  // The allocator would not see the vectors' own alignment.
+  };  // The allocator would not see the vectors' alignment.
   thread_local Buffer<Block> block_memory;
   thread_local Buffer<std::int32_t> index_memory;
   const Cuts cuts = given;
+  const Preselection<float>* all = work.preselections.data;
   std::size_t count = 0;
-  for (const Range& range : outer) count += range.size();
+  for (const Range<MiniDoubletId>& range : outer) count += range.size();
   std::int32_t* indices = index_memory.reserve(count + lanes);
-  for (std::int32_t* next = indices; const Range& range : outer) {
+  for (std::int32_t* next = indices; const Range<MiniDoubletId>& range : outer) {
     std::int32_t done = 0;
     do {
-      Ints::counting_from(range.first + done).store(next + done);
+      Ints::counting_from(range.first.value + done).store(next + done);
     } while ((done += lanes) < range.size());
     next += range.size();
   }
   Ints(-1).store(indices + count);
   Block* blocks = block_memory.reserve(count / lanes + 1);
-  for (std::size_t first = 0; first < count; first += lanes) {
+  for (std::size_t first = 0; first < count; first += lanes)
     blocks[first / lanes] = {
-        gather_from<Preselection>(first, count, [&](std::size_t i) -> auto& { return sketches[indices[i]]; })};
-  }
+        gather_from<Preselection>(first, count, [&](std::size_t i) -> auto& { return all[indices[i]]; })};
   Matches matches;
   matches.expect(lanes * count);
-  for (std::int32_t base = inner.first; base < inner.end; base += lanes) {
-    const Unpacked<CotWindow> outlooks(cot_window_from(
-        gather_from<Preselection>(base, inner.end, [&](std::size_t i) -> auto& { return sketches[i]; }).position,
+  for (std::int32_t base = inner.first.value; base < inner.stop.value; base += lanes) {
+    const Unpacked<CotWindow> windows(cot_window_from(
+        gather_from<Preselection>(base, inner.stop.value, [&](std::size_t i) -> auto& { return all[i]; }).position,
         cuts));
-    for (std::int32_t from = base; from < std::min(base + std::int32_t{lanes}, inner.end); ++from) {
-      const Preselection<Floats> source = broadcast<Preselection>(sketches[from]);
-      const CotWindow<Floats> outlook = broadcast<CotWindow>(outlooks[from - base]);
+    for (std::int32_t from = base; from < std::min(base + std::int32_t{lanes}, inner.stop.value); ++from) {
+      const Preselection<Floats> source = broadcast<Preselection>(all[from]);
+      const CotWindow<Floats> window = broadcast<CotWindow>(windows[from - base]);
       for (std::size_t first = 0; first < count; first += lanes) {
         const Ints to = Ints::load(indices + first);
-        matches.add(from, to, may_link(source, outlook, blocks[first / lanes], cuts) && to >= 0);
+        matches.add(from, to, may_link(source, window, blocks[first / lanes], cuts) && to >= 0);
       }
     }
     matches.append_to(pairs, [](std::int32_t, std::int32_t) { return 0.0F; });
   }
 }
 
-HWY_FLATTEN void link_measurements(std::span<const Measurement<float>> measurements, std::span<const Pair> pairs,
-                                   const Cuts& given, std::vector<Segment>& segments) {
+/// Calls visit(lane) for each that is accepted, and is one of the `left` objects.
+template <class Visit>
+HWY_INLINE void for_each_accepted(const Verdict<Floats>& verdict, std::size_t left, Visit visit) {
+  for (auto bits = bits_of(verdict.accepted) & lanes_before(left); bits != 0; bits &= bits - 1)
+    visit(std::countr_zero(bits));
+}
+
+HWY_FLATTEN void link_pairs(const EventColumns& event, const Cuts& given, std::span<const MiniDoubletPair> pairs,
+                            std::vector<SegmentRow>& segments) {
   const Cuts cuts = given;
+  const auto measurements = event.measurements;
   for (std::size_t first = 0; first < pairs.size(); first += lanes) {
     const Link<Floats> found =
         link(gather_from<Measurement>(first, pairs.size(),
-                                      [&](std::size_t i) -> auto& { return measurements[pairs[i].inner]; }),
+                                      [&](std::size_t i) -> auto& { return measurements[pairs[i].from]; }),
              gather_from<Measurement>(first, pairs.size(),
-                                      [&](std::size_t i) -> auto& { return measurements[pairs[i].outer]; }),
+                                      [&](std::size_t i) -> auto& { return measurements[pairs[i].to]; }),
              cuts);
     const Unpacked<Chord> chords(found.chord);
     const auto costs = values_of(found.verdict.cost);
-    for (auto bits = bits_of(found.verdict.accepted) & lanes_before(pairs.size() - first); bits != 0;
-         bits &= bits - 1) {
-      const int lane = std::countr_zero(bits);
-      segments.push_back({pairs[first + lane].inner, pairs[first + lane].outer, chords[lane], costs[lane]});
-    }
+    for_each_accepted(found.verdict, pairs.size() - first, [&](int lane) {
+      segments.push_back({pairs[first + lane].from, pairs[first + lane].to, chords[lane], costs[lane]});
+    });
   }
 }
 
-HWY_FLATTEN std::size_t keep_continuing(std::span<const Segment> segments, std::span<Pair> pairs, const Cuts& given) {
-  const Cuts cuts = given;
+HWY_FLATTEN std::size_t keep_continuing(const EventColumns& event, std::span<SegmentPair> pairs) {
+  const Cuts cuts = event.cuts;
+  const auto segments = event.segments;
   std::size_t kept = 0;
   for (std::size_t first = 0; first < pairs.size(); first += lanes) {
     const Verdict<Floats> verdict = continues(
-        gather_from<Chord>(first, pairs.size(), [&](std::size_t i) -> auto& { return segments[pairs[i].inner].chord; }),
-        gather_from<Chord>(first, pairs.size(), [&](std::size_t i) -> auto& { return segments[pairs[i].outer].chord; }),
+        gather_from<Chord>(first, pairs.size(), [&](std::size_t i) -> auto& { return segments[pairs[i].from].chord; }),
+        gather_from<Chord>(first, pairs.size(), [&](std::size_t i) -> auto& { return segments[pairs[i].to].chord; }),
         cuts);
     const auto costs = values_of(verdict.cost);
-    for (auto bits = bits_of(verdict.accepted) & lanes_before(pairs.size() - first); bits != 0; bits &= bits - 1) {
-      const int lane = std::countr_zero(bits);
-      pairs[kept++] = {pairs[first + lane].inner, pairs[first + lane].outer, costs[lane]};
-    }
+    for_each_accepted(verdict, pairs.size() - first, [&](int lane) {
+      pairs[kept++] = {pairs[first + lane].from, pairs[first + lane].to, costs[lane]};
+    });
   }
   return kept;
 }
 
 /// The measurements of a vector of tasks, transposed as the fit comes to them.
-struct TaskSites {
+struct TaskMeasurements {
   std::array<const FitTask*, lanes> tasks;
-  std::span<const Measurement<float>> measurements;
 
   DRIFTLINE_LANE_OP Measurement<Floats> operator[](int index) const {
     LanePointers<Measurement> pointers;
-    for (std::size_t lane = 0; lane < lanes; ++lane) pointers[lane] = &measurements[tasks[lane]->measurements[index]];
+    for (std::size_t lane = 0; lane < lanes; ++lane) pointers[lane] = &(*tasks[lane])[index];
     return gather<Measurement>(pointers);
   }
 };
 
-HWY_FLATTEN void fit(std::span<const FitTask> tasks, int length, std::span<const Measurement<float>> measurements,
-                     std::span<const SeedState<float>> seeds, const Cuts& given) {
-  const Cuts cuts = given;
+HWY_FLATTEN void fit(std::span<const FitTask> tasks, int count, const ErrorModel& given) {
+  const ErrorModel errors = given;
   for (std::size_t first = 0; first < tasks.size(); first += lanes) {
-    const bool seeded = tasks[first].seed >= 0;
-    TaskSites own{.measurements = measurements};
+    const bool seeded = tasks[first].seed != nullptr;
+    TaskMeasurements own;
     LanePointers<Measurement> middles;
-    LanePointers<SeedState> own_seeds;
+    LanePointers<SeedState> seeds;
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       const FitTask& task = tasks[std::min(first + lane, tasks.size() - 1)];
+      DRIFTLINE_EXPECT((task.seed != nullptr) == seeded);
       own.tasks[lane] = &task;
-      middles[lane] = &measurements[task.middle];
-      own_seeds[lane] = seeded ? &seeds[task.seed] : nullptr;
+      middles[lane] = &task[task.middle];
+      seeds[lane] = task.seed;
     }
     SeedState<Floats> seed;
-    if (seeded) seed = gather<SeedState>(own_seeds);
+    if (seeded) seed = gather<SeedState>(seeds);
     const Unpacked<Fit> fits(
-        fit_helix(own, length, gather<Measurement>(middles).position, seeded ? &seed : nullptr, cuts));
+        fit_helix(own, count, gather<Measurement>(middles).position, seeded ? &seed : nullptr, errors));
     for (std::size_t lane = 0; lane < std::min(lanes, tasks.size() - first); ++lane) *own.tasks[lane]->fit = fits[lane];
   }
 }
 
-constexpr KernelTable kernels{false, pair_hits, sketch, pair_sketches, link_measurements, keep_continuing, fit};
+constexpr KernelTable kernels{pair_hits, prepare_linking, preselect, link_pairs, keep_continuing, fit};
 
 }  // namespace
 }  // namespace driftline::lst::cpu::HWY_NAMESPACE
@@ -214,7 +220,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace driftline::lst::cpu {
 
-const KernelTable& form_for(std::string_view instruction_set) { DRIFTLINE_RETURN_KERNELS_FOR(instruction_set); }
+const KernelTable& kernels_for(std::string_view instruction_set) { DRIFTLINE_RETURN_KERNELS_FOR(instruction_set); }
 
 }  // namespace driftline::lst::cpu
 #endif

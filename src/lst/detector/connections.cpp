@@ -25,13 +25,15 @@ bool Connector::Aim::lines_up_with(const Aim& other) const {
 }
 
 Connector::Outline Connector::outline_of(const Module& module, const Cuts& cuts, Aim& ring) {
+  constexpr float off_axis = 0.1F;       // Margin, in cm: against a division by zero.
+  constexpr float largest_sine = 0.95F;  // Margin: a track that curls more is not sought.
   const auto [x, y, z] = module.centre;
   Outline outline{module.layer, transverse(module.centre), magnitude(z), angle_of(x, y)};
   for (const float across : {-module.width / 2, 0.0F, module.width / 2}) {
     for (const float along : {-module.length / 2, module.length / 2}) {
       const Vector3<float> point = sheared(sheared(module.centre, across, module.across), along, module.along);
-      const float radius = std::max(transverse(point), 0.1F);
-      const float sine = std::min(cuts.max_curvature * radius / 2, 0.95F);
+      const float radius = std::max(transverse(point), off_axis);
+      const float sine = std::min(cuts.max_curvature * radius / 2, largest_sine);
       outline.half_phi = std::max(outline.half_phi, angle_between(angle_of(point.x, point.y), outline.phi));
       outline.lag.include(angle_of(square_root(1 - sine * sine), sine) - cuts.max_impact / radius);
       outline.aim.include(radius, point.z, cuts);
@@ -55,7 +57,9 @@ bool Connector::lies_between(const Layer& layer, const Outline& from, const Outl
          layer.radius.holds(from.radius + share * (to.radius - from.radius), layer.half_length);
 }
 
-bool Connector::connects(const Outline& from, const Outline& to) const {
+bool Connector::connects(ModuleId inner, ModuleId outer) const {
+  const Outline& from = outlines_[inner.value];
+  const Outline& to = outlines_[outer.value];
   const float bend = to.lag.high - from.lag.low;
   return angle_between(from.phi, to.phi) <= from.half_phi + to.half_phi + bend && bend >= 0 && from.layer != to.layer &&
          squared(to.radius) + squared(to.depth) > squared(from.radius) + squared(from.depth) &&
@@ -64,27 +68,27 @@ bool Connector::connects(const Outline& from, const Outline& to) const {
 }
 
 Connector::Connector(const Geometry& geometry, std::span<const Layer> layers, const Cuts& cuts) : layers_(layers) {
-  constexpr float ring_size = 10;
+  constexpr float ring_size = 10;  // In cm. It changes only the time.
   std::map<std::tuple<int, int, int>, Ring> rings;
   for (const Module& module : geometry.modules()) {
     Ring& ring = rings[{module.layer, static_cast<int>(transverse(module.centre) / ring_size),
                         static_cast<int>(round_down(module.centre.z / ring_size))}];
-    ring.modules.push_back(static_cast<std::int32_t>(outlines_.size()));
+    ring.modules.push_back(ModuleId::at(outlines_.size()));
     outlines_.push_back(outline_of(module, cuts, ring.aim));
   }
   for (auto& [place, ring] : rings) rings_.push_back(std::move(ring));
 }
 
-std::vector<std::int32_t> Connector::successors_of(std::size_t module) const {
-  const Outline& from = outlines_[module];
-  std::vector<std::int32_t> successors;
+std::vector<ModuleId> Connector::successors_of(ModuleId module) const {
+  const Outline& from = outlines_[module.value];
+  std::vector<ModuleId> successors;
   for (const Ring& ring : rings_) {
     if (!from.aim.lines_up_with(ring.aim)) continue;
-    for (const std::int32_t to : ring.modules) {
-      if (connects(from, outlines_[to])) successors.push_back(to);
+    for (const ModuleId to : ring.modules) {
+      if (connects(module, to)) successors.push_back(to);
     }
   }
-  std::ranges::sort(successors);
+  std::ranges::sort(successors, {}, &ModuleId::value);
   return successors;
 }
 

@@ -1,12 +1,14 @@
 #pragma once
 
+// Two modules are connected if a track above the threshold, from the luminous region, can pass both without surely
+// crossing a layer between them. LST reads such a map from a file. docs/lst-derivations.md#connections
+
 #include <array>
-#include <cstdint>
 #include <span>
 #include <vector>
 
 #include "lst/detector/layers.hpp"
-#include "lst/rules/measurement.hpp"
+#include "lst/rules/cuts.hpp"
 
 namespace driftline::lst {
 
@@ -16,7 +18,9 @@ class Connector {
   Connector(const Geometry& geometry, std::span<const Layer> layers, const Cuts& cuts);
 
   /// In rising order, the modules that it can reach from this one without crossing another layer.
-  [[nodiscard]] std::vector<std::int32_t> successors_of(std::size_t module) const;
+  [[nodiscard]] std::vector<ModuleId> successors_of(ModuleId module) const;
+  /// The rule itself, which successors_of() asks of only the likely modules.
+  [[nodiscard]] bool connects(ModuleId inner, ModuleId outer) const;
 
  private:
   /// The dips under which some modules are seen from either end of the luminous region, on straight and on bent tracks.
@@ -40,12 +44,11 @@ class Connector {
   /// Neighbours in radius and z, which one test can rule out together.
   struct Ring {
     Aim aim;
-    std::vector<std::int32_t> modules;
+    std::vector<ModuleId> modules;
   };
 
   static Outline outline_of(const Module& module, const Cuts& cuts, Aim& ring);
   static bool lies_between(const Layer& layer, const Outline& from, const Outline& to);
-  [[nodiscard]] bool connects(const Outline& from, const Outline& to) const;
 
   std::span<const Layer> layers_;
   std::vector<Outline> outlines_;

@@ -1,72 +1,61 @@
-// The rules, one object at a time.
-#include "lst/cpu/kernel_table.hpp"
-#include "lst/rules/compatibility.hpp"
-#include "lst/rules/segment.hpp"
+#include <chrono>
 
-namespace driftline::lst {
+#include "lst/backend.hpp"
+#include "lst/export.hpp"
+#include "lst/input_checks.hpp"
+#include "lst/reference/steps.hpp"
+
+namespace driftline::lst::reference {
 namespace {
 
-void pair_hits(const ModuleFrame& frame, const LocalHits& hits, Range anchors, Range partners, const Cuts& cuts,
-               std::vector<Pair>& pairs) {
-  for (std::int32_t anchor = anchors.first; anchor < anchors.end; ++anchor) {
-    const PartnerWindow<float> window = partner_window(frame, hits.across[anchor], hits.along[anchor], cuts);
-    for (std::int32_t partner = partners.first; partner < partners.end; ++partner) {
-      if (window.holds(hits.across[partner], hits.along[partner]))
-        pairs.push_back({anchor, partner, cost_of(window, hits.across[partner])});
-    }
-  }
-}
+class PlainFinder final : public Finder {
+ public:
+  PlainFinder(const Setup& setup, const SharedThreads& threads) : setup_(setup), threads_(threads) {}
 
-void sketch(std::span<const Measurement<float>> measurements, const Cuts& cuts,
-            std::span<Preselection<float>> sketches) {
-  for (std::size_t index = 0; index < measurements.size(); ++index)
-    sketches[index] = preselection_of(measurements[index], cuts);
-}
+  [[nodiscard]] std::optional<Result> find(const EventView& input, const Request& request) const override {
+    require_sound_values(input, setup_.detector);
+    Store event(setup_);
+    event.sensor_ids = column_of<HitId>(input.sensor);
+    event.x = column_of<HitId>(input.x);
+    event.y = column_of<HitId>(input.y);
+    event.z = column_of<HitId>(input.z);
+    event.input_seeds = column_of<InputSeedId>(input.seeds);
 
-void pair_sketches(std::span<const Preselection<float>> sketches, Range inner, std::span<const Range> outer,
-                   const Cuts& cuts, std::vector<Pair>& pairs) {
-  for (std::int32_t from = inner.first; from < inner.end; ++from) {
-    const CotWindow<float> outlook = cot_window_from(sketches[from].position, cuts);
-    for (const Range& range : outer) {
-      for (std::int32_t to = range.first; to < range.end; ++to) {
-        if (may_link(sketches[from], outlook, sketches[to], cuts)) pairs.push_back({from, to});
-      }
-    }
-  }
-}
+    std::vector<StageTime> times;
+    const auto take = [&](const char* name, void (*step)(Store&)) {
+      const auto start = std::chrono::steady_clock::now();
+      step(event);
+      times.push_back({name, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()});
+    };
+    take("hits", group_hits);
+    take("seeds", prepare_seeds);
+    take("mini_doublets", build_mini_doublets);
+    take("segments", build_segments);
+    take("triplets", build_triplets);
+    take("quintuplets", build_quintuplets);
+    take("seeded_quintuplets", build_seeded_quintuplets);
+    take("seeded_triplets", build_seeded_triplets);
+    take("tracks", build_tracks);
+    take("candidates", choose_candidates);
 
-void link_measurements(std::span<const Measurement<float>> measurements, std::span<const Pair> pairs, const Cuts& cuts,
-                       std::vector<Segment>& segments) {
-  for (const Pair& pair : pairs) {
-    const Link<float> found = link(measurements[pair.inner], measurements[pair.outer], cuts);
-    if (found.verdict.accepted) segments.push_back({pair.inner, pair.outer, found.chord, found.verdict.cost});
+    Result result = result_of(event, setup_.geometry, request);
+    if (request.stage_times) result.stage_times = std::move(times);
+    return result;
   }
-}
 
-std::size_t keep_continuing(std::span<const Segment> segments, std::span<Pair> pairs, const Cuts& cuts) {
-  std::size_t kept = 0;
-  for (const Pair pair : pairs) {
-    const Verdict<float> verdict = continues(segments[pair.inner].chord, segments[pair.outer].chord, cuts);
-    if (verdict.accepted) pairs[kept++] = {pair.inner, pair.outer, verdict.cost};
+  void for_each_event(std::size_t count, const std::function<void(std::size_t)>& work) const override {
+    threads_.all().for_each(count, work);
   }
-  return kept;
-}
 
-void fit(std::span<const FitTask> tasks, int length, std::span<const Measurement<float>> measurements,
-         std::span<const SeedState<float>> seeds, const Cuts& cuts) {
-  std::vector<Measurement<float>> own(length);
-  for (const FitTask& task : tasks) {
-    for (int index = 0; index < length; ++index) own[index] = measurements[task.measurements[index]];
-    *task.fit =
-        fit_helix(own, length, measurements[task.middle].position, task.seed < 0 ? nullptr : &seeds[task.seed], cuts);
-  }
-}
+ private:
+  const Setup& setup_;
+  const SharedThreads& threads_;
+};
 
 }  // namespace
+}  // namespace driftline::lst::reference
 
-const KernelTable& reference_form() {
-  static constexpr KernelTable form{true, pair_hits, sketch, pair_sketches, link_measurements, keep_continuing, fit};
-  return form;
+std::unique_ptr<driftline::lst::Finder> driftline::lst::make_reference_finder(const Setup& setup,
+                                                                              const SharedThreads& threads) {
+  return std::make_unique<reference::PlainFinder>(setup, threads);
 }
-
-}  // namespace driftline::lst

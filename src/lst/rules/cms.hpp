@@ -1,145 +1,153 @@
 #pragma once
 
-// The final stage of CMS's LST; docs/lst.md lists the steps. No verdict depends on another of its own step.
+// The final stage of CMS's LST in June 2025 (RecoTracker/LSTCore in CMSSW). pT3s, T5s and pLS give way to better kinds
+// and to each other, by distance in eta and phi, shared hits, and distance in a learned embedding. No verdict depends
+// on another of its own step. docs/lst.md#the-final-stage
 
 #include <array>
-#include <vector>
 
-#include "lst/direction_grid.hpp"
-#include "lst/models.hpp"
 #include "lst/rules/hit_list.hpp"
 
 namespace driftline::lst {
 
-/// All that the final stage of CMS's LST looks at. Positions in these lists are the canonical order.
-struct CmsObjects {
-  using Embedding = std::array<float, embedding_size>;
+using Embedding = std::array<float, embedding_size>;
 
-  struct Seed {
-    Direction direction;
-    HitList hits;
-    float score;  ///< Higher is better, here and below.
-    bool quad;
-    bool flagged;
-    Embedding embedding;
-  };
-  struct Quintuplet {
-    Direction direction;
-    HitList hits;
-    float score;
-    bool tight;
-    bool flagged;
-    Embedding embedding;
-  };
-  struct SeededQuintuplet {
-    std::int32_t seed;
-    std::int32_t quintuplet;
-    bool flagged;
-  };
-  struct SeededTriplet {
-    std::int32_t seed;
-    Direction direction;
-    bool flagged;
-  };
-
-  std::vector<Seed> seeds;
-  std::vector<Quintuplet> quintuplets;
-  std::vector<SeededQuintuplet> seeded_quintuplets;
-  std::vector<SeededTriplet> seeded_triplets;
-  std::size_t seed_hit_count = 0;
+/// All that this stage looks at of a pLS or a T5.
+struct CmsChain {
+  Direction direction;
+  HitList hits;
+  float score;  ///< Higher is better.
+  bool tight;   ///< A pLS is if it has four hits.
+  bool flagged;
+  Embedding embedding;
 };
 
-DRIFTLINE_RULE float squared_distance(const CmsObjects::Embedding& a, const CmsObjects::Embedding& b) {
+struct CmsSeededQuintuplet {
+  ChainId seed;
+  ChainId quintuplet;
+  bool flagged;
+};
+
+struct CmsSeededTriplet {
+  ChainId seed;
+  Direction direction;
+  bool flagged;
+};
+
+/// A pLS's is that of its momentum at its last hit. Another chain's is that of one anchor, seen from the origin: the
+/// second if the chain starts in the first barrel layer or disk.
+DRIFTLINE_RULE Direction cone_direction_of(const EventColumns& event, const ChainParts& chain) {
+  constexpr int first_barrel_layer = 1;  // CMS's numbers.
+  constexpr int first_disk = 7;
+  if (chain.length == 0) {
+    const Vector3<float>& direction = event.seed_states[chain.seed].direction;
+    return {eta_of(direction.z), angle_of(direction.x, direction.y)};
+  }
+  const int layer = event.layers[event.layer_of[event.mini_doublets[chain.mini_doublets[0]].module]].number;
+  const int anchor = layer == first_barrel_layer || layer == first_disk ? 1 : 0;
+  return seen_from_origin(event.measurements[chain.mini_doublets[anchor]].position);
+}
+
+/// Without its embedding.
+DRIFTLINE_RULE CmsChain cms_chain_of(const EventColumns& event, ChainKind kind, ChainId id) {
+  const ChainParts& chain = event.chains(kind).parts[id];
+  const Grade& grade = event.chains(kind).grades[id];
+  return {cone_direction_of(event, chain),
+          kind == ChainKind::seed ? list_of(event.seed_hits[chain.seed]) : outer_hits_of(event, chain), grade.score,
+          grade.tight, grade.duplicate};
+}
+
+DRIFTLINE_RULE CmsSeededQuintuplet cms_seeded_quintuplet_of(const EventColumns& event, ChainId id) {
+  const Chains& chains = event.chains(ChainKind::seeded_quintuplet);
+  return {as_chain(chains.parts[id].seed), {chains.parts[id].constituents[1]}, chains.grades[id].duplicate};
+}
+
+DRIFTLINE_RULE CmsSeededTriplet cms_seeded_triplet_of(const EventColumns& event, ChainId id) {
+  const Chains& chains = event.chains(ChainKind::seeded_triplet);
+  return {as_chain(chains.parts[id].seed), cone_direction_of(event, chains.parts[id]), chains.grades[id].duplicate};
+}
+
+DRIFTLINE_RULE float squared_distance(const Embedding& a, const Embedding& b) {
   float sum = 0;
   for (std::size_t axis = 0; axis < a.size(); ++axis) sum += squared(a[axis] - b[axis]);
   return sum;
 }
 
-/// Whether `test(member)` holds for any member of the grid with dR^2 under `cone`.
-template <class Object, class Test>
-DRIFTLINE_RULE bool any_within(const DirectionGrid& members, std::span<const Object> objects, const Direction& centre,
-                               float cone, Test test) {
-  const float reach = 1.001F * square_root(cone);
-  return members.any_near(centre, {reach, reach}, [&](std::int32_t member) {
-    return squared_distance(centre, objects[member].direction) < cone && test(member);
-  });
-}
-template <class Object>
-DRIFTLINE_RULE bool any_within(const DirectionGrid& members, std::span<const Object> objects, const Direction& centre,
-                               float cone) {
-  return any_within(members, objects, centre, cone, [](std::int32_t) { return true; });
-}
-
-template <class Object>
-DRIFTLINE_RULE bool outranks(std::span<const Object> objects, std::int32_t a, std::int32_t b) {
-  return objects[a].score != objects[b].score ? objects[a].score > objects[b].score : a > b;
-}
-
+/// Rivals come in sets, which have any_near() and, where hits are compared, any_sharing(hits, test).
 struct CmsRules {
   Settings settings;
-  std::span<const CmsObjects::Seed> seeds;
-  std::span<const CmsObjects::Quintuplet> quintuplets;
-  std::span<const CmsObjects::SeededTriplet> seeded_triplets;
-  std::span<const std::uint8_t> in_seeded;  ///< For each quintuplet, whether any pT5 has it.
+  Column<ChainId, CmsChain> seeds;
+  Column<ChainId, CmsChain> quintuplets;
+  Column<ChainId, CmsSeededQuintuplet> seeded_quintuplets;
+  Column<ChainId, CmsSeededTriplet> seeded_triplets;
 
   /// `used` has the seeds of all pT5s.
-  [[nodiscard]] DRIFTLINE_RULE bool keeps_seeded_triplet(std::int32_t index, const DirectionGrid& used) const {
-    const auto& own = seeded_triplets[index];
-    return !own.flagged && !any_within(used, seeds, seeds[own.seed].direction, settings.cms_seed_cone);
+  template <class Set>
+  [[nodiscard]] DRIFTLINE_RULE bool keeps_seeded_triplet(ChainId id, const Set& used) const {
+    const CmsSeededTriplet& own = seeded_triplets[id];
+    return !own.flagged && !any_within(used, seeds, seeds[own.seed].direction, settings.cms_seed_cone, Any{});
   }
 
-  struct QuintupletRivals {
-    DirectionGrid unflagged;
-    DirectionGrid in_seeded;
-    DirectionGrid seeded_triplets;
-  };
-
-  [[nodiscard]] DRIFTLINE_RULE bool keeps_quintuplet(std::int32_t index, const QuintupletRivals& rivals) const {
-    const auto& own = quintuplets[index];
-    if (own.flagged || in_seeded[index] != 0 || !own.tight) return false;
-    const auto beats_it = [&](std::int32_t other) {
-      return (in_seeded[other] != 0 || outranks(quintuplets, other, index)) &&
+  /// `in_seeded` has the T5s of all pT5s, and is_in_seeded(id) says the same of one. `triplets` has all pT3s.
+  template <class Set, class IsInSeeded>
+  [[nodiscard]] DRIFTLINE_RULE bool keeps_quintuplet(ChainId id, const Set& unflagged, const Set& in_seeded,
+                                                     IsInSeeded is_in_seeded, const Set& triplets) const {
+    const CmsChain& own = quintuplets[id];
+    if (own.flagged || is_in_seeded(id) || !own.tight) return false;
+    const auto beats_it = [&](ChainId other) {
+      return (is_in_seeded(other) || outranks(quintuplets, other, id)) &&
              are_duplicates(own, quintuplets[other], own.hits.shared_with(quintuplets[other].hits));
     };
-    const auto repeats_it = [&](std::int32_t other) { return are_duplicates(own, quintuplets[other], 0); };
-    return !rivals.unflagged.any_near(own.direction, {settings.cms_window, settings.cms_window}, beats_it) &&
-           !any_within(rivals.in_seeded, quintuplets, own.direction,
-                       maximum(settings.cms_wide_cone, settings.cms_narrow_cone), repeats_it) &&
-           !any_within(rivals.seeded_triplets, seeded_triplets, own.direction, settings.cms_narrow_cone);
+    const auto repeats_it = [&](ChainId other) { return are_duplicates(own, quintuplets[other], 0); };
+    return !unflagged.any_near(own.direction, {settings.cms_window, settings.cms_window}, beats_it) &&
+           !any_within(in_seeded, quintuplets, own.direction, maximum(settings.cms_wide_cone, settings.cms_narrow_cone),
+                       repeats_it) &&
+           !any_within(triplets, seeded_triplets, own.direction, settings.cms_narrow_cone, Any{});
   }
 
-  struct SeedRivals {
-    DirectionGrid quads;    ///< The unflagged ones.
-    DirectionGrid emitted;  ///< The seeds of the pT5s and pT3s that are kept.
-    DirectionGrid kept_quintuplets;
-    WorkingPoints distances;
+  /// `quads` has the unflagged seeds of four hits, and `emitted` the seeds of the pT5s and pT3s that are kept.
+  template <class SeedSet, class Set>
+  [[nodiscard]] DRIFTLINE_RULE bool keeps_seed(ChainId id, const SeedSet& quads, const SeedSet& emitted,
+                                               const Set& kept_quintuplets, const WorkingPoints& distances) const {
+    const CmsChain& own = seeds[id];
+    if (own.flagged || !own.tight) return !own.flagged && settings.triplet_seeds;
+    const auto beats_it = [&](ChainId other) {
+      return magnitude(seeds[other].direction.eta - own.direction.eta) <= settings.cms_window &&
+             outranks(seeds, other, id);
+    };
+    if (settings.clean_seeds && (quads.any_sharing(own.hits, beats_it) ||
+                                 any_within(quads, seeds, own.direction, settings.cms_seed_cone, beats_it)))
+      return false;
+    const auto embeds_near = [&](ChainId quintuplet) {
+      return squared_distance(own.embedding, quintuplets[quintuplet].embedding) <
+             squared(distances.at(own.direction.eta));
+    };
+    return !emitted.any_sharing(own.hits, Any{}) &&
+           !any_within(emitted, seeds, own.direction, settings.cms_emitted_seed_cone, Any{}) &&
+           !any_within(kept_quintuplets, quintuplets, own.direction, settings.cms_wide_cone, embeds_near);
+  }
+
+ private:
+  struct Any {
+    DRIFTLINE_RULE bool operator()(ChainId /*rival*/) const { return true; }
   };
 
-  /// The last two have any_sharing(), as a HitIndex does, for the same seeds as the rivals of their names.
-  template <class Index>
-  [[nodiscard]] DRIFTLINE_RULE bool keeps_seed(std::int32_t index, const SeedRivals& rivals, Index& quads,
-                                               Index& emitted) const {
-    const auto& own = seeds[index];
-    if (own.flagged || !own.quad) return !own.flagged && settings.triplet_seeds;
-    const auto beats_it = [&](std::int32_t other) {
-      return magnitude(seeds[other].direction.eta - own.direction.eta) <= settings.cms_window &&
-             outranks(seeds, other, index);
-    };
-    if (settings.clean_seeds && (quads.any_sharing(own.hits, [&](std::int32_t other, int) {
-          return beats_it(other);
-        }) || any_within(rivals.quads, seeds, own.direction, settings.cms_seed_cone, beats_it)))
-      return false;
-    const auto embeds_near = [&](std::int32_t quintuplet) {
-      return squared_distance(own.embedding, quintuplets[quintuplet].embedding) <
-             squared(rivals.distances.at(own.direction.eta));
-    };
-    return !emitted.any_sharing(own.hits, [](std::int32_t, int) { return true; }) &&
-           !any_within(rivals.emitted, seeds, own.direction, settings.cms_emitted_seed_cone) &&
-           !any_within(rivals.kept_quintuplets, quintuplets, own.direction, settings.cms_wide_cone, embeds_near);
+  /// Whether test(member) holds for any member with dR^2 under `cone`.
+  template <class Set, class Objects, class Test>
+  DRIFTLINE_RULE static bool any_within(const Set& members, const Objects& objects, const Direction& centre, float cone,
+                                        Test test) {
+    constexpr float rounding = 1.001F;  // Margin: the square must hold the whole circle.
+    const float reach = rounding * square_root(cone);
+    return members.any_near(centre, {reach, reach}, [&](ChainId member) {
+      return squared_distance(centre, objects[member].direction) < cone && test(member);
+    });
   }
 
-  [[nodiscard]] DRIFTLINE_RULE bool are_duplicates(const CmsObjects::Quintuplet& a, const CmsObjects::Quintuplet& b,
-                                                   int shared_hits) const {
+  DRIFTLINE_RULE static bool outranks(const Column<ChainId, CmsChain>& chains, ChainId a, ChainId b) {
+    return chains[a].score != chains[b].score ? chains[a].score > chains[b].score : b < a;
+  }
+
+  [[nodiscard]] DRIFTLINE_RULE bool are_duplicates(const CmsChain& a, const CmsChain& b, int shared_hits) const {
     const float cone = squared_distance(a.direction, b.direction);
     const float embedded = squared_distance(a.embedding, b.embedding);
     return (cone < settings.cms_wide_cone && embedded < settings.cms_near_embedding) ||

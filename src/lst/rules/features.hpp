@@ -1,115 +1,97 @@
 #pragma once
 
-// Networks belong to these exact inputs: any change here means training them again.
+// The networks' inputs, in the order of the names in driftline/lst/networks.hpp. Units only bring them near 1. Networks
+// belong to these exact inputs: any change here means training them again. docs/lst-derivations.md#the-networks-inputs
 
-#include "driftline/lst/track_finder.hpp"
 #include "lst/rules/event_columns.hpp"
 
 namespace driftline::lst {
 
-inline constexpr float curvature_unit = 0.01F;
+using ClassifierInputs = std::array<float, classifier_inputs>;
+using EmbeddingInputs = std::array<float, embedding_inputs>;
 
+/// Linear near 0 and logarithmic beyond 1.
 DRIFTLINE_RULE float softened(float value) { return rough_log2(1 + value); }
 
-/// Of one anchor seen from the origin: the second if the chain starts in CMS's first barrel layer or disk.
-DRIFTLINE_RULE Direction outer_direction(const EventColumns& scene, const Chain& chain) {
-  const int layer = scene.layers[scene.module_layers[scene.mini_doublets[chain.mini_doublets[0]].module]].number;
-  return seen_from_origin(scene.measurements[chain.mini_doublets[layer == 1 || layer == 7 ? 1 : 0]].position);
-}
+namespace unit {
+inline constexpr float curvature = 0.01F;  // Per cm: about 1 GeV in CMS.
+inline constexpr float radius = 50;        // These are in cm.
+inline constexpr float z = 100;
+inline constexpr float z0 = 5;
+inline constexpr float embedded_z0 = 10;
+inline constexpr float millimetres_per_cm = 10;
+inline constexpr float tenths_of_mm_per_cm = 100;
+}  // namespace unit
 
-/// Of a pLS's momentum at its last hit.
-DRIFTLINE_RULE Direction seed_direction(const EventColumns& scene, const Chain& seed) {
-  const Vector3<float>& direction = scene.seed_states[seed.seed].direction;
-  return {eta_of(direction.z), angle_of(direction.x, direction.y)};
-}
-
-DRIFTLINE_RULE std::array<float, classifier_inputs> classifier_features(const EventColumns& scene, const Chain& chain) {
-  const Fit<float>& fit = chain.fit;
-  const std::int32_t first = chain.mini_doublets[0];
-  const std::int32_t last = chain.mini_doublets[chain.length - 1];
-  const Chain* seed = chain.seed < 0 ? nullptr : &scene.chain(ChainKind::seed, chain.seed);
-  return {softened(fit.chi2_across),
-          softened(fit.chi2_along),
-          softened(fit.chi2_slope),
-          softened(fit.chi2_seed_position),
-          softened(fit.chi2_seed_momentum),
-          softened(magnitude(fit.cot)),
-          magnitude(fit.curvature) / curvature_unit,
-          softened(squared(fit.d0) / fit.d0_variance),
-          softened(10 * magnitude(fit.d0)),
-          softened(magnitude(fit.z0) / 5),
-          rough_log2(fit.curvature_variance),
-          rough_log2(fit.z0_variance),
-          transverse(scene.measurements[first].position) / 50,
-          magnitude(scene.measurements[first].position.z) / 100,
-          transverse(scene.measurements[last].position) / 50,
-          magnitude(scene.measurements[last].position.z) / 100,
-          scene.crowding[first],
-          scene.crowding[chain.mini_doublets[chain.length / 2]] + scene.crowding[last],
-          to_float(chain.length),
-          seed && seed->tight ? 1.0F : 0.0F,
-          seed ? softened(100 * magnitude(seed->fit.d0)) : 0.0F,
-          seed ? rough_log2(seed->fit.curvature_variance) : 0.0F};
-}
-
-template <class AnyTrack>
-DRIFTLINE_RULE std::array<float, classifier_inputs> classifier_features(const EventColumns& scene,
-                                                                        const AnyTrack& track) {
-  const Fit<float>& fit = track.fit;
-  const Chain& chain = scene.chain(track.built_as, track.index);
-  const Vector3<float>& first = scene.frames[track.crossings.front().module].centre;
-  const auto modules = static_cast<float>(track.crossings.size());
-  float crowding = 0;
-  std::uint64_t layers = 0;
-  for (const Crossing& crossing : track.crossings) {
-    crowding += softened(to_float(scene.mini_doublets_in_module[crossing.module].size()));
-    layers |= std::uint64_t{1} << scene.module_layers[crossing.module];
-  }
+/// Both classifiers start with these. A track's chi-squares are per module.
+DRIFTLINE_RULE ClassifierInputs common_inputs(const Fit<float>& fit, float modules, float curvature) {
   return {softened(fit.chi2_across / modules),
           softened(fit.chi2_along / modules),
           softened(fit.chi2_slope / modules),
           softened(fit.chi2_seed_position),
           softened(fit.chi2_seed_momentum),
           softened(magnitude(fit.cot)),
-          rough_log2(magnitude(fit.curvature) / curvature_unit + 0.01F),
+          curvature,
           softened(squared(fit.d0) / fit.d0_variance),
-          softened(10 * magnitude(fit.d0)),
-          softened(magnitude(fit.z0) / 5),
-          to_float(track.hit_count),
-          to_float(count_bits(layers)),
-          2 * modules - to_float(track.hit_count),
-          transverse(first) / 50,
-          magnitude(first.z) / 100,
-          to_float(track.holes[0]),
-          to_float(track.holes[1]),
-          to_float(track.holes[2]),
-          crowding / modules,
-          to_float(chain.length),
-          chain.length == 0 ? 0 : chain.score,
-          track.seed < 0 ? 0 : to_float(scene.seed_hits[track.seed].count - 2)};
+          softened(unit::millimetres_per_cm * magnitude(fit.d0)),
+          softened(magnitude(fit.z0) / unit::z0)};
 }
 
-DRIFTLINE_RULE std::array<float, embedding_inputs> embedding_features(const Fit<float>& fit) {
+DRIFTLINE_RULE ClassifierInputs followed_by(ClassifierInputs inputs, const std::array<float, 12>& own) {
+  DRIFTLINE_UNROLL
+  for (std::size_t index = 0; index < own.size(); ++index) inputs[inputs.size() - own.size() + index] = own[index];
+  return inputs;
+}
+
+DRIFTLINE_RULE ClassifierInputs inputs_of(const EventColumns& event, const ChainParts& chain, const Fit<float>& fit) {
+  const MiniDoubletId first = chain.mini_doublets[0];
+  const MiniDoubletId last = chain.mini_doublets[chain.length - 1];
+  const Vector3<float>& start = event.measurements[first].position;
+  const Vector3<float>& end = event.measurements[last].position;
+  const Fit<float>* seed = chain.seed.exists() ? &event.seeds().fits[as_chain(chain.seed)] : nullptr;
+  return followed_by(
+      common_inputs(fit, 1, magnitude(fit.curvature) / unit::curvature),
+      {rough_log2(fit.curvature_variance), rough_log2(fit.z0_variance), transverse(start) / unit::radius,
+       magnitude(start.z) / unit::z, transverse(end) / unit::radius, magnitude(end.z) / unit::z, event.crowding[first],
+       event.crowding[chain.mini_doublets[chain.length / 2]] + event.crowding[last], to_float(chain.length),
+       seed && event.seeds().grades[as_chain(chain.seed)].tight ? 1.0F : 0.0F,
+       seed ? softened(unit::tenths_of_mm_per_cm * magnitude(seed->d0)) : 0.0F,
+       seed ? rough_log2(seed->curvature_variance) : 0.0F});
+}
+
+DRIFTLINE_RULE ClassifierInputs inputs_of(const EventColumns& event, const TrackRow& track,
+                                          std::span<const HitOnTrack> hits) {
+  constexpr float straightest = 0.01F;  // Margin, in units: keeps the logarithm finite.
+  const Chains& chains = event.chains(track.built_as);
+  const int chain_length = chains.parts[track.chain].length;
+  const Vector3<float>& first = event.frames[hits.front().module].centre;
+  const float modules = to_float(track.module_count);
+  float crowding = 0;
+  std::uint64_t layers = 0;
+  for (const Stub& stub : hits) {
+    crowding += softened(to_float(event.mini_doublets_in[stub.module].size()));
+    layers |= std::uint64_t{1} << event.layer_of[stub.module].value;
+  }
+  const float curvature = rough_log2(magnitude(track.fit.curvature) / unit::curvature + straightest);
+  return followed_by(common_inputs(track.fit, modules, curvature),
+                     {to_float(track.hit_count), to_float(count_bits(layers)), 2 * modules - to_float(track.hit_count),
+                      transverse(first) / unit::radius, magnitude(first.z) / unit::z, to_float(track.holes[0]),
+                      to_float(track.holes[1]), to_float(track.holes[2]), crowding / modules, to_float(chain_length),
+                      chain_length == 0 ? 0 : chains.grades[track.chain].score,
+                      track.seed.exists() ? to_float(event.seed_hits[track.seed].count - 2) : 0});
+}
+
+DRIFTLINE_RULE EmbeddingInputs embedding_inputs_of(const Fit<float>& fit) {
   return {eta_of(fit.cot),
           fit.cos_phi,
           fit.sin_phi,
-          fit.curvature / curvature_unit,
-          fit.z0 / 10,
+          fit.curvature / unit::curvature,
+          fit.z0 / unit::embedded_z0,
           fit.d0 / (1 + magnitude(fit.d0)),
           rough_log2(fit.curvature_variance),
           rough_log2(fit.phi_variance),
           rough_log2(fit.cot_variance),
           rough_log2(fit.z0_variance)};
-}
-
-DRIFTLINE_RULE Features features_of(const EventColumns& scene, const Chain& chain) {
-  if (chain.length == 0) return {{}, embedding_features(chain.fit), seed_direction(scene, chain)};
-  return {classifier_features(scene, chain), embedding_features(chain.fit), outer_direction(scene, chain)};
-}
-
-template <class AnyTrack>
-DRIFTLINE_RULE Features features_of(const EventColumns& scene, const AnyTrack& track) {
-  return track.passed ? Features{classifier_features(scene, track), {}, {}} : Features{};
 }
 
 }  // namespace driftline::lst

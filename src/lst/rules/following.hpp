@@ -1,216 +1,190 @@
 #pragma once
 
+// Track following: a Kalman filter that takes the best hits in each module on its way, and never branches. It starts at
+// the seed and runs outwards; without a seed it first runs inwards from the chain. It assumes nothing of where the
+// track began. docs/lst-derivations.md#track-following
+
 #include <utility>
 
-#include "lst/rules/layer_search.hpp"
-#include "lst/rules/tracks.hpp"
+#include "lst/rules/hit.hpp"
+#include "lst/rules/hit_search.hpp"
+#include "tracking/fit/material_effects.hpp"
+#include "tracking/follow/module_search.hpp"
 
 namespace driftline::lst {
 
-struct HitOnTrack : Crossing {
-  float path;
-};
-
-/// Few tracks cross more modules.
-inline constexpr int usual_passages = 16;
-
-/// A Track that borrows its crossings.
-struct GrownTrack {
-  ChainKind built_as;
-  std::int32_t index;
-  std::int32_t seed;
-  int passages;  ///< If there was no room for so many, it must be grown again.
-  std::span<const HitOnTrack> crossings;
-  int hit_count;
-  std::array<int, 3> holes;
-  Fit<float> fit;
-  float score;
-  bool passed;
-
-  [[nodiscard]] DRIFTLINE_RULE bool is_worth_fitting() const {
-    return built_as != ChainKind::seed || is_long_enough(hit_count, seed);
-  }
-};
-
-inline Track track_of(const GrownTrack& grown, std::span<const HitOnTrack> crossings) {
-  return {grown.built_as, grown.index, grown.seed,  {crossings.begin(), crossings.end()}, grown.hit_count, grown.holes,
-          grown.fit,      grown.score, grown.passed};
-}
-
-/// Follows a chain's helix through every layer and takes up the hits on its way: in layers that the chain lacks, and in
-/// the modules that overlap its own. It assumes nothing of where the track began.
+/// `ModulesOf` gives a LayerId's modules, as anything with any_near().
+template <class ModulesOf>
 class TrackFollower {
  public:
-  DRIFTLINE_RULE explicit TrackFollower(const EventColumns& scene) : scene_(scene) {}
+  DRIFTLINE_RULE TrackFollower(const EventColumns& event, ModulesOf modules_of)
+      : event_(event), errors_(event.cuts.errors), modules_of_(modules_of) {}
 
-  /// The track is not yet fitted.
-  DRIFTLINE_RULE GrownTrack grow(ChainKind kind, std::int32_t index, std::span<HitOnTrack> room) {
-    const Chain& chain = scene_.chain(kind, index);
+  /// Puts the hits into `room`, from the inside out. If the track's module_count is more than that holds, it must be
+  /// followed again with more. It is not yet fitted.
+  DRIFTLINE_RULE TrackRow follow(ChainKind kind, ChainId id, std::span<HitOnTrack> room) {
+    constexpr float reuse_inflation = 4;  // Tuned: on the covariance, which is about to meet the same hits again.
+    const ChainParts& chain = event_.chains(kind).parts[id];
     float holes[2 * max_layer];
     trace_ = {.room = room, .holes = holes};
-    chain.seed >= 0 ? start_at_seed(chain) : start_at_first_site(chain);
-    for (bool inwards = chain.seed < 0;; inwards = false) {
-      const Filter at_start = filter_;
-      follow(chain, inwards);
+    chain.seed.exists() ? start_at_seed(chain, event_.chains(kind).fits[id]) : start_at_first_hit(chain);
+    for (bool inwards = !chain.seed.exists();; inwards = false) {
+      const State at_start = state_;
+      run(chain, inwards);
       if (!inwards) break;
-      filter_ = at_start;
-      filter_.inflate(4);  // It is about to meet the same hits again.
+      state_ = at_start;
+      state_.inflate(reuse_inflation);
     }
-    GrownTrack track{
-        .built_as = kind, .index = index, .seed = chain.seed, .passages = trace_.passages, .hit_count = trace_.hits};
-    if (trace_.passages == 0 || std::cmp_greater(trace_.passages, room.size())) return track;
-    track.crossings = room.first(trace_.passages);
+    TrackRow track{kind, id, chain.seed, trace_.modules, trace_.hits};
+    if (trace_.modules == 0 || std::cmp_greater(trace_.modules, room.size())) return track;
     for (int hole = 0; hole < trace_.hole_count; ++hole)
-      ++track.holes[(holes[hole] > track.crossings.front().path ? 1 : 0) +
-                    (holes[hole] > track.crossings.back().path ? 1 : 0)];
+      ++track.holes[(holes[hole] > room.front().path ? 1 : 0) + (holes[hole] > room[trace_.modules - 1].path ? 1 : 0)];
     return track;
   }
 
-  DRIFTLINE_RULE void prefetch_start_of(const Chain& chain) const {
-    if (chain.seed >= 0) prefetch(&scene_.seed_states[chain.seed]);
-    for (int index = 0; index < chain.length; ++index) {
-      prefetch(&scene_.mini_doublets[chain.mini_doublets[index]]);
-      prefetch(&scene_.measurements[chain.mini_doublets[index]]);
-      prefetch(&scene_.measurements[chain.mini_doublets[index]].slope_variance);
-    }
-  }
-
  private:
-  using Filter = TrackState<float>;
+  using State = TrackState<float>;
 
-  static constexpr int most_holes_in_a_row = 2;
-  static constexpr int most_stops = max_layer + max_chain_length;
+  static constexpr int most_holes_in_a_row = 2;  // Tuned.
+  static constexpr int most_crossings = max_layer + max_chain_length;
 
-  /// A layer on the helix.
   struct LayerCrossing {
     float path;
-    std::int32_t layer;
-    std::int32_t mini_doublet;  ///< The chain's, or -1.
+    LayerId layer;
+    MiniDoubletId own;  ///< The chain's, if it has one there.
   };
 
   struct Trace {
     std::span<HitOnTrack> room;
     float* holes;  ///< By path. A layer gives at most one in each direction.
-    int passages;
+    int modules;
     int hits;
     int hole_count;
   };
 
-  DRIFTLINE_RULE void start_at_seed(const Chain& chain) {
-    SeedState<float> seed = scene_.seed_states[chain.seed];
+  DRIFTLINE_RULE void start_at_seed(const ChainParts& chain, const Fit<float>& fit) {
+    constexpr float reuse_inflation = 4;  // Tuned: the chain's hits are about to be met again.
+    constexpr float material_margin = 2;  // Tuned: finding hits wants more room than fitting them.
+    SeedState<float> seed = event_.seed_states[chain.seed];
     if (chain.length > 0) {
       // The whole chain knows the curvature far better.
-      seed.curvature = chain.fit.curvature;
-      seed.curvature_variance = 4 * chain.fit.curvature_variance;
+      seed.curvature = fit.curvature;
+      seed.curvature_variance = reuse_inflation * fit.curvature_variance;
     }
-    filter_ = track_state_of(seed, scene_.cuts);
-    scattering_ = scattering_of(filter_, scene_.cuts);
-    filter_.scatter(scattering_.kink * 2 * scene_.cuts.pixel_material);
+    state_ = track_state_of(seed, errors_);
+    noise_ = process_noise_of(state_, errors_);
+    state_.scatter(noise_.kink * material_margin * errors_.pixel_material);
   }
 
-  DRIFTLINE_RULE void start_at_first_site(const Chain& chain) {
-    const auto position = [&](int index) { return scene_.measurements[chain.mini_doublets[index]].position; };
-    filter_ = first_guess(position(0), position(chain.length / 2), position(chain.length - 1));
-    scattering_ = scattering_of(filter_, scene_.cuts);
+  DRIFTLINE_RULE void start_at_first_hit(const ChainParts& chain) {
+    const auto position = [&](int index) { return event_.measurements[chain.mini_doublets[index]].position; };
+    state_ = State::near(helix_through(position(0), position(chain.length / 2), position(chain.length - 1)));
+    noise_ = process_noise_of(state_, errors_);
     for (int index = chain.length - 1; index >= 0; --index) visit_own(chain.mini_doublets[index]);
   }
 
-  DRIFTLINE_RULE int plan_stops(const Chain& chain, LayerCrossing* stops) const {
+  DRIFTLINE_RULE int plan(const ChainParts& chain, LayerCrossing* crossings) const {
     int count = 0;
+    const auto add = [&](const LayerCrossing& crossing) {
+      insert_by_path(crossings, count++, most_crossings, crossing, &LayerCrossing::layer);
+    };
     std::uint64_t own_layers = 0;
     for (int index = 0; index < chain.length; ++index) {
-      const std::int32_t doublet = chain.mini_doublets[index];
-      const int layer = scene_.module_layers[scene_.mini_doublets[doublet].module];
-      insert_by_path(stops, count++, most_stops,
-                     {filter_.path_past(scene_.measurements[doublet].position), layer, doublet}, &LayerCrossing::layer);
-      own_layers |= std::uint64_t{1} << layer;
+      const MiniDoubletId own = chain.mini_doublets[index];
+      const LayerId layer = event_.layer_of[event_.mini_doublets[own].module];
+      add({state_.path_past(event_.measurements[own].position), layer, own});
+      own_layers |= std::uint64_t{1} << layer.value;
     }
-    for (int layer = 0; std::cmp_less(layer, scene_.layers.size()); ++layer) {
-      if ((own_layers >> layer & 1) != 0) continue;
-      if (const Intersection meeting = intersection_with(scene_.layers[layer], filter_); meeting.happens)
-        insert_by_path(stops, count++, most_stops, {meeting.path, layer, -1}, &LayerCrossing::layer);
+    for (const LayerId layer : event_.layers.rows) {
+      if ((own_layers >> layer.value & 1) != 0) continue;
+      if (const auto [exists, path] = intersection_with(event_.layers[layer], state_); exists)
+        add({path, layer, MiniDoubletId::none()});
     }
+    DRIFTLINE_EXPECT(count <= most_crossings);
     return count;
   }
 
-  DRIFTLINE_RULE void follow(const Chain& chain, bool inwards) {
-    LayerCrossing stops[most_stops];
-    const int count = plan_stops(chain, stops);
+  DRIFTLINE_RULE void run(const ChainParts& chain, bool inwards) {
+    LayerCrossing crossings[most_crossings];
+    const int count = plan(chain, crossings);
     travelled_ = 0;
     holes_in_a_row_ = 0;
     bool going = true;
     for (int number = 0; number < count; ++number) {
-      const LayerCrossing stop = stops[inwards ? count - 1 - number : number];
-      const bool is_own = stop.mini_doublet >= 0;
-      if (is_own ? inwards : !going || (stop.path > 0) == inwards) continue;
-      const Layer& layer = scene_.layers[stop.layer];
-      if (is_own) {
-        visit_own(stop.mini_doublet);
-        note(scene_.mini_doublets[stop.mini_doublet]);
+      const auto [path, layer, own] = crossings[inwards ? count - 1 - number : number];
+      if (own.exists() ? inwards : !going || (path > 0) == inwards) continue;
+      if (own.exists()) {
+        visit_own(own);
+        note(event_.mini_doublets[own]);
       } else {
-        const Intersection meeting = intersection_with(layer, filter_);
-        if (!meeting.happens) continue;
-        travel(meeting.path);
+        const Intersection now = intersection_with(event_.layers[layer], state_);
+        if (!now.exists) continue;
+        travel(now.path);
       }
-      const bool heads_out = search_layer(layer, is_own ? scene_.mini_doublets[stop.mini_doublet].module : -1);
-      going = is_own || (heads_out && holes_in_a_row_ < most_holes_in_a_row);
+      const bool heads_out = search(layer, own.exists() ? event_.mini_doublets[own].module : ModuleId::none());
+      going = own.exists() || (heads_out && holes_in_a_row_ < most_holes_in_a_row);
     }
   }
 
   /// From somewhere within the layer. False if the track is not fit to be followed.
-  DRIFTLINE_RULE bool search_layer(const Layer& layer, std::int32_t own_module) {
-    const LayerSearch search(layer, filter_, own_module);
-    if (!search.is_possible()) return false;
+  DRIFTLINE_RULE bool search(LayerId layer, ModuleId own_module) {
+    const ModuleSearch modules(event_.layers[layer], state_, own_module);
+    if (!modules.is_possible()) return false;
     bool expected = false;
-    bool seen = own_module >= 0;
-    search.for_each_module(scene_, [&](std::int32_t module, const Vector3<float>& entry) {
-      const Vector3<float>& normal = scene_.frames[module].normal;
-      travel(filter_.path_to_plane(entry, normal));
-      const HitMatch finding = HitSearch(scene_, module, filter_).run();
-      expected = expected || finding.expected;
-      if (finding.crossing.hits[0] < 0 && finding.crossing.hits[1] < 0) return;
-      seen = true;
-      note(finding.crossing);
-      take(scene_.measurement_of(finding.crossing), normal);
-    });
+    bool seen = own_module.exists();
+    const auto announce = [&](ModuleId module) { prefetch_hits(event_, module); };
+    modules.for_each_module(modules_of_(layer), event_.frames, announce,
+                            [&](ModuleId module, const Vector3<float>& entry) {
+                              const Vector3<float>& normal = event_.frames[module].normal;
+                              travel(state_.path_to_plane(entry, normal));
+                              const HitMatch match = HitSearch(event_, module, state_).run();
+                              expected = expected || match.expected;
+                              if (!match.stub.hits[0].exists() && !match.stub.hits[1].exists()) return;
+                              seen = true;
+                              note(match.stub);
+                              take(measurement_of(event_, match.stub), normal);
+                            });
     if (seen) {
       holes_in_a_row_ = 0;
     } else if (expected) {
+      DRIFTLINE_EXPECT(trace_.hole_count < 2 * max_layer);
       trace_.holes[trace_.hole_count++] = travelled_;
       ++holes_in_a_row_;
-      filter_.scatter(scattering_.kink * scene_.cuts.layer_material);
+      state_.scatter(noise_.kink * errors_.layer_material);
     }
     return true;
   }
 
-  DRIFTLINE_RULE void note(const Crossing& crossing) {
-    insert_by_path<HitOnTrack>(trace_.room.data(), trace_.passages++, static_cast<int>(trace_.room.size()),
-                               {crossing, travelled_}, &HitOnTrack::module);
-    trace_.hits += crossing.hits[0] >= 0 && crossing.hits[1] >= 0 ? 2 : 1;
+  DRIFTLINE_RULE void note(const Stub& stub) {
+    insert_by_path<HitOnTrack, ModuleId>(trace_.room.data(), trace_.modules++, static_cast<int>(trace_.room.size()),
+                                         {stub, travelled_}, &HitOnTrack::module);
+    trace_.hits += stub.hits[0].exists() && stub.hits[1].exists() ? 2 : 1;
   }
 
-  DRIFTLINE_RULE void visit_own(std::int32_t mini_doublet) {
-    const Measurement<float>& measurement = scene_.measurements[mini_doublet];
-    const Vector3<float> normal = cross(measurement.across, measurement.along);
-    travel(filter_.path_to_plane(measurement.position, normal));
-    take(measurement, normal);
+  DRIFTLINE_RULE void visit_own(MiniDoubletId own) {
+    const Measurement<float>& measured = event_.measurements[own];
+    const Vector3<float> normal = cross(measured.across, measured.along);
+    travel(state_.path_to_plane(measured.position, normal));
+    take(measured, normal);
   }
 
   DRIFTLINE_RULE void travel(float path) {
-    cross_gap(filter_, path, scattering_, scene_.cuts);
+    cross_gap(state_, path, noise_, errors_);
     travelled_ += path;
   }
 
-  DRIFTLINE_RULE void take(const Measurement<float>& measurement, const Vector3<float>& normal) {
+  DRIFTLINE_RULE void take(const Measurement<float>& measured, const Vector3<float>& normal) {
     Fit<float> unused{};
-    update_with(filter_, measurement, normal, unused);
-    filter_.apply_correction();
-    cross_module(filter_, normal, scattering_, scene_.cuts);
+    update_with(state_, measured, normal, unused);
+    state_.apply_correction();
+    cross_module(state_, normal, noise_, errors_);
   }
 
-  const EventColumns& scene_;
-  Filter filter_{};
-  Scattering<float> scattering_{};
+  const EventColumns& event_;
+  const ErrorModel& errors_;
+  ModulesOf modules_of_;
+  State state_{};
+  ProcessNoise<float> noise_{};
   float travelled_ = 0;
   int holes_in_a_row_ = 0;
   Trace trace_{};

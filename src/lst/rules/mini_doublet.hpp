@@ -1,23 +1,12 @@
 #pragma once
 
-#include "lst/rules/measurement.hpp"
+// A track above the threshold crosses radius r at no more than asin(max_curvature r / 2 + max_impact / r) to the radial
+// direction, which bounds its step between a module's two sensors. This is the pT module of CMS's outer tracker, and
+// LST's first stage (arXiv:2207.08207). docs/lst-derivations.md#mini-doublets
+
+#include "lst/rules/event_columns.hpp"
 
 namespace driftline::lst {
-
-/// A module as the finder reads it.
-struct ModuleFrame {
-  Vector3<float> centre;  ///< Of the anchors' sensor.
-  Vector3<float> across;
-  Vector3<float> along;
-  Vector3<float> normal;
-  float step;  ///< From the anchor's sensor to the partner's, along the normal.
-  float half_width;
-  float half_length;
-  float along_reach;         ///< Half of both cell lengths together.
-  float pair_error;          ///< Of the distance across the strips between two hits.
-  float across_variance[2];  ///< Of an anchor and of a partner.
-  float along_variance[2];
-};
 
 template <class F>
 struct PartnerWindow {
@@ -41,23 +30,26 @@ DRIFTLINE_RULE float cost_of(const PartnerWindow<float>& window, float across) {
 template <class F>
 DRIFTLINE_RULE PartnerWindow<F> partner_window(const ModuleFrame& frame, const F& across, const F& along,
                                                const Cuts& cuts) {
+  constexpr float off_axis = 1e-3F;      // Margin, in cm: against a division by zero.
+  constexpr float largest_sine = 0.95F;  // Margin: a track that curls more is not sought.
+  constexpr float grazing = 0.1F;        // Margin: a flatter track would reach the other sensor anywhere, or never.
+  constexpr float beyond_all = 1e9F;
   const Vector3<F> position{frame.centre.x + across * frame.across.x + along * frame.along.x,
                             frame.centre.y + across * frame.across.y + along * frame.along.y,
                             frame.centre.z + across * frame.across.z + along * frame.along.z};
-  const F radius = transverse(position) + 1e-3F;
-  const F sine = minimum(F(0.95F), 0.5F * cuts.max_curvature * radius + cuts.max_impact / radius);
+  const F radius = transverse(position) + off_axis;
+  const F sine = minimum(F(largest_sine), 0.5F * cuts.max_curvature * radius + cuts.max_impact / radius);
   const F cosine = square_root(1.0F - sine * sine);
   const F flattening = 1.0F / arc_stretch(sine);
   const float facing = dot(frame.normal, frame.centre) < 0 ? -1.0F : 1.0F;
-  PartnerWindow<F> steps{F(1e9F), F(-1e9F), F(1e9F), F(-1e9F)};
+  PartnerWindow<F> steps{F(beyond_all), F(-beyond_all), F(beyond_all), F(-beyond_all)};
   DRIFTLINE_UNROLL
   for (int corner = 0; corner < 4; ++corner) {
     const F turn = corner % 2 == 0 ? sine : -sine;
     const F rise = position.z + (corner < 2 ? cuts.luminous_length : -cuts.luminous_length);
     const Vector3<F> direction{position.x * cosine - position.y * turn, position.y * cosine + position.x * turn,
                                rise * flattening};
-    // A grazing track would otherwise reach the other sensor anywhere, or never.
-    const F path = facing * frame.step / maximum(facing * dot(direction, frame.normal), 0.1F * radius);
+    const F path = facing * frame.step / maximum(facing * dot(direction, frame.normal), grazing * radius);
     const F sideways = path * dot(direction, frame.across);
     const F lengthways = path * dot(direction, frame.along);
     steps = {minimum(steps.across_low, sideways), maximum(steps.across_high, sideways),
@@ -66,6 +58,24 @@ DRIFTLINE_RULE PartnerWindow<F> partner_window(const ModuleFrame& frame, const F
   const float margin = cuts.mini_doublet_sigmas * frame.pair_error;
   return {across + steps.across_low - margin, across + steps.across_high + margin,
           along + steps.along_low - frame.along_reach, along + steps.along_high + frame.along_reach};
+}
+
+/// Segments are sought among all pairs of mini-doublets, so a crowded module's hits may each keep fewer.
+DRIFTLINE_RULE int mini_doublets_per_hit(const EventColumns& event, ModuleId module) {
+  const int share = event.settings.max_mini_doublets_per_module / maximum(event.hits_in[anchors_of(module)].size(), 1);
+  return minimum(maximum(share, 1), event.settings.max_mini_doublets_per_hit);
+}
+
+/// The canonical order within a module, which everything after inherits whatever the order of the input.
+template <class HitPair>
+DRIFTLINE_RULE bool mini_doublet_precedes(const EventColumns& event, const HitPair& a, const HitPair& b) {
+  if (event.across[a.from] != event.across[b.from]) return event.across[a.from] < event.across[b.from];
+  return a.from != b.from ? event.precedes(event.input_hit[a.from], event.input_hit[b.from])
+                          : event.precedes(event.input_hit[a.to], event.input_hit[b.to]);
+}
+
+DRIFTLINE_RULE float crowding_of(const EventColumns& event, ModuleId module) {
+  return rough_log2(to_float(event.mini_doublets_in[module].size()));
 }
 
 }  // namespace driftline::lst

@@ -3,7 +3,7 @@
 // Of a hundred pairs of mini-doublets in connected modules, one or two make a segment. This is a looser form of link()
 // without its divisions, which rules out nearly all the others at a tenth of the cost.
 
-#include "lst/rules/measurement.hpp"
+#include "lst/rules/segment.hpp"
 
 namespace driftline::lst {
 
@@ -46,9 +46,8 @@ DRIFTLINE_RULE Preselection<F> preselection_of(const Measurement<F>& measurement
   const F depth = transverse(normal) + magnitude(normal.z) * maximum(-least_cot, most_cot);
   const F strip_length = square_root(measurement.along_variance);
   // The last two terms stand for what link() knows of the other measurement's strip, and of the exact direction.
-  const F variance = measurement.slope_variance * squared(depth * scale) +
-                     kink_variance(cuts.max_curvature, cuts.layer_material, cuts) + squared(0.1F * blind.z * scale) +
-                     squared(0.1F * strip_length * transverse(measurement.along));
+  const F variance = measurement.slope_variance * squared(depth * scale) + segment_kink(cuts) +
+                     squared(0.1F * blind.z * scale) + squared(0.1F * strip_length * transverse(measurement.along));
   return {measurement.position,
           {blind.x * signed_scale, blind.y * signed_scale, blind.z * signed_scale},
           squared(1.1F * cuts.segment_sigmas) * variance,

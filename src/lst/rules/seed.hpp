@@ -1,15 +1,16 @@
 #pragma once
 
+// A seed states its momentum at its last hit and at the beam line, and errors of pT and eta alone. The other errors are
+// modelled from its lever arm and the material. docs/lst-derivations.md#seeds
+
 #include <bit>
 
-#include "driftline/lst/event.hpp"
-#include "driftline/lst/settings.hpp"
-#include "lst/rules/fit.hpp"
+#include "lst/rules/event_columns.hpp"
 
 namespace driftline::lst {
 
 DRIFTLINE_RULE bool is_of_a_used_iteration(const Seed& seed) {
-  constexpr std::uint32_t initial_step = 4;
+  constexpr std::uint32_t initial_step = 4;  // CMS's numbers.
   constexpr std::uint32_t high_pt_triplet_step = 22;
   return seed.iteration == initial_step || seed.iteration == high_pt_triplet_step;
 }
@@ -30,15 +31,33 @@ DRIFTLINE_RULE std::array<float, 13> numbers_of(const Seed& seed) {
           seed.eta_error};
 }
 
-DRIFTLINE_RULE bool is_sound(float number) { return magnitude(number) <= 1e12F; }
+DRIFTLINE_RULE bool is_sound(float number) {
+  constexpr float largest = 1e12F;  // Margin: its square is still finite.
+  return magnitude(number) <= largest;
+}
 DRIFTLINE_RULE bool has_sound_hit_count(const Seed& seed) { return seed.hit_count >= 1 && seed.hit_count <= 4; }
+DRIFTLINE_RULE bool is_sound(const Seed& seed) {
+  bool sound = has_sound_hit_count(seed);
+  for (const float number : numbers_of(seed)) sound = sound && is_sound(number);
+  return sound;
+}
+
+DRIFTLINE_RULE bool is_above_threshold(const Seed& seed, float min_pt) {
+  constexpr float pt_sigmas = 2;     // As in LST.
+  constexpr float least_pt = 1e-6F;  // Margins: a seed along the beam has no helix to speak of.
+  constexpr float least_tangent = 1e-4F;
+  const float pt = transverse(seed.last_momentum);
+  const float least =
+      maximum(least_pt, least_tangent * magnitude(seed.last_momentum.z) + least_tangent * magnitude(seed.momentum.z));
+  return pt > min_pt - pt_sigmas * seed.pt_error && pt > least && transverse(seed.momentum) > least;
+}
 
 /// The canonical order is by these bits, and then by seed_precedes().
 DRIFTLINE_RULE std::uint32_t first_key_of(const Seed& seed) {
   return std::bit_cast<std::uint32_t>(seed.last_momentum.z);
 }
 
-DRIFTLINE_RULE bool seed_precedes(std::span<const Seed> seeds, std::size_t a, std::size_t b) {
+DRIFTLINE_RULE bool seed_precedes(const Column<InputSeedId, const Seed>& seeds, InputSeedId a, InputSeedId b) {
   const auto first = numbers_of(seeds[a]);
   const auto second = numbers_of(seeds[b]);
   DRIFTLINE_UNROLL
@@ -48,35 +67,53 @@ DRIFTLINE_RULE bool seed_precedes(std::span<const Seed> seeds, std::size_t a, st
   return seeds[a].hit_count != seeds[b].hit_count ? seeds[a].hit_count < seeds[b].hit_count : a < b;
 }
 
-/// Tells a pixel hit from the outer hit of the same index, which must not be negative.
-DRIFTLINE_RULE std::uint32_t name_of(const SeedHit& hit) { return 2U * hit.index + (hit.is_outer ? 1 : 0); }
-
-DRIFTLINE_RULE bool is_used(const Seed& seed, float min_pt) {
-  const float pt = transverse(seed.last_momentum);
-  // A seed along the beam has no helix to speak of.
-  const float least = maximum(1e-6F, 1e-4F * magnitude(seed.last_momentum.z) + 1e-4F * magnitude(seed.momentum.z));
-  return pt > min_pt - 2 * seed.pt_error && pt > least && transverse(seed.momentum) > least;
+/// number_of(name) gives each hit's SeedHitId. A name tells a pixel hit from the outer hit of the same index.
+template <class NumberOf>
+DRIFTLINE_RULE SeedHits hits_of(const Seed& seed, NumberOf number_of) {
+  SeedHits own{0, {SeedHitId::none(), SeedHitId::none(), SeedHitId::none(), SeedHitId::none()}};
+  for (int index = 0; index < seed.hit_count; ++index) {
+    const SeedHit& hit = seed.hits[index];
+    if (hit.index < 0) continue;
+    SeedHitId number = number_of(2U * hit.index + (hit.is_outer ? 1 : 0));
+    bool is_new = true;
+    for (const SeedHitId held : own.hits) is_new = is_new && held != number;
+    if (!is_new) continue;
+    for (int place = 0; place < own.count; ++place) {
+      const int held = own.hits[place].value;
+      own.hits[place] = {minimum(held, number.value)};
+      number = {maximum(held, number.value)};
+    }
+    own.hits[own.count++] = number;
+  }
+  return own;
 }
 
-DRIFTLINE_RULE SeedState<float> state_of(const Seed& seed, const Settings& settings, const Cuts& cuts) {
+DRIFTLINE_RULE SeedState<float> state_of(const Seed& seed, const DetectorView& detector) {
+  constexpr float least_radius = 1;               // Margin, in cm.
+  constexpr float lever_share = 0.3F;             // Tuned: of its last radius, back to the middle of its hits.
+  constexpr float least_relative_error = 0.01F;   // Tuned: whatever a seed states, its curvature is no better,
+  constexpr float least_error_share = 0.001F;     // nor better than this share of the threshold's.
+  constexpr float largest_relative_error = 1e3F;  // Margins: these keep the variances finite and positive.
+  constexpr float least_cot_variance = 1e-8F;
+  const ErrorModel& errors = detector.cuts.errors;
   const float pt = transverse(seed.last_momentum);
   const float cot = seed.last_momentum.z / pt;
-  const float curvature = (seed.charge > 0 ? -1.0F : 1.0F) * cuts.pt_per_radius / pt;
-  const float scale = squared(settings.seed_error_scale);
-  const float radius = maximum(transverse(seed.last_position), 1.0F);
-  const float kink = kink_variance(curvature, cuts.layer_material * square_root(1 + cot * cot), cuts);
-  // Whatever a seed states, its curvature is not trusted beyond a percent.
-  const float floor = squared(0.01F * curvature) + squared(0.001F * cuts.max_curvature);
-  return {.position = seed.last_position,
-          .direction = {seed.last_momentum.x / pt, seed.last_momentum.y / pt, cot},
-          .curvature = curvature,
-          .lever = 0.3F * radius,
-          .azimuth_variance = kink + cuts.alignment_variance / squared(radius),
-          .cot_variance = scale * squared(seed.eta_error) * (1 + cot * cot) + 1e-8F,
-          .curvature_variance = scale * squared(curvature * minimum(seed.pt_error / pt, 1e3F)) + floor};
+  const float curvature = (seed.charge > 0 ? -1.0F : 1.0F) * detector.pt_per_radius / pt;
+  const float scale = squared(detector.settings.seed_error_scale);
+  const float radius = maximum(transverse(seed.last_position), least_radius);
+  const float kink = kink_variance(curvature, errors.layer_material * square_root(1 + cot * cot), errors);
+  const float floor = squared(least_relative_error * curvature) + squared(least_error_share * errors.soft_curvature);
+  return {
+      .position = seed.last_position,
+      .direction = {seed.last_momentum.x / pt, seed.last_momentum.y / pt, cot},
+      .curvature = curvature,
+      .lever = lever_share * radius,
+      .azimuth_variance = kink + errors.alignment_variance / squared(radius),
+      .cot_variance = scale * squared(seed.eta_error) * (1 + cot * cot) + least_cot_variance,
+      .curvature_variance = scale * squared(curvature * minimum(seed.pt_error / pt, largest_relative_error)) + floor};
 }
 
-/// Seeds state no errors at the beam line, so those are carried back from the last hit.
+/// Seeds state no errors at the beam line, so those are carried back from the last hit, turning about half its radius.
 DRIFTLINE_RULE Fit<float> perigee_of(const Seed& seed, const SeedState<float>& state) {
   const float pt = transverse(seed.momentum);
   const float radius = transverse(seed.last_position);
@@ -95,21 +132,23 @@ DRIFTLINE_RULE Fit<float> perigee_of(const Seed& seed, const SeedState<float>& s
           .z0_variance = cot_variance * squared(radius / 2)};
 }
 
-/// Minus the squared distances by which the seed misses its last hit in z, and the beam line.
-DRIFTLINE_RULE float score_of(const Seed& seed, const Fit<float>& fit) {
+/// Its score is minus the squared distances by which the seed misses its last hit in z, and the beam line.
+DRIFTLINE_RULE Grade grade_of(const Seed& seed, const Fit<float>& fit) {
+  constexpr float furthest = 1e6F;  // Margin, in cm: keeps the score finite.
   const float radius = transverse(seed.last_position);
   const float z = fit.z0 + fit.cot * radius * arc_stretch(fit.curvature * radius / 2);
-  return -(squared(minimum(magnitude(z - seed.last_position.z), 1e6F)) + squared(fit.d0));
+  return {-(squared(minimum(magnitude(z - seed.last_position.z), furthest)) + squared(fit.d0)), seed.hit_count == 4};
 }
 
-/// The pLS at `index`.
-DRIFTLINE_RULE Chain chain_of(const Seed& seed, const SeedState<float>& state, std::int32_t index) {
+/// Fills the seed's state, and its chain of the kind `seed`.
+DRIFTLINE_RULE void describe_seed(const EventColumns& event, SeedId id) {
+  const Seed& seed = event.input_seeds[event.input_seed[id]];
+  const SeedState<float> state = state_of(seed, event);
   const Fit<float> fit = perigee_of(seed, state);
-  return {.constituents = {index, index},
-          .seed = index,
-          .fit = fit,
-          .score = score_of(seed, fit),
-          .tight = seed.hit_count == 4};
+  event.seed_states[id] = state;
+  event.seeds().parts[as_chain(id)] = {.constituents = {id.value, id.value}, .seed = id};
+  event.seeds().fits[as_chain(id)] = fit;
+  event.seeds().grades[as_chain(id)] = grade_of(seed, fit);
 }
 
 }  // namespace driftline::lst

@@ -1,114 +1,64 @@
 #pragma once
 
-// Which chains are grown, and which tracks stand. A list of crossings has size() and operator[].
+// Which chains are followed, and which tracks stand. docs/lst-derivations.md#selection
 
-#include "lst/rules/compatibility.hpp"
-#include "lst/rules/event_columns.hpp"
+#include "lst/rules/grading.hpp"
+#include "lst/rules/hit.hpp"
 
 namespace driftline::lst {
 
-struct ChainCrossings {
-  const MiniDoublet* mini_doublets;
-  const Chain* chain;
+/// Chains are followed in two waves: most of those that pT5s and pT3s leave over lie on the hits that these gain.
+inline constexpr int wave_count = 2;
+DRIFTLINE_RULE int wave_of(ChainKind kind) {
+  return kind == ChainKind::seeded_quintuplet || kind == ChainKind::seeded_triplet ? 0 : 1;
+}
 
-  [[nodiscard]] DRIFTLINE_RULE std::size_t size() const { return chain->length; }
-  DRIFTLINE_RULE const Crossing& operator[](std::size_t index) const {
-    return mini_doublets[chain->mini_doublets[index]];
-  }
+DRIFTLINE_RULE bool may_be_followed(ChainKind kind, const Grade& grade) {
+  return !grade.duplicate && (grade.tight || (kind != ChainKind::triplet && kind != ChainKind::seed));
+}
+
+/// Chains are followed by side and azimuth. Neighbours meet the same modules, which are then still in the cache.
+DRIFTLINE_RULE float place_in_wave(const Fit<float>& fit) {
+  constexpr float whole_turn = 4;  // Derived: the span of the second term.
+  return (fit.cot < 0 ? 0.0F : whole_turn) + (fit.sin_phi < 0 ? fit.cos_phi : 2 - fit.cos_phi);
+}
+
+DRIFTLINE_RULE bool is_long_enough(const TrackRow& track) {
+  constexpr int fewest_hits_with_seed = 6;  // As in LST's pT3,
+  constexpr int fewest_hits_alone = 8;      // and its T4.
+  return track.hit_count >= (track.seed.exists() ? fewest_hits_with_seed : fewest_hits_alone);
+}
+
+/// A seed that gained too few hits stays a seed.
+DRIFTLINE_RULE bool is_a_track(const TrackRow& track) {
+  return track.built_as != ChainKind::seed || is_long_enough(track);
+}
+
+/// A track's, for fit_helix().
+struct TrackMeasurements {
+  const EventColumns& event;
+  std::span<const HitOnTrack> hits;
+
+  DRIFTLINE_RULE Measurement<float> operator[](int index) const { return measurement_of(event, hits[index]); }
 };
 
-// What can be claimed is numbered through the outer hits, the seeds and the seeds' hits.
-DRIFTLINE_RULE int claim_on_seed(const EventColumns& scene, int seed) {
-  return static_cast<int>(scene.x.size()) + seed;
-}
-DRIFTLINE_RULE int claim_on_seed_hit(const EventColumns& scene, int hit) {
-  return static_cast<int>(scene.x.size() + scene.seed_hits.size()) + hit;
-}
-
-template <class Crossings, class Visit>
-DRIFTLINE_RULE void for_each_outer_hit(const Crossings& crossings, Visit visit) {
-  for (std::size_t index = 0; index < crossings.size(); ++index) {
-    for (const std::int32_t hit : crossings[index].hits) {
-      if (hit >= 0) visit(hit);
-    }
-  }
+/// All zero if its hits lie too close together.
+DRIFTLINE_RULE Fit<float> fit_of(const EventColumns& event, const TrackRow& track, std::span<const HitOnTrack> hits) {
+  const TrackMeasurements measurements{event, hits};
+  const int middle = middle_of(measurements, track.module_count);
+  return middle < 0 ? Fit<float>{} : fit_of(event, measurements, track.module_count, middle, track.seed);
 }
 
-template <class Crossings, class Visit>
-DRIFTLINE_RULE void for_each_claim(const EventColumns& scene, std::int32_t seed, const Crossings& crossings,
-                                   Visit visit) {
-  for_each_outer_hit(crossings, visit);
-  if (seed < 0) return;
-  visit(claim_on_seed(scene, seed));
-  const SeedHits& own = scene.seed_hits[seed];
-  for (int hit = 0; hit < own.count; ++hit) visit(claim_on_seed_hit(scene, own.numbers[hit]));
+/// A track keeps only a fit that is good.
+DRIFTLINE_RULE void give_fit(const DetectorView& detector, TrackRow& track, const Fit<float>& fit) {
+  if (fits_well(fit, degrees_of_freedom(track), detector)) track.fit = fit;
 }
 
-/// Whether others hold its seed or too many of its hits.
-template <class Crossings, class IsClaimed>
-DRIFTLINE_RULE bool is_ruled_out(const EventColumns& scene, std::int32_t seed, const Crossings& crossings,
-                                 IsClaimed is_claimed) {
-  if (seed >= 0 && is_claimed(claim_on_seed(scene, seed))) return true;
-  int hits = 0;
-  int claimed = 0;
-  for_each_outer_hit(crossings, [&](std::int32_t hit) {
-    ++hits;
-    claimed += is_claimed(hit) ? 1 : 0;
-  });
-  if (hits > 0) return to_float(claimed) > scene.settings.max_shared_fraction * to_float(hits);
-  const SeedHits& own = scene.seed_hits[seed];
-  for (int hit = 0; hit < own.count; ++hit) claimed += is_claimed(claim_on_seed_hit(scene, own.numbers[hit])) ? 1 : 0;
-  return scene.settings.clean_seeds && claimed > scene.settings.max_shared_pixel_hits;
-}
+DRIFTLINE_RULE bool is_worth_scoring(const TrackRow& track) { return is_sound(track.fit) && is_long_enough(track); }
 
-DRIFTLINE_RULE bool may_grow(ChainKind kind, const Chain& chain) {
-  return !chain.duplicate && (chain.tight || (kind != ChainKind::triplet && kind != ChainKind::seed));
-}
-
-/// Chains are grown in this order. Neighbours meet the same modules, which are then still in the cache.
-DRIFTLINE_RULE float place_in_growth(const Fit<float>& fit) {
-  return (fit.cot < 0 ? 0.0F : 4.0F) + (fit.sin_phi < 0 ? fit.cos_phi : 2 - fit.cos_phi);
-}
-
-DRIFTLINE_RULE bool is_long_enough(int hit_count, std::int32_t seed) {
-  constexpr int fewest_hits_with_seed = 6;
-  constexpr int fewest_hits_alone = 8;
-  return hit_count >= (seed < 0 ? fewest_hits_alone : fewest_hits_with_seed);
-}
-
-/// The measurement that is furthest from both ends, or -1 if none is far enough for a first guess of the helix.
-template <class Sites>
-DRIFTLINE_RULE std::int32_t middle_of(const Sites& measurements, int count) {
-  std::int32_t middle = -1;
-  float lever = 1;
-  for (std::int32_t index = 1; index + 1 < count; ++index) {
-    const Vector3<float> position = measurements[index].position;
-    const float own = minimum(transverse(position - measurements[0].position),
-                              transverse(position - measurements[count - 1].position));
-    middle = own > lever ? index : middle;
-    lever = maximum(lever, own);
-  }
-  return middle;
-}
-
-/// By which the tracks that passed are ranked.
-template <class AnyTrack>
-DRIFTLINE_RULE float worth_of(const EventColumns& scene, const AnyTrack& track) {
-  const int hits = track.hit_count + (track.seed < 0 ? 0 : scene.seed_hits[track.seed].count);
-  return track.score + scene.settings.hit_worth * to_float(hits);
-}
-
-/// Helices that differ by more than this in azimuth are never one track.
-inline constexpr float same_track_reach = 0.03F;
-
-DRIFTLINE_RULE bool has_similar_dip(const Fit<float>& own, float other_cot) {
-  return magnitude(other_cot - own.cot) <= same_track_reach * (1 + magnitude(own.cot));
-}
-
-/// `turn` is the angle between their azimuths.
-DRIFTLINE_RULE bool is_same_track(const Fit<float>& own, const Fit<float>& other, float turn, float sigmas) {
-  return has_similar_dip(own, other.cot) && turn <= same_track_reach &&
-         agree(turn, own.phi_variance + other.phi_variance, sigmas) && same_helix(own, other, sigmas);
+DRIFTLINE_RULE void give_score(const DetectorView& detector, TrackRow& track, float score) {
+  track.score = score;
+  track.passed = score >= detector.thresholds_of(NetworkRole::track).loose.at(eta_of(track.fit.cot));
 }
 
 }  // namespace driftline::lst

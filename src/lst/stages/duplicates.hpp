@@ -1,32 +1,92 @@
 #pragma once
 
-#include <span>
-#include <vector>
+// If two lists share n hits, they share one that is not among either's first n - 1. So only the others are looked up.
 
-#include "lst/job.hpp"
-#include "lst/rules/chains.hpp"
+#include "lst/rules/claims.hpp"
+#include "lst/rules/duplicates.hpp"
+#include "lst/stages/stage.hpp"
 
 namespace driftline::lst {
 
-std::vector<std::int32_t> indices_by_rank(std::vector<std::uint64_t> ranks);
+/// What both rules of selection below have in common.
+template <class Hits>
+struct DuplicatesAmong {
+  static constexpr bool one_rival_suffices = true;
 
-/// The indices of the chains that are neither duplicates nor `left_out`, by rank.
-template <class Test>
-std::vector<std::int32_t> best_first(std::span<const Chain> chains, Test left_out) {
-  std::vector<std::uint64_t> ranks;
-  ranks.reserve(chains.size());
-  for (std::size_t index = 0; index < chains.size(); ++index) {
-    if (!chains[index].duplicate && !left_out(chains[index])) ranks.push_back(rank_of(chains[index], index));
+  Column<ChainId, Grade> grades;
+  Column<ChainId, Hits> hits;
+  int least_shared;
+
+  [[nodiscard]] DRIFTLINE_RULE std::uint64_t priority(ChainId id) const { return priority_of(grades[id]); }
+  DRIFTLINE_RULE void settle(ChainId id, bool accepted) const { grades[id].duplicate = !accepted; }
+  DRIFTLINE_RULE void prefetch(ChainId id) const {
+    driftline::prefetch(&hits[id]);
+    driftline::prefetch(&grades[id]);
   }
-  return indices_by_rank(std::move(ranks));
-}
-inline std::vector<std::int32_t> best_first(std::span<const Chain> chains) {
-  return best_first(chains, [](const Chain&) { return false; });
+
+  template <class Key, class Rivals>
+  [[nodiscard]] DRIFTLINE_RULE bool has_rival_on(Key key, ChainId id, const Rivals& rivals) const {
+    return rivals.any_on(key, [&](ChainId rival) { return shared_hits(hits[id], hits[rival]) >= least_shared; });
+  }
+};
+
+/// Their hits rise, so that the same one is the highest shared in both, and the first few need no entry either.
+struct DuplicateSeeds : DuplicatesAmong<SeedHits> {
+  Rows<SeedHitId> all_hits;
+
+  [[nodiscard]] Rows<SeedHitId> keys() const { return all_hits; }
+
+  template <class Visit>
+  DRIFTLINE_RULE void for_each_key(ChainId id, Visit visit) const {
+    for (int hit = least_shared - 1; hit < hits[id].count; ++hit) visit(hits[id].hits[hit]);
+  }
+  template <class Rivals>
+  [[nodiscard]] DRIFTLINE_RULE bool is_beaten(ChainId id, const Rivals& rivals) const {
+    bool beaten = false;
+    for_each_key(id, [&](SeedHitId hit) { beaten = beaten || has_rival_on(hit, id, rivals); });
+    return beaten;
+  }
+};
+
+/// Keys are numbered as claims.
+struct DuplicateChains : DuplicatesAmong<ChainHits> {
+  ClaimId first_seed;
+  int seed_count;
+
+  [[nodiscard]] Rows<ClaimId> keys() const { return {first_seed.value + seed_count}; }
+
+  template <class Visit>
+  DRIFTLINE_RULE void for_each_key(ChainId id, Visit visit) const {
+    for (const std::int32_t hit : hits[id].outer.hits()) visit(ClaimId{hit});
+    if (hits[id].seed.exists()) visit(first_seed + hits[id].seed.value);
+  }
+  template <class Rivals>
+  [[nodiscard]] DRIFTLINE_RULE bool is_beaten(ChainId id, const Rivals& rivals) const {
+    const ChainHits& own = hits[id];
+    if (own.seed.exists() && has_rival_on(first_seed + own.seed.value, id, rivals)) return true;
+    for (int hit = least_shared - 1; hit < own.outer.size; ++hit) {
+      if (has_rival_on(ClaimId{own.outer.numbers[hit]}, id, rivals)) return true;
+    }
+    return false;
+  }
+};
+
+template <class Runner>
+void flag_duplicate_seeds(Runner& run, const EventColumns& event) {
+  if (!event.settings.clean_seeds) return;
+  run.select(event.seeds().rows(), DuplicateSeeds{{event.seeds().grades, event.seed_hits.template as<ChainId>(),
+                                                   duplicate_hits_of(ChainKind::seed, event.settings)},
+                                                  event.seed_hit_rows});
 }
 
-/// Flags each chain that shares `hits` hits with a better one that is kept.
-void flag_duplicates(const EventWork& job, std::span<Chain> chains, int hits);
-/// Also takes them off the list of the best seeds.
-void flag_duplicate_seeds(const EventWork& job);
+template <class Runner>
+void flag_duplicates(Runner& run, const EventColumns& event, ChainKind kind) {
+  const Chains chains = event.chains(kind);
+  const auto hits = run.template column<ChainHits>(chains.rows());
+  run.for_each(chains.rows(), [=] DRIFTLINE_HOST_DEVICE(ChainId id) { hits[id] = hits_of(event, chains.parts[id]); });
+  run.select(chains.rows(), DuplicateChains{{chains.grades, hits, duplicate_hits_of(kind, event.settings)},
+                                            claim_on(event, SeedId{0}),
+                                            event.seed_hits.rows.bound});
+}
 
 }  // namespace driftline::lst

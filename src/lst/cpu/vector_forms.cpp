@@ -1,0 +1,72 @@
+#include "lst/cpu/vector_forms.hpp"
+
+namespace driftline::lst::cpu {
+namespace {
+
+/// The first few of `sources` that lie before `limit`: so few that a crowded module's pairs are pruned before they
+/// fill the memory.
+template <class Id>
+Range<Id> next_stretch(Range<Id> sources, Id limit) {
+  constexpr int longest = 64;
+  return {sources.first, {std::min({sources.first.value + longest, sources.stop.value, limit.value})}};
+}
+
+}  // namespace
+
+void offer_each(const KernelTable& kernels, const PairHits& offer, Range<LocalHitId> hits, BestOnCpu<PairHits>& best) {
+  const EventColumns& event = offer.event;
+  for (ModuleId module = module_of(offer.sensor_of(hits.first)); hits.size() > 0;) {
+    const Range<LocalHitId> partners = event.hits_in[partners_of(module)];
+    if (hits.first < partners.first && partners.size() > 0) {
+      const Range<LocalHitId> anchors = next_stretch(hits, partners.first);
+      kernels.pair_hits(event, module, anchors, best.items);
+      best.prune();
+      hits.first = anchors.stop;
+    } else {
+      hits.first = partners.stop;
+      ++module;
+    }
+  }
+}
+
+void offer_each(const KernelTable& kernels, const LinkMiniDoublets& offer, Range<MiniDoubletId> mini_doublets,
+                BestOnCpu<LinkMiniDoublets>& best) {
+  constexpr std::size_t batch_size = 512;
+  const EventColumns& event = offer.event;
+  std::vector<Range<MiniDoubletId>> outer;
+  std::vector<MiniDoubletPair> pairs;
+  const Cuts* cuts = &event.cuts;
+  const auto link_pairs = [&] {
+    kernels.link_pairs(event, *cuts, pairs, best.items);
+    best.prune();
+    pairs.clear();
+  };
+  while (mini_doublets.size() > 0) {
+    const ModuleId module = event.mini_doublets[mini_doublets.first].module;
+    if (cuts != &event.cuts_from(module) || pairs.size() >= batch_size) link_pairs();
+    cuts = &event.cuts_from(module);
+    outer.clear();
+    for (const Range<ModuleId>& modules : event.successors[module]) outer.push_back(event.mini_doublets_in[modules]);
+    const Range<MiniDoubletId> inner = next_stretch(mini_doublets, event.mini_doublets_in[module].stop);
+    kernels.preselect(offer, *cuts, inner, outer, pairs);
+    mini_doublets.first = inner.stop;
+  }
+  link_pairs();
+}
+
+void offer_each(const KernelTable& kernels, const JoinSegments& offer, Range<SegmentId> segments,
+                BestOnCpu<JoinSegments>& best) {
+  constexpr std::size_t batch_size = 1024;
+  const EventColumns& event = offer.event;
+  std::vector<SegmentPair>& pairs = best.items;
+  std::size_t tested = pairs.size();
+  for (const SegmentId inner : segments) {
+    for (const SegmentId outer : event.segments_from[event.segments[inner].to]) pairs.push_back({inner, outer});
+    if (pairs.size() < tested + batch_size && inner + 1 < segments.stop) continue;
+    pairs.resize(tested + kernels.keep_continuing(event, std::span(pairs).subspan(tested)));
+    best.prune();
+    tested = pairs.size();
+  }
+}
+
+}  // namespace driftline::lst::cpu

@@ -1,0 +1,36 @@
+#pragma once
+
+// The one list of stages, which the CPU and the GPU both run.
+
+#include <tuple>
+
+#include "lst/stages/candidates.hpp"
+#include "lst/stages/hits.hpp"
+#include "lst/stages/mini_doublets.hpp"
+#include "lst/stages/quintuplets.hpp"
+#include "lst/stages/seeded_chains.hpp"
+#include "lst/stages/seeds.hpp"
+#include "lst/stages/segments.hpp"
+#include "lst/stages/tracks.hpp"
+#include "lst/stages/triplets.hpp"
+
+namespace driftline::lst {
+
+using Stages = std::tuple<GroupHits, PrepareSeeds, BuildMiniDoublets, BuildSegments, BuildTriplets, BuildQuintuplets,
+                          BuildSeededQuintuplets, BuildSeededTriplets, BuildTracks, ChooseCandidates>;
+
+/// The input's sizes must have been checked. book(name) is called after each stage.
+template <class Runner, class Book>
+EventColumns run_stages(Runner& run, const DetectorView& detector, const EventView& input, Book book) {
+  EventColumns event{detector,
+                     run.template zeros<Tally>(Rows<Place>{1}),
+                     run.template borrow<HitId>(input.sensor),
+                     run.template borrow<HitId>(input.x),
+                     run.template borrow<HitId>(input.y),
+                     run.template borrow<HitId>(input.z),
+                     run.template borrow<InputSeedId>(input.seeds)};
+  std::apply([&](const auto&... stage) { ((stage(run, event), book(stage.name)), ...); }, Stages{});
+  return event;
+}
+
+}  // namespace driftline::lst

@@ -1,0 +1,59 @@
+#include <map>
+
+#include "lst/reference/steps.hpp"
+#include "lst/rules/hit.hpp"
+#include "lst/rules/seed.hpp"
+
+namespace driftline::lst::reference {
+
+void group_hits(Store& event) {
+  std::vector<std::vector<HitId>> by_sensor(2 * event.frames.all().size());
+  for (const HitId hit : event.x.rows) by_sensor[event.sensors.find(event.sensor_ids[hit])].push_back(hit);
+  std::vector<float> across;
+  std::vector<float> along;
+  for (SensorId sensor{0}; const std::vector<HitId>& hits : by_sensor) {
+    for (const HitId hit : hits) {
+      const LocalPosition position = local_position_of(event.position_of(hit), event.frames[module_of(sensor)]);
+      across.push_back(position.across);
+      along.push_back(position.along);
+    }
+    ++sensor;
+  }
+  const auto grouped = event.keep_lists<SensorId, LocalHitId>(by_sensor);
+  event.hits_in = grouped.ranges;
+  event.input_hit = grouped.items;
+  event.across = event.keep<LocalHitId>(std::move(across));
+  event.along = event.keep<LocalHitId>(std::move(along));
+}
+
+void prepare_seeds(Store& event) {
+  const auto& inputs = event.input_seeds;
+  std::vector<InputSeedId> used;
+  for (const InputSeedId id : inputs.rows) {
+    if (is_of_a_used_iteration(inputs[id]) && is_above_threshold(inputs[id], event.settings.min_pt)) used.push_back(id);
+  }
+  std::ranges::sort(used, [&](InputSeedId a, InputSeedId b) {
+    if (first_key_of(inputs[a]) != first_key_of(inputs[b])) return first_key_of(inputs[a]) < first_key_of(inputs[b]);
+    return seed_precedes(inputs, a, b);
+  });
+
+  const std::size_t count = used.size();
+  event.input_seed = event.keep<SeedId>(std::move(used));
+  event.seed_states = event.keep<SeedId>(std::vector<SeedState<float>>(count));
+  event.seed_hits = event.keep<SeedId>(std::vector<SeedHits>(count));
+  event.chains(ChainKind::seed) = {event.keep<ChainId>(std::vector<ChainParts>(count)),
+                                   event.keep<ChainId>(std::vector<Fit<float>>(count)),
+                                   event.keep<ChainId>(std::vector<Grade>(count))};
+  std::map<std::uint32_t, SeedHitId> numbers;
+  const auto number_of = [&](std::uint32_t name) {
+    return numbers.emplace(name, SeedHitId::at(numbers.size())).first->second;
+  };
+  for (const SeedId id : event.input_seed.rows) {
+    describe_seed(event, id);
+    event.seed_hits[id] = hits_of(inputs[event.input_seed[id]], number_of);
+  }
+  event.seed_hit_rows = {static_cast<int>(numbers.size())};
+  if (event.settings.clean_seeds) flag_duplicates(event, ChainKind::seed);
+}
+
+}  // namespace driftline::lst::reference

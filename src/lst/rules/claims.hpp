@@ -1,0 +1,113 @@
+#pragma once
+
+// Greedy ambiguity resolution: contenders are taken best first, and each that stands claims its hits and its seed. One
+// falls if others hold its seed or too many of its hits. Only those that stand can veto.
+// docs/lst-derivations.md#ambiguity-resolution
+
+#include "lst/rules/grading.hpp"
+
+namespace driftline::lst {
+
+/// By kind, and within a kind by grade.
+DRIFTLINE_RULE Contender contender_of(const EventColumns& event, ChainKind kind, ChainId chain) {
+  constexpr int grade_bits = 33;
+  const Chains& chains = event.chains(kind);
+  return {static_cast<std::uint64_t>(kind) << grade_bits | priority_of(chains.grades[chain]), kind, chain,
+          chains.parts[chain].seed, TrackId::none()};
+}
+
+/// By score and length, and before any bare seed.
+DRIFTLINE_RULE Contender contender_of(const EventColumns& event, TrackId id) {
+  const TrackRow& track = event.tracks[id];
+  DRIFTLINE_EXPECT(track.passed);
+  const int hits = track.hit_count + (track.seed.exists() ? event.seed_hits[track.seed].count : 0);
+  const float worth = track.score + event.settings.hit_worth * to_float(hits);
+  return {rising_bits(-worth), track.built_as, track.chain, track.seed, id};
+}
+
+DRIFTLINE_RULE bool may_stand_bare(const Grade& seed, const Settings& settings) {
+  return !seed.duplicate && (seed.tight || settings.triplet_seeds);
+}
+
+DRIFTLINE_RULE const Fit<float>& fit_of(const EventColumns& event, const Contender& own) {
+  return own.track.exists() ? event.tracks[own.track].fit : event.chains(own.built_as).fits[own.chain];
+}
+
+/// A chain's or a track's, from the inside out.
+class StubList {
+ public:
+  DRIFTLINE_RULE explicit StubList(std::span<const HitOnTrack> hits) : hits_(hits.data()), size_(hits.size()) {}
+  DRIFTLINE_RULE StubList(const EventColumns& event, const Contender& own) {
+    if (own.track.exists()) {
+      *this = StubList(event.track_hits[own.track]);
+    } else if (own.built_as != ChainKind::seed) {
+      chain_ = &event.chains(own.built_as).parts[own.chain];
+      mini_doublets_ = &event.mini_doublets;
+      size_ = chain_->length;
+    }
+  }
+
+  [[nodiscard]] DRIFTLINE_RULE int size() const { return static_cast<int>(size_); }
+  DRIFTLINE_RULE const Stub& operator[](int index) const {
+    if (chain_ == nullptr) return hits_[index];
+    return (*mini_doublets_)[chain_->mini_doublets[index]];
+  }
+
+  template <class Visit>
+  DRIFTLINE_RULE void for_each_hit(Visit visit) const {
+    for (int index = 0; index < size(); ++index) {
+      for (const HitId hit : (*this)[index].hits) {
+        if (hit.exists()) visit(hit);
+      }
+    }
+  }
+
+ private:
+  const HitOnTrack* hits_ = nullptr;
+  const ChainParts* chain_ = nullptr;
+  const Column<MiniDoubletId, Stub>* mini_doublets_ = nullptr;
+  std::size_t size_ = 0;
+};
+
+/// What can be claimed is numbered through the outer hits, the seeds and the seeds' hits.
+using ClaimId = Index<struct ClaimTag>;
+
+DRIFTLINE_RULE ClaimId claim_on(const EventColumns& /*event*/, HitId hit) { return {hit.value}; }
+DRIFTLINE_RULE ClaimId claim_on(const EventColumns& event, SeedId seed) { return {event.x.rows.bound + seed.value}; }
+DRIFTLINE_RULE ClaimId claim_on(const EventColumns& event, SeedHitId hit) {
+  return {event.x.rows.bound + event.seed_hits.rows.bound + hit.value};
+}
+DRIFTLINE_RULE Rows<ClaimId> all_claims(const EventColumns& event) {
+  return {claim_on(event, SeedHitId{event.seed_hit_rows.bound}).value};
+}
+
+template <class Visit>
+DRIFTLINE_RULE void for_each_claim(const EventColumns& event, SeedId seed, const StubList& stubs, Visit visit) {
+  stubs.for_each_hit([&](HitId hit) { visit(claim_on(event, hit)); });
+  if (!seed.exists()) return;
+  visit(claim_on(event, seed));
+  const SeedHits& own = event.seed_hits[seed];
+  for (int hit = 0; hit < own.count; ++hit) visit(claim_on(event, own.hits[hit]));
+}
+
+template <class IsClaimed>
+DRIFTLINE_RULE bool is_ruled_out(const EventColumns& event, const Contender& own, IsClaimed is_claimed) {
+  if (own.seed.exists() && is_claimed(claim_on(event, own.seed))) return true;
+  int hits = 0;
+  int claimed = 0;
+  StubList(event, own).for_each_hit([&](HitId hit) {
+    ++hits;
+    claimed += is_claimed(claim_on(event, hit)) ? 1 : 0;
+  });
+  if (hits > 0) return to_float(claimed) > event.settings.max_shared_fraction * to_float(hits);
+  const SeedHits& seed = event.seed_hits[own.seed];
+  for (int hit = 0; hit < seed.count; ++hit) claimed += is_claimed(claim_on(event, seed.hits[hit])) ? 1 : 0;
+  return event.settings.clean_seeds && claimed > event.settings.max_shared_pixel_hits;
+}
+
+/// In the final stage, whether it also vetoes worse ones on its helix.
+DRIFTLINE_RULE bool vetoes_by_helix(const Contender& own, const Settings& settings) {
+  return own.track.exists() || settings.clean_seeds;
+}
+
+}  // namespace driftline::lst

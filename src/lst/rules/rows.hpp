@@ -1,0 +1,111 @@
+#pragma once
+
+// What the stages make. None of it is public: lst/export.hpp fills driftline/lst/objects.hpp from it.
+
+#include <array>
+
+#include "driftline/lst/objects.hpp"
+#include "tracking/detector/layer.hpp"
+
+namespace driftline::lst {
+
+using namespace tracking;  // NOLINT(google-build-using-namespace): this engine is written in its words.
+
+using SensorId = Index<struct SensorTag>;      ///< Twice its module, and one more if it holds partners.
+using HitId = Index<struct HitTag>;            ///< In the input.
+using LocalHitId = Index<struct LocalHitTag>;  ///< Among the hits grouped by sensor.
+using InputSeedId = Index<struct InputSeedTag>;
+using SeedId = Index<struct SeedTag>;        ///< Among the seeds that are used, the pLS.
+using SeedHitId = Index<struct SeedHitTag>;  ///< Equal for equal hits, and otherwise without meaning.
+using MiniDoubletId = Index<struct MiniDoubletTag>;
+using SegmentId = Index<struct SegmentTag>;
+using ChainId = Index<struct ChainTag>;  ///< Among those of one kind.
+using TrackId = Index<struct TrackTag>;
+
+DRIFTLINE_RULE SensorId anchors_of(ModuleId module) { return {2 * module.value}; }
+DRIFTLINE_RULE SensorId partners_of(ModuleId module) { return {2 * module.value + 1}; }
+DRIFTLINE_RULE ModuleId module_of(SensorId sensor) { return {sensor.value / 2}; }
+/// A pLS is also a chain of the kind `seed`.
+DRIFTLINE_RULE ChainId as_chain(SeedId seed) { return {seed.value}; }
+DRIFTLINE_RULE SeedId as_seed(ChainId chain) { return {chain.value}; }
+
+/// A particle's hits in one module. A mini-doublet has both; a track may lack either.
+struct Stub {
+  ModuleId module;
+  std::array<HitId, 2> hits;  ///< Anchor and partner.
+};
+
+struct SegmentRow {
+  MiniDoubletId from;
+  MiniDoubletId to;
+  Chord<float> chord;
+  float cost;
+};
+
+/// A pLS's distinct hits in rising order, and then none.
+struct SeedHits {
+  int count;
+  std::array<SeedHitId, 4> hits;
+};
+
+struct ChainParts {
+  std::array<std::int32_t, 2> constituents;  ///< As in Candidate.
+  SeedId seed = SeedId::none();
+  int length = 0;
+  std::array<MiniDoubletId, max_chain_length> mini_doublets{};
+};
+
+/// As in Chain.
+struct Grade {
+  float score;
+  bool tight;
+  bool duplicate;
+};
+
+/// All of one kind.
+struct Chains {
+  Column<ChainId, ChainParts> parts;
+  Column<ChainId, Fit<float>> fits;
+  Column<ChainId, Grade> grades;
+
+  [[nodiscard]] DRIFTLINE_RULE Rows<ChainId> rows() const { return parts.rows; }
+};
+
+struct HitOnTrack : Stub {
+  float path;
+};
+
+/// As Track, with its hits in a list of their own.
+struct TrackRow {
+  ChainKind built_as;
+  ChainId chain;
+  SeedId seed;
+  int module_count;
+  int hit_count;
+  std::array<int, 3> holes;
+  Fit<float> fit;
+  float score;
+  bool passed;
+};
+
+/// A chain or a track that may be chosen.
+struct Contender {
+  std::uint64_t priority;
+  ChainKind built_as;
+  ChainId chain;
+  SeedId seed;
+  TrackId track;  ///< None for a chain as it was built.
+};
+
+/// A Candidate's stubs follow those of the one before.
+struct CandidateRow {
+  ChainKind built_as;
+  ChainId chain;
+  std::array<std::int32_t, 2> constituents;
+  InputSeedId seed;
+  int module_count;
+  int hit_count;
+  Fit<float> fit;
+};
+
+}  // namespace driftline::lst

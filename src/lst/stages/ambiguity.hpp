@@ -1,0 +1,78 @@
+#pragma once
+
+#include "lst/rules/claims.hpp"
+#include "lst/stages/stage.hpp"
+#include "tracking/follow/same_track.hpp"
+
+namespace driftline::lst {
+
+using Contenders = Column<Place, Contender>;
+using Claims = Column<ClaimId, std::uint8_t>;
+
+DRIFTLINE_RULE void claim(const EventColumns& event, const Claims& claims, SeedId seed, const StubList& stubs) {
+  for_each_claim(event, seed, stubs, [&](ClaimId id) { claims[id] = 1; });
+}
+
+/// A rule of selection. Its keys are the claims, and then the cells in which helices lie.
+struct ResolveAmbiguity {
+  static constexpr bool one_rival_suffices = false;
+
+  EventColumns event;
+  Contenders contenders;
+  Claims claims;
+  bool compares_helices;
+  DirectionCells cells;
+  Column<Place, std::uint8_t> won;
+
+  [[nodiscard]] DRIFTLINE_RULE ClaimId key_of(CellId cell) const { return {claims.rows.bound + cell.value}; }
+  [[nodiscard]] Rows<ClaimId> keys() const { return {claims.rows.bound + cells.all().bound}; }
+  [[nodiscard]] DRIFTLINE_RULE std::uint64_t priority(Place id) const { return contenders[id].priority; }
+  DRIFTLINE_RULE void prefetch(Place id) const { driftline::prefetch(&contenders[id]); }
+
+  template <class Visit>
+  DRIFTLINE_RULE void for_each_key(Place id, Visit visit) const {
+    const Contender& own = contenders[id];
+    for_each_claim(event, own.seed, StubList(event, own), visit);
+    if (compares_helices && vetoes_by_helix(own, event.settings))
+      visit(key_of(cells.cell_of(direction_of(fit_of(event, own)))));
+  }
+
+  template <class Rivals>
+  [[nodiscard]] DRIFTLINE_RULE bool is_beaten(Place id, const Rivals& rivals) const {
+    const Contender& own = contenders[id];
+    const auto is_claimed = [&](ClaimId key) {
+      return claims[key] != 0 || rivals.any_on(key, [](Place /*rival*/) { return true; });
+    };
+    if (is_ruled_out(event, own, is_claimed)) return true;
+    if (!compares_helices) return false;
+    const Fit<float>& fit = fit_of(event, own);
+    const auto is_the_same = [&](Place rival) {
+      return is_same_track(fit, fit_of(event, contenders[rival]), event.settings.same_track_sigmas);
+    };
+    return cells.any_run_near(direction_of(fit), same_track_reach(), [&](Range<CellId> run) {
+      bool found = false;
+      for (const CellId cell : run) found = found || rivals.any_on(key_of(cell), is_the_same);
+      return found;
+    });
+  }
+
+  DRIFTLINE_RULE void settle(Place id, bool accepted) const {
+    won[id] = accepted ? 1 : 0;
+    if (accepted) claim(event, claims, contenders[id].seed, StubList(event, contenders[id]));
+  }
+};
+
+/// Those that stand, in their order. They add to `claims`.
+template <class Runner>
+Contenders resolve_ambiguity(Runner& run, const EventColumns& event, const Contenders& contenders, const Claims& claims,
+                             bool compares_helices) {
+  const auto won = run.template column<std::uint8_t>(contenders.rows);
+  const DirectionCells cells = DirectionCells::shaped_for(compares_helices ? contenders.rows.bound : 0);
+  run.select(contenders.rows, ResolveAmbiguity{event, contenders, claims, compares_helices, cells, won});
+  const auto take_winner = [=] DRIFTLINE_HOST_DEVICE(Place id, Sink<Runner, Contender> & sink) {
+    if (won[id] != 0) sink.add(contenders[id]);
+  };
+  return run.template collect<Contender>(contenders.rows, take_winner).items;
+}
+
+}  // namespace driftline::lst

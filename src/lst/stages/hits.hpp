@@ -1,0 +1,41 @@
+#pragma once
+
+#include "lst/rules/hit.hpp"
+#include "lst/stages/stage.hpp"
+
+namespace driftline::lst {
+
+/// Groups the hits by sensor, and puts them into their module's axes.
+struct GroupHits {
+  static constexpr std::string_view name = "hits";
+
+  template <class Runner>
+  void operator()(Runner& run, EventColumns& event) const {
+    const Refusal refusal = run.refusal();
+    const Rows<HitId> hits = event.x.rows;
+    const auto sensor_of = event.sensor_of = run.template column<SensorId>(hits);
+    run.for_each(hits, [=] DRIFTLINE_HOST_DEVICE(HitId hit) {
+      sensor_of[hit] = {event.sensors.find(event.sensor_ids[hit])};
+      if (!sensor_of[hit].exists() || is_astray(event.position_of(hit))) refusal.raise();
+    });
+
+    const auto grouped = run.template group<HitId, LocalHitId>(
+        Rows<SensorId>{2 * event.frames.rows.bound}, hits,
+        [=] DRIFTLINE_HOST_DEVICE(HitId hit, GroupSink<Runner, SensorId, HitId> & sink) {
+          sink.add(sensor_of[hit], hit);
+        });
+    event.hits_in = grouped.ranges;
+    event.input_hit = grouped.items;
+    event.across = run.template column<float>(grouped.items.rows);
+    event.along = run.template column<float>(grouped.items.rows);
+    run.for_each(grouped.items.rows, [=] DRIFTLINE_HOST_DEVICE(LocalHitId local) {
+      const HitId hit = event.input_hit[local];
+      if (event.hits_in[sensor_of[hit]].size() > max_hits_per_sensor) refusal.raise();
+      const LocalPosition position = local_position_of(event.position_of(hit), event.frames[module_of(sensor_of[hit])]);
+      event.across[local] = position.across;
+      event.along[local] = position.along;
+    });
+  }
+};
+
+}  // namespace driftline::lst

@@ -1,0 +1,91 @@
+#pragma once
+
+#include "lst/rules/seed.hpp"
+#include "lst/rules/seed_match.hpp"
+#include "lst/stages/duplicates.hpp"
+
+namespace driftline::lst {
+
+struct SeedOrder {
+  static constexpr int bits = 64;
+
+  Column<InputSeedId, const Seed> seeds;
+
+  /// Its lower half is what seed_precedes() would look at first.
+  [[nodiscard]] DRIFTLINE_RULE std::uint64_t key(InputSeedId id) const {
+    return std::uint64_t{first_key_of(seeds[id])} << 32 | rising_bits(numbers_of(seeds[id])[0]);
+  }
+  [[nodiscard]] DRIFTLINE_RULE bool precedes(InputSeedId a, InputSeedId b) const { return seed_precedes(seeds, a, b); }
+};
+
+/// Numbers the seeds' hits by their place in a hash table, so that they can index an array however large the input's
+/// numbers are. On a GPU the places differ from run to run.
+struct SeedHitNumbers {
+  static constexpr int places_per_seed = 5;  ///< One more than it can fill.
+
+  Column<SeedHitId, std::uint64_t> table;
+
+  DRIFTLINE_RULE SeedHitId operator()(std::uint32_t name) const {
+    const std::uint64_t entry = std::uint64_t{name} + 1;
+    SeedHitId place{scattered(entry, table.rows.bound).value};
+    for (std::uint64_t held = 0; (held = gpu::replace_if_zero(table[place], entry)) != 0 && held != entry;)
+      place = {place.value + 1 == table.rows.bound ? 0 : place.value + 1};
+    return place;
+  }
+};
+
+struct KeptSeeds {
+  Chains seeds;
+
+  [[nodiscard]] DRIFTLINE_RULE bool takes(ChainId id) const { return !seeds.grades[id].duplicate; }
+  [[nodiscard]] DRIFTLINE_RULE Direction direction_of(ChainId id) const {
+    return tracking::direction_of(seeds.fits[id]);
+  }
+};
+
+/// Makes the pLS, in an order that follows from their numbers alone, and indexes those that are no duplicates.
+struct PrepareSeeds {
+  static constexpr std::string_view name = "seeds";
+
+  template <class Runner>
+  void operator()(Runner& run, EventColumns& event) const {
+    const Refusal refusal = run.refusal();
+    const auto used = run.template collect<InputSeedId, SeedId>(
+        event.input_seeds.rows, [=] DRIFTLINE_HOST_DEVICE(InputSeedId id, Sink<Runner, InputSeedId> & sink) {
+          const Seed& seed = event.input_seeds[id];
+          if (!is_of_a_used_iteration(seed)) return;
+          if (!is_sound(seed)) return refusal.raise();
+          if (is_above_threshold(seed, event.settings.min_pt)) sink.add(id);
+        });
+    event.input_seed = run.sort(used.items, SeedOrder{event.input_seeds});
+
+    const Rows<SeedId> seeds = event.input_seed.rows;
+    event.seed_states = run.template column<SeedState<float>>(seeds);
+    event.seed_hits = run.template column<SeedHits>(seeds);
+    event.chains(ChainKind::seed) = room_for_chains(run, seeds.as<ChainId>());
+    event.seed_hit_rows = {SeedHitNumbers::places_per_seed * seeds.bound};
+    const SeedHitNumbers numbers{run.template zeros<std::uint64_t>(event.seed_hit_rows)};
+    run.accumulate(seeds, [=] DRIFTLINE_HOST_DEVICE(SeedId id) {
+      constexpr int seeds_ahead = 10;  // Their order is a random one in the input.
+      const Seed& upcoming =
+          event.input_seeds[event.input_seed[SeedId{minimum(id.value + seeds_ahead, seeds.count() - 1)}]];
+      prefetch(&upcoming);
+      prefetch(&upcoming.last_momentum);
+      prefetch(&upcoming.hits.back());
+      describe_seed(event, id);
+      event.seed_hits[id] = hits_of(event.input_seeds[event.input_seed[id]], numbers);
+    });
+    flag_duplicate_seeds(run, event);
+
+    const KeptSeeds kept{event.seeds()};
+    event.seed_directions = grid_of(run, event.seeds().rows(), kept);
+    run.accumulate(event.seeds().rows(), [=] DRIFTLINE_HOST_DEVICE(ChainId id) {
+      if (!kept.takes(id)) return;
+      const auto reach = std::bit_cast<std::uint32_t>(impact_reach_of(kept.seeds.fits[id], event.settings.seed_sigmas));
+      std::uint32_t& largest = event.counts().seed_impact_reach;
+      if (reach > gpu::peek(largest)) gpu::atomic_max(largest, reach);
+    });
+  }
+};
+
+}  // namespace driftline::lst
