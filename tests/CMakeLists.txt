@@ -36,3 +36,5 @@ if(DRIFTLINE_ROOT)
   target_sources(driftline_file_tests PRIVATE io/o2_files_test.cpp)
   target_link_libraries(driftline_file_tests PRIVATE driftline_root ROOT::Tree)
 endif()
+
+add_subdirectory(released)
