@@ -270,7 +270,7 @@ def test_root_files_go_in_as_they_are(tmp_path):
     curve = plots.lst_curves(muons, ours)["efficiency_eta"]
     assert (overall(curve), curve.count.sum()) == pytest.approx((efficiency["value"], efficiency["n"]))
     command("lst", "show", muons, ours, "--event", 99, "--geometry", geometry, "-o", tmp_path / "b.png")
-    command("tpc", "show", SHARED / "tpc" / "o2" / "tpcdigits.root", "-o", tmp_path / "c.png")
+    command("tpc", "show", ROOT / "tests" / "data" / "o2" / "tpcdigits.root", "-o", tmp_path / "c.png")
     assert [matplotlib.image.imread(tmp_path / f"{name}.png").std() > 0 for name in "abc"] == [True] * 3
 
 

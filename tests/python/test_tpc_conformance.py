@@ -11,12 +11,12 @@ from support import CASES, GPU_BACKENDS, SHARED, command, needs_shared, text_of
 
 pytestmark = pytest.mark.command_line
 
-EVERY_CASE = {case.name: case for folder in (SHARED / "tpc" / "cases", CASES) for case in sorted(folder.glob("*"))}
+EVERY_CASE = [*sorted(CASES.iterdir()), pytest.param(SHARED / "tpc" / "cases" / "sphenix_cropped", marks=needs_shared)]
 BACKENDS = pytest.mark.parametrize("backend", ["cpu", "reference", *GPU_BACKENDS])
 
 
 @BACKENDS
-@pytest.mark.parametrize("case", EVERY_CASE.values(), ids=EVERY_CASE.keys())
+@pytest.mark.parametrize("case", EVERY_CASE, ids=lambda case: case.name)
 def test_case(case, backend, tmp_path):
     options = ["--preset", "o2-2024", "--packed", "--backend", backend, "--dump", tmp_path, "-o", "-"]
     for flag, name in (("--config", "settings.toml"), ("--gain", "gain.csv.gz")):

@@ -11,6 +11,7 @@ from support import CASES, ROOT, SHARED, command, needs_shared, refusal, text_of
 
 FORMATS = ["row_10bit", "row_12bit", "link_improved", "link_dense"]
 O2_DIGITS = ROOT / "tests" / "data" / "o2" / "tpcdigits.root"
+O2_PAGES = ROOT / "tests" / "data" / "o2" / "pages"
 STAND_IN = ("--channel-map", "stand-in")
 
 
@@ -21,17 +22,24 @@ def digits():
     return table.filter((pc.field("sector") != 2) | (pc.field("time") < 90))
 
 
-@needs_shared
 @pytest.mark.command_line
-@pytest.mark.parametrize("name", FORMATS)
-def test_pages_from_o2(name):
-    folder, bits = SHARED / "tpc" / "zs", "10bit" if name == "row_10bit" else "12bit"
-    channels = SHARED / "tpc" / "o2" if name == "link_dense" else folder / "channel_map.csv"
-    given = (folder / f"{name}.zs.gz", "--config", folder / "settings.toml", "--channel-map", channels, "-o", "-")
+@pytest.mark.parametrize(
+    ("name", "channels"),
+    [
+        ("row_10bit", ()),
+        ("row_12bit", ()),
+        pytest.param("link_improved", ("--channel-map", SHARED / "tpc" / "zs" / "channel_map.csv"), marks=needs_shared),
+        pytest.param("link_dense", ("--channel-map", SHARED / "tpc" / "o2"), marks=needs_shared),
+    ],
+    ids=FORMATS,
+)
+def test_pages_from_o2(name, channels):
+    bits = "10bit" if name == "row_10bit" else "12bit"
+    given = (O2_PAGES / f"{name}.zs.gz", "--config", O2_PAGES / "settings.toml", *channels, "-o", "-")
     decoded = pyarrow.csv.read_csv(pa.py_buffer(command("tpc", "decode", *given).stdout.encode()))
-    assert decoded.equals(pyarrow.csv.read_csv(folder / f"digits_{bits}.csv.gz").cast(decoded.schema))
+    assert decoded.equals(pyarrow.csv.read_csv(O2_PAGES / f"digits_{bits}.csv.gz").cast(decoded.schema))
     found = command("tpc", "cluster", *given, "--preset", "o2-2024", "--packed").stdout
-    assert found == text_of(folder / f"clusters_{bits}.csv.gz")
+    assert found == text_of(O2_PAGES / f"clusters_{bits}.csv.gz")
 
 
 @pytest.mark.command_line

@@ -20,21 +20,22 @@ fs::path shared_folder() { return fs::path(DRIFTLINE_SHARED_FOLDER) / "tpc"; }
 class PagesFromO2 : public EveryFormat {
  protected:
   void SetUp() override {
-    if (!fs::exists(folder)) GTEST_SKIP() << "no folder " << folder;
     const auto pages =
         io::checked(io::open_stream(folder / std::format("{}.zs.gz", name_of(GetParam())))->Read(1 << 24));
     file.assign(pages->data(), pages->data() + pages->size());
     expected = listed(io::load_digits(folder / std::format("digits_{}bit.csv.gz", sample_bits(GetParam()))).view);
   }
 
-  fs::path folder = shared_folder() / "zs";
+  fs::path folder = fs::path(DRIFTLINE_TEST_DATA) / "o2" / "pages";
   File file;
   Listed expected;
 };
 INSTANTIATE_TEST_SUITE_P(Raw, PagesFromO2, EveryFormat::formats(), EveryFormat::name);
 
 TEST_P(PagesFromO2, DecodeToItsDigits) {
-  const ChannelMap map = io::load_channel_map(folder / "channel_map.csv");
+  const bool needs_map = is_link_based(GetParam());
+  if (needs_map && !fs::exists(shared_folder())) GTEST_SKIP() << "ALICE's channel map is not in " << shared_folder();
+  const ChannelMap map = needs_map ? io::load_channel_map(shared_folder() / "zs/channel_map.csv") : test_map();
   for (const Settings& settings : {Settings{.first_orbit = 17951}, Settings{}, Settings{.skip_bad_pages = true}}) {
     const Decoded result = decode(file, &map, settings);
     EXPECT_TRUE(listed(result.digits.view()) == expected);
@@ -46,9 +47,18 @@ TEST_P(PagesFromO2, DecodeToItsDigits) {
   }
 }
 
+TEST_P(PagesFromO2, HaveItsTimesAndChargesWithAnyMap) {
+  const auto without_pads = [](Listed digits) {
+    for (auto& [sector, time, row, pad, charge] : digits) row = pad = 0;
+    std::ranges::sort(digits);
+    return digits;
+  };
+  EXPECT_TRUE(without_pads(listed(decode(file, &test_map()).digits.view())) == without_pads(expected));
+}
+
 TEST_P(PagesFromO2, HaveTheBlocksThatWeWrite) {
-  const ChannelMap map = io::load_channel_map(folder / "channel_map.csv");
-  const File ours = Encoder({GetParam(), 17951}, &map).encode(digits_of(expected).view());
+  // The map cancels between decoding and encoding.
+  const File ours = Encoder({GetParam(), 17951}, &test_map()).encode(decode(file, &test_map()).digits.view());
   const PageIndex our_index = index_pages(ours);
   const PageIndex their_index = index_pages(file);
   // The encoders turn a full page at different points, so compare the orbits that take a single one.
