@@ -86,14 +86,14 @@ SLOW_LINES = [
     "tpc batch @inputs.txt --neural --format root --branch-per-sector --quiet --output made",
     f"tpc batch tpc/digits.parquet {FILES} -o made",
     f"tpc batch {DENSE} -o made",
-    f"tpc train frame.parquet --truth truth.parquet --hidden 8 8 --steps 2 --fake-cost 1 --seed 1 {TPC} {ANYWHERE}"
+    f"tpc train frame.parquet --truth truth.parquet --hidden 8 8 --steps 10 --fake-cost 1 --seed 1 {TPC} {ANYWHERE}"
     " -q -o made",
-    "tpc train frame.npy --axes pad,time,row --truth truth.parquet --steps 2 --quiet --output made",
+    "tpc train frame.npy --axes pad,time,row --truth truth.parquet --steps 10 --quiet --output made",
     "lst show lst/muons.parquet lst/candidates.parquet --quiet --output made.png",
     "lst compare lst/candidates.csv lst/candidates.parquet --plots made.png --quiet --output made.parquet",
     "lst batch lst/muons.parquet --quiet --output made",
-    f"lst train {'lst/pileup.parquet ' * 5} --steps 2 --seed 1 {TRAINED_LST} {ANYWHERE} -q -o made",
-    f"lst train {'lst/pileup.parquet ' * 5} --steps 2 --quiet --output made",
+    f"lst train {'lst/pileup.parquet ' * 5} --steps 10 --seed 1 {TRAINED_LST} {ANYWHERE} -q -o made",
+    f"lst train {'lst/pileup.parquet ' * 5} --steps 10 --quiet --output made",
 ]
 
 

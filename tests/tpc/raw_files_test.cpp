@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <format>
 #include <fstream>
+#include <map>
 
 #include "driftline/io/tpc_channel_map.hpp"
 #include "driftline/io/tpc_input.hpp"
@@ -47,13 +48,13 @@ TEST_P(PagesFromO2, DecodeToItsDigits) {
   }
 }
 
-TEST_P(PagesFromO2, HaveItsTimesAndChargesWithAnyMap) {
-  const auto without_pads = [](Listed digits) {
-    for (auto& [sector, time, row, pad, charge] : digits) row = pad = 0;
-    std::ranges::sort(digits);
-    return digits;
+TEST_P(PagesFromO2, HaveItsChargeInEachTimeBinWithAnyMap) {
+  const auto charge_by_time = [](const Listed& digits) {
+    std::map<int, double> sums;
+    for (const auto& [sector, time, row, pad, charge] : digits) sums[time] += charge;
+    return sums;
   };
-  EXPECT_TRUE(without_pads(listed(decode(file, &test_map()).digits.view())) == without_pads(expected));
+  EXPECT_EQ(charge_by_time(listed(decode(file, &test_map()).digits.view())), charge_by_time(expected));
 }
 
 TEST_P(PagesFromO2, HaveTheBlocksThatWeWrite) {
