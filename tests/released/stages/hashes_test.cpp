@@ -43,11 +43,12 @@ class StageHashes : public testing::TestWithParam<std::string> {
  protected:
   Backend backend = driftline::backend_named(GetParam());
 };
-INSTANTIATE_TEST_SUITE_P(Released, StageHashes, testing::Values("cpu", "cuda-on-host", "reference"), [](auto test) {
-  std::string name = test.param;
-  std::ranges::replace(name, '-', '_');
-  return name;
-});
+INSTANTIATE_TEST_SUITE_P(Released, StageHashes, testing::Values("cpu", "cuda-on-host", "reference"),
+                         [](const auto& test) {
+                           std::string name = test.param;
+                           std::ranges::replace(name, '-', '_');
+                           return name;
+                         });
 
 TEST_P(StageHashes, OfTracking) { expect_pinned("lst/", tracking_runs(backend), backend != Backend::reference); }
 TEST_P(StageHashes, OfTheTpc) { expect_pinned("tpc/", tpc_runs(backend), true); }
