@@ -144,6 +144,12 @@ DRIFTLINE_LANE_OP Ints nearest_int(const Floats& value) {
 DRIFTLINE_LANE_OP Floats round_down(const Floats& value) { return hn::Floor(value.raw); }
 DRIFTLINE_LANE_OP Floats magnitude(const Floats& value) { return hn::Abs(value.raw); }
 DRIFTLINE_LANE_OP Floats square_root(const Floats& value) { return hn::Sqrt(value.raw); }
+DRIFTLINE_LANE_OP Floats multiply_add(const Floats& a, const Floats& b, const Floats& c) {
+  return hn::MulAdd(a.raw, b.raw, c.raw);
+}
+DRIFTLINE_LANE_OP Floats multiply_subtract(const Floats& a, const Floats& b, const Floats& c) {
+  return hn::MulSub(a.raw, b.raw, c.raw);
+}
 
 /// The upper 16 bits of the product, both taken as unsigned.
 DRIFTLINE_LANE_OP Shorts upper_product(const Shorts& a, const Shorts& b) {

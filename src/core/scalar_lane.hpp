@@ -45,6 +45,10 @@ DRIFTLINE_RULE float round_down(float value) { return floorf(value); }
 DRIFTLINE_RULE float magnitude(float value) { return fabsf(value); }
 DRIFTLINE_RULE float square_root(float value) { return sqrtf(value); }
 
+/// On vectors these two may round once or twice, so no result may depend on which.
+DRIFTLINE_RULE float multiply_add(float a, float b, float c) { return a * b + c; }
+DRIFTLINE_RULE float multiply_subtract(float a, float b, float c) { return a * b - c; }
+
 DRIFTLINE_RULE int count_bits(std::uint64_t bits) {
 #ifdef __CUDA_ARCH__
   return __popcll(bits);

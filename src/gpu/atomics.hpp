@@ -42,9 +42,9 @@ DRIFTLINE_RULE std::uint32_t atomic_max(std::uint32_t& target, std::uint32_t val
 #endif
 }
 
-DRIFTLINE_RULE std::uint64_t replace_if_zero(std::uint64_t& target, std::uint64_t value) {
+DRIFTLINE_RULE std::uint32_t replace_if_zero(std::uint32_t& target, std::uint32_t value) {
 #ifdef __CUDA_ARCH__
-  return atomicCAS(reinterpret_cast<unsigned long long*>(&target), 0ULL, value);
+  return atomicCAS(&target, 0U, value);
 #else
   return std::exchange(target, target == 0 ? value : target);
 #endif

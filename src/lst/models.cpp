@@ -1,5 +1,6 @@
 #include "lst/models.hpp"
 
+#include <algorithm>
 #include <format>
 #include <limits>
 #include <sstream>
@@ -48,11 +49,13 @@ Models::Models(const Networks& given, const Settings& settings) {
     if (!network) {
       thresholds[place].loose.values.fill(std::numeric_limits<float>::lowest());
       thresholds[place].tight = thresholds[place].loose;
+      thresholds[place].loosest = std::numeric_limits<float>::lowest();
       return;
     }
     networks[place] = require_shape(network, name, classifier_inputs, 1);
     thresholds[place] = {working_points(*network, name, "working_points", 1, -margin),
                          working_points(*network, name, "tight_working_points", 1, -margin)};
+    thresholds[place].loosest = std::ranges::min(thresholds[place].loose.values);
   };
   add_classifier(NetworkRole::triplet, "T3 classifier", settings.triplet_score_margin);
   add_classifier(NetworkRole::quintuplet, "T5 classifier", settings.quintuplet_score_margin);

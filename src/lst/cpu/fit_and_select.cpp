@@ -1,6 +1,7 @@
 #include "lst/cpu/fit_and_select.hpp"
 
 #include <map>
+#include <numeric>
 
 #include "lst/rules/features.hpp"
 #include "lst/rules/tracks.hpp"
@@ -65,6 +66,8 @@ void fit_tracks(const Tools& tools, const EventColumns& event, std::span<Followe
   for (const FollowedTrack& track : tracks) total += track.module_count;
   std::vector<Measurement<float>> measurements;
   measurements.reserve(total);
+  std::vector<MiniDoubletId> in_order(total);
+  std::iota(in_order.begin(), in_order.end(), MiniDoubletId{0});
   std::vector<Fit<float>> fits(tracks.size());
   std::map<std::pair<int, bool>, std::vector<FitTask>> batches;
   for (std::size_t index = 0; index < tracks.size(); ++index) {
@@ -74,7 +77,7 @@ void fit_tracks(const Tools& tools, const EventColumns& event, std::span<Followe
     for (const Stub& stub : track.hits()) measurements.push_back(measurement_of(event, stub));
     if (const int middle = middle_of(own, track.module_count); middle >= 0) {
       batches[{track.module_count, track.seed.exists()}].push_back(
-          {own, nullptr, middle, state_if_any(event, track.seed), &fits[index]});
+          {own, in_order.data(), middle, state_if_any(event, track.seed), &fits[index]});
     }
   }
   for (const auto& [shape, tasks] : batches) tools.kernels.fit(tasks, shape.first, event.cuts.errors);

@@ -14,14 +14,12 @@ using MiniDoubletPair = Pair<MiniDoubletId, MiniDoubletId>;
 
 struct FitTask {
   const Measurement<float>* measurements;
-  const MiniDoubletId* places;  ///< Among those. Without them it has the first few.
+  const MiniDoubletId* places;  ///< Among those.
   int middle;
   const SeedState<float>* seed;
   Fit<float>* fit;
 
-  DRIFTLINE_RULE const Measurement<float>& operator[](int index) const {
-    return measurements[places == nullptr ? index : places[index].value];
-  }
+  DRIFTLINE_RULE const Measurement<float>& operator[](int index) const { return measurements[places[index].value]; }
 };
 
 /// The rules that run a vector at a time, for one instruction set.

@@ -82,57 +82,73 @@ HWY_INLINE Record<Floats> gather_from(std::size_t first, std::size_t end, Record
   return gather<Record>(pointers);
 }
 
+using Fields = std::array<Floats, Preselections::field_count>;
+
+/// The range must start at a whole vector.
 HWY_FLATTEN void prepare_linking(const PrepareLinking& work, Range<MiniDoubletId> range) {
-  const Cuts cuts = work.widest;
+  DRIFTLINE_EXPECT(range.first.value % lanes == 0);
+  const Cuts cuts = work.cuts;
   const std::span<const Measurement<float>> from = work.measurements[range];
-  const std::span<Preselection<float>> to = work.preselections[range];
-  for (std::size_t first = 0; first < from.size(); first += lanes) {
-    const Unpacked<Preselection> made(preselection_of(
-        gather_from<Measurement>(first, from.size(), [&](std::size_t i) -> auto& { return from[i]; }), cuts));
-    for (std::size_t lane = 0; lane < std::min(lanes, from.size() - first); ++lane) to[first + lane] = made[lane];
+  for (int first = 0; first < range.size(); first += lanes) {
+    const Preselection<Floats> made = preselection_of(
+        gather_from<Measurement>(first, from.size(), [&](std::size_t i) -> auto& { return from[i]; }), cuts);
+    const auto fields = __builtin_bit_cast(Fields, made);
+    DRIFTLINE_UNROLL
+    for (int field = 0; field < Preselections::field_count; ++field)
+      fields[field].store(work.preselections.at(field, range.first + first));
   }
 }
 
-/// Transposes the outer ones once, and then runs every inner one against them.
+/// Copies the outer ones side by side, and then runs every inner one against them.
 HWY_FLATTEN void preselect(const LinkMiniDoublets& work, const Cuts& given, Range<MiniDoubletId> inner,
                            std::span<const Range<MiniDoubletId>> outer, std::vector<MiniDoubletPair>& pairs) {
-  struct alignas(sizeof(Floats)) Block : Preselection<Floats> {
-  };  // The allocator would not see the vectors' alignment.
-  thread_local Buffer<Block> block_memory;
-  thread_local Buffer<std::int32_t> index_memory;
+  // In blocks of a size that is known in advance, which spares a register for each field.
+  constexpr int block_size = 128;
+  struct alignas(sizeof(Floats)) Block {
+    float values[Preselections::field_count][block_size + lanes];
+    std::int32_t indices[block_size + lanes];
+    int count;
+  };
+  thread_local Buffer<Block> memory;
   const Cuts cuts = given;
-  const Preselection<float>* all = work.preselections.data;
-  std::size_t count = 0;
-  for (const Range<MiniDoubletId>& range : outer) count += range.size();
-  std::int32_t* indices = index_memory.reserve(count + lanes);
-  for (std::int32_t* next = indices; const Range<MiniDoubletId>& range : outer) {
-    std::int32_t done = 0;
-    do {
-      Ints::counting_from(range.first.value + done).store(next + done);
-    } while ((done += lanes) < range.size());
-    next += range.size();
+  const Preselections all = work.preselections;
+  int total = 0;
+  for (const Range<MiniDoubletId>& range : outer) total += range.size();
+  Block* const blocks = memory.reserve(total / block_size + 1);
+  Block* last = blocks;
+  int count = 0;
+  for (const Range<MiniDoubletId>& range : outer) {
+    for (MiniDoubletId first = range.first; first < range.stop;) {
+      if (count == block_size) (last++)->count = std::exchange(count, 0);
+      Ints::counting_from(first.value).store(last->indices + count);
+      DRIFTLINE_UNROLL
+      for (int field = 0; field < Preselections::field_count; ++field)
+        Floats::load(all.at(field, first)).store(last->values[field] + count);
+      const int taken = std::min({range.stop.value - first.value, int{lanes}, block_size - count});
+      count += taken;
+      first = first + taken;
+    }
   }
-  Ints(-1).store(indices + count);
-  Block* blocks = block_memory.reserve(count / lanes + 1);
-  for (std::size_t first = 0; first < count; first += lanes)
-    blocks[first / lanes] = {
-        gather_from<Preselection>(first, count, [&](std::size_t i) -> auto& { return all[indices[i]]; })};
+  last->count = count;
+
   Matches matches;
-  matches.expect(lanes * count);
-  for (std::int32_t base = inner.first.value; base < inner.stop.value; base += lanes) {
-    const Unpacked<CotWindow> windows(cot_window_from(
-        gather_from<Preselection>(base, inner.stop.value, [&](std::size_t i) -> auto& { return all[i]; }).position,
-        cuts));
-    for (std::int32_t from = base; from < std::min(base + std::int32_t{lanes}, inner.stop.value); ++from) {
-      const Preselection<Floats> source = broadcast<Preselection>(all[from]);
-      const CotWindow<Floats> window = broadcast<CotWindow>(windows[from - base]);
-      for (std::size_t first = 0; first < count; first += lanes) {
-        const Ints to = Ints::load(indices + first);
-        matches.add(from, to, may_link(source, window, blocks[first / lanes], cuts) && to >= 0);
+  for (const MiniDoubletId from : inner) {
+    matches.expect(total);
+    const Preselection<Floats> source = broadcast<Preselection>(all.get(from));
+    const CotWindow<Floats> window = cot_window_from(source, cuts);
+    for (const Block* block = blocks; block <= last; ++block) {
+      const int size = block->count;
+      for (int first = 0; first < size; first += lanes) {
+        Fields fields;
+        DRIFTLINE_UNROLL
+        for (int field = 0; field < Preselections::field_count; ++field)
+          fields[field] = Floats::load(block->values[field] + first);
+        const auto passed = may_link(source, window, __builtin_bit_cast(Preselection<Floats>, fields), cuts);
+        matches.add(from.value, Ints::load(block->indices + first), passed && Ints::counting_from(first) < size);
       }
     }
-    matches.append_to(pairs, [](std::int32_t, std::int32_t) { return 0.0F; });
   }
+  matches.append_to(pairs, [](std::int32_t, std::int32_t) { return 0.0F; });
 }
 
 /// Calls visit(lane) for each that is accepted, and is one of the `left` objects.

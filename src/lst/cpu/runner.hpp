@@ -13,6 +13,9 @@ class Runner : public CpuRunner {
       : CpuRunner(memory, threads), tools_(tools) {}
 
   using CpuRunner::for_each;
+  void for_each(Rows<HitId> rows, const FindSensors& work) {
+    for_each_part(rows, [&](Range<HitId> part) { find_sensors(work, part); });
+  }
   void for_each(Rows<MiniDoubletId> rows, const PrepareLinking& work) {
     for_each_part(rows, [&](Range<MiniDoubletId> part) { tools_.kernels.prepare_linking(work, part); });
   }

@@ -1,5 +1,9 @@
 #include "lst/cpu/vector_forms.hpp"
 
+#include <utility>
+
+#include "core/buffer.hpp"
+
 namespace driftline::lst::cpu {
 namespace {
 
@@ -58,14 +62,44 @@ void offer_each(const KernelTable& kernels, const JoinSegments& offer, Range<Seg
                 BestOnCpu<JoinSegments>& best) {
   constexpr std::size_t batch_size = 1024;
   const EventColumns& event = offer.event;
-  std::vector<SegmentPair>& pairs = best.items;
-  std::size_t tested = pairs.size();
+  Buffer<SegmentPair> untested;
+  untested.reserve(2 * batch_size);
+  std::size_t count = 0;
   for (const SegmentId inner : segments) {
-    for (const SegmentId outer : event.segments_from[event.segments[inner].to]) pairs.push_back({inner, outer});
-    if (pairs.size() < tested + batch_size && inner + 1 < segments.stop) continue;
-    pairs.resize(tested + kernels.keep_continuing(event, std::span(pairs).subspan(tested)));
+    const Range<SegmentId> next = event.segments_from[event.segments[inner].to];
+    SegmentPair* to = untested.reserve(count + next.size(), count) + count;
+    for (const SegmentId outer : next) *to++ = {inner, outer};
+    count += next.size();
+    if (count < batch_size && inner + 1 < segments.stop) continue;
+    const std::size_t kept = kernels.keep_continuing(event, {untested.data(), std::exchange(count, 0)});
+    best.items.insert(best.items.end(), untested.data(), untested.data() + kept);
     best.prune();
-    tested = pairs.size();
+  }
+}
+
+void find_sensors(const FindSensors& work, Range<HitId> hits) {
+  const EventColumns& event = work.event;
+  int astray = 0;  // Counting, unlike searching, is vectorised.
+  for (const HitId hit : hits) astray += is_astray(event.position_of(hit)) ? 1 : 0;
+  if (astray > 0) work.refusal.raise();
+
+  const std::span<const std::uint32_t> ids = event.sensor_ids[hits];
+  const std::span<SensorId> sensors = event.sensor_of[hits];
+  std::vector<std::uint32_t> run_starts(ids.size() + 1);
+  std::size_t runs = 1;
+  for (std::uint32_t hit = 1; hit < ids.size(); ++hit) {
+    run_starts[runs] = hit;
+    runs += ids[hit] != ids[hit - 1] ? 1 : 0;
+  }
+  std::vector<SensorId> of_run(runs);
+  for (std::size_t run = 0; run < runs; ++run) {
+    of_run[run] = {event.sensors.find(ids[run_starts[run]])};
+    if (!of_run[run].exists()) work.refusal.raise();
+  }
+  sensors[0] = of_run[0];
+  for (std::size_t hit = 1, run = 0; hit < ids.size(); ++hit) {
+    run += ids[hit] != ids[hit - 1] ? 1 : 0;
+    sensors[hit] = of_run[run];
   }
 }
 

@@ -1,8 +1,9 @@
 #pragma once
 
-// Quicker ways to make the offers that take most of the time. Any other offer goes one by one.
+// Quicker forms of the functors that take most of the time. Any other offer goes one by one.
 
 #include "lst/cpu/kernel_table.hpp"
+#include "lst/stages/hits.hpp"
 #include "tracking/pipeline/cpu/best.hpp"
 
 namespace driftline::lst::cpu {
@@ -17,5 +18,8 @@ template <class Offer, class Source>
 void offer_each(const KernelTable& /*kernels*/, const Offer& offer, Range<Source> sources, BestOnCpu<Offer>& best) {
   offer_one_by_one(offer, sources, best);
 }
+
+/// A sensor's hits usually follow each other, and then one look-up serves them all.
+void find_sensors(const FindSensors& work, Range<HitId> hits);
 
 }  // namespace driftline::lst::cpu

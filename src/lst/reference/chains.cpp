@@ -93,7 +93,8 @@ void flag_duplicates(const Store& event, ChainKind kind) {
   const Chains& chains = event.chains(kind);
   const int least_shared = duplicate_hits_of(kind, event.settings);
   if (kind == ChainKind::seed) {
-    flag_in_turn(chains, least_shared, [&](ChainId id) { return event.seed_hits[as_seed(id)]; });
+    flag_in_turn(chains, least_shared,
+                 [&](ChainId id) { return names_of(event.input_seeds[event.input_seed[as_seed(id)]]); });
   } else {
     flag_in_turn(chains, least_shared, [&](ChainId id) { return hits_of(event, chains.parts[id]); });
   }

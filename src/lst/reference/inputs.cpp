@@ -44,16 +44,17 @@ void prepare_seeds(Store& event) {
   event.chains(ChainKind::seed) = {event.keep<ChainId>(std::vector<ChainParts>(count)),
                                    event.keep<ChainId>(std::vector<Fit<float>>(count)),
                                    event.keep<ChainId>(std::vector<Grade>(count))};
+  for (const SeedId id : event.input_seed.rows) describe_seed(event, id);
+  if (event.settings.clean_seeds) flag_duplicates(event, ChainKind::seed);
+
   std::map<std::uint32_t, SeedHitId> numbers;
   const auto number_of = [&](std::uint32_t name) {
     return numbers.emplace(name, SeedHitId::at(numbers.size())).first->second;
   };
   for (const SeedId id : event.input_seed.rows) {
-    describe_seed(event, id);
-    event.seed_hits[id] = hits_of(inputs[event.input_seed[id]], number_of);
+    if (!event.seeds().grades[as_chain(id)].duplicate)
+      event.seed_hits[id] = numbered(names_of(inputs[event.input_seed[id]]), number_of);
   }
-  event.seed_hit_rows = {static_cast<int>(numbers.size())};
-  if (event.settings.clean_seeds) flag_duplicates(event, ChainKind::seed);
 }
 
 }  // namespace driftline::lst::reference

@@ -4,6 +4,7 @@
 // has the same thresholds, but lets duplicates veto too. docs/lst-derivations.md#ambiguity-resolution
 
 #include "lst/rules/hit_list.hpp"
+#include "lst/rules/seed.hpp"
 
 namespace driftline::lst {
 
@@ -15,12 +16,12 @@ DRIFTLINE_RULE int duplicate_hits_of(ChainKind kind, const Settings& settings) {
                                            : settings.duplicate_seeded_quintuplet_hits;
 }
 
-DRIFTLINE_RULE int shared_hits(const SeedHits& a, const SeedHits& b) {
+DRIFTLINE_RULE int shared_hits(const SeedHitNames& a, const SeedHitNames& b) {
   int shared = 0;
-  for (const SeedHitId own : a.hits) {
-    for (const SeedHitId other : b.hits) shared += own == other && own.exists() ? 1 : 0;
+  for (const std::uint32_t own : a.names) {
+    for (const std::uint32_t other : b.names) shared += own == other ? 1 : 0;
   }
-  return shared;
+  return shared - (4 - a.count) * (4 - b.count);  // Less the fillers.
 }
 
 /// A chain's outer hits and its seed.

@@ -67,6 +67,7 @@ struct Judgement {
 DRIFTLINE_RULE Judgement judgement_of(const DetectorView& detector, ChainKind kind, const Fit<float>& fit,
                                       float score) {
   const Thresholds& least = detector.thresholds_of(classifier_of(kind));
+  if (score < least.loosest) return {};
   const float eta = eta_of(fit.cot);
   const bool tight = score >= least.tight.at(eta);
   return {score >= least.loose.at(eta) && (tight || kind != ChainKind::seeded_triplet), {score, tight, false}};

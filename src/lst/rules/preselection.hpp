@@ -1,77 +1,109 @@
 #pragma once
 
-// Of a hundred pairs of mini-doublets in connected modules, one or two make a segment. This is a looser form of link()
-// without its divisions, which rules out nearly all the others at a tenth of the cost.
+// Of a hundred pairs of mini-doublets in connected modules, one or two make a segment. may_link() has three of link()'s
+// inequalities, multiplied out and widened until they need no division. It accepts all that link() does, so it changes
+// the time and never a result, and may round as each processor likes. docs/lst-derivations.md#the-preselection
 
 #include "lst/rules/segment.hpp"
 
 namespace driftline::lst {
 
+/// What may_link() reads of a mini-doublet. Errors are multiplied by their cut's sigmas.
 template <class F>
 struct Preselection {
   Vector3<F> position;
-  Vector3<F> blind;  ///< Its product with a chord is the chord's length times the angle from there to the track.
-  F tolerance;       ///< Of that angle, squared.
-  F slack;           ///< How far the strip's length lets the hit lie off the track in z.
+  F per_radius;
+  Vector3<F> blind;  ///< Of unit transverse length.
+  Vector3<F> strip;  ///< The error along the strip, for the arc.
+  F per_length;      ///< The variance of turn_at()'s numerator is at most this times the chord's length squared,
+  F per_rise;        ///< plus this times its rise squared, plus the other strip's share.
+  F strip_out;       ///< The strip's error again, in the transverse plane and in z, for the pointing.
+  F strip_up;
 };
 
-/// Where a segment from some mini-doublet may lead.
+template <class F>
+DRIFTLINE_RULE Preselection<F> preselection_of(const Measurement<F>& measured, const Cuts& cuts) {
+  constexpr float rounding = 1.01F;      // Margins: far above what rounding can do to either side,
+  constexpr float least_angle = 1e-4F;   // also where a cut is 0.
+  constexpr float least_length = 1e-2F;  // In cm.
+  constexpr float tiny = 1e-6F;          // Margin: against divisions by zero.
+  const Vector3<F> normal = cross(measured.across, measured.along);
+  const Vector3<F> blind = blind_axis_of(measured);
+  const F scale = 1.0F / (transverse(blind) + tiny);
+  const F per_radius = 1.0F / transverse(measured.position);
+  const float sigmas = rounding * cuts.segment_sigmas;
+  const F strip_error = square_root(measured.along_variance);
+  const F strip = sigmas * strip_error;
+  const F pointing = rounding * cuts.pointing_sigmas * strip_error;
+  // (a L + b dz)^2 <= (a + b c) (a L^2 + b dz^2 / c) for any c > 0, with equality where dz = c L.
+  const F cot = magnitude(measured.position.z) * per_radius + least_length;
+  const F bound = squared(sigmas * scale) * measured.slope_variance * (transverse(normal) + magnitude(normal.z) * cot);
+  return {measured.position,
+          per_radius,
+          {blind.x * scale, blind.y * scale, blind.z * scale},
+          {measured.along.x * strip, measured.along.y * strip, measured.along.z * strip},
+          bound * transverse(normal) + (0.5F * squared(sigmas) * segment_kink(cuts) + squared(least_angle)),
+          bound * magnitude(normal.z) / cot,
+          pointing * transverse(measured.along) + least_length,
+          pointing * magnitude(measured.along.z) + least_length};
+}
+
+/// The dips from an inner mini-doublet to the ends of the luminous region, on a straight track.
 template <class F>
 struct CotWindow {
-  F radius;
-  F least_cot;
-  F most_cot;
+  F least;
+  F most;
 };
 
 template <class F>
-DRIFTLINE_RULE CotWindow<F> cot_window_from(const Vector3<F>& position, const Cuts& cuts) {
-  const F radius = transverse(position) + 1e-3F;
-  const F straight = 1.0F / radius;
-  const F bent = straight / arc_stretch(0.55F * cuts.max_curvature * radius);
-  const F low = position.z - cuts.luminous_length;
-  const F high = position.z + cuts.luminous_length;
-  return {radius, minimum(low * straight, low * bent), maximum(high * straight, high * bent)};
+DRIFTLINE_RULE CotWindow<F> cot_window_from(const Preselection<F>& inner, const Cuts& cuts) {
+  const F reach = cuts.luminous_length + inner.strip_up;
+  return {(inner.position.z - reach) * inner.per_radius, (inner.position.z + reach) * inner.per_radius};
 }
 
 template <class F>
-DRIFTLINE_RULE Preselection<F> preselection_of(const Measurement<F>& measurement, const Cuts& cuts) {
-  const auto [radius, least_cot, most_cot] = cot_window_from(measurement.position, cuts);
-  const F cot = 0.5F * (least_cot + most_cot);
-  const Vector3<F> normal = cross(measurement.across, measurement.along);
-  const Vector3<F> blind = sheared(measurement.across, measurement.slope, normal);
-  const F facing = blind.x * measurement.position.y - blind.y * measurement.position.x;
-  // In a tilted module or a disk, part of the slope comes from the dip.
-  const F scale = 1.0F / square_root(maximum(squared(blind.x) + squared(blind.y) - squared(blind.z * cot), F(0.1F)));
-  const F signed_scale = where(facing < 0.0F, -scale, scale);
-  const F depth = transverse(normal) + magnitude(normal.z) * maximum(-least_cot, most_cot);
-  const F strip_length = square_root(measurement.along_variance);
-  // The last two terms stand for what link() knows of the other measurement's strip, and of the exact direction.
-  const F variance = measurement.slope_variance * squared(depth * scale) + segment_kink(cuts) +
-                     squared(0.1F * blind.z * scale) + squared(0.1F * strip_length * transverse(measurement.along));
-  return {measurement.position,
-          {blind.x * signed_scale, blind.y * signed_scale, blind.z * signed_scale},
-          squared(1.1F * cuts.segment_sigmas) * variance,
-          cuts.pointing_sigmas * strip_length *
-              (magnitude(measurement.along.z) + maximum(-least_cot, most_cot) * transverse(measurement.along))};
+DRIFTLINE_RULE F product(const Vector3<F>& a, const Vector3<F>& b) {
+  return multiply_add(a.x, b.x, multiply_add(a.y, b.y, a.z * b.z));
+}
+template <class F>
+DRIFTLINE_RULE F area(const Vector3<F>& a, const Vector3<F>& b) {
+  return multiply_subtract(a.x, b.y, a.y * b.x);
 }
 
 template <class F>
-DRIFTLINE_RULE auto may_link(const Preselection<F>& inner, const CotWindow<F>& outlook, const Preselection<F>& outer,
+DRIFTLINE_RULE auto may_link(const Preselection<F>& inner, const CotWindow<F>& window, const Preselection<F>& outer,
                              const Cuts& cuts) {
+  constexpr float least_flattening = 0.778F;  // Derived: just under 1 / arc_stretch() at its largest.
   const Vector3<F> step = outer.position - inner.position;
-  const F squared_length = squared(step.x) + squared(step.y);
+  const F squared_length = multiply_add(step.x, step.x, squared(step.y));
   const F length = square_root(squared_length);
-  const F slack = 1.5F * inner.slack + outer.slack;
-  const F swept = magnitude(inner.position.x * step.y - inner.position.y * step.x);
+
+  const F per_radii = inner.per_radius * outer.per_radius;
+  const F half_turn = area(inner.position, step) * per_radii;
   const auto stiff =
-      swept <
-      (length + slack) * (0.5F * cuts.max_curvature * outlook.radius * (outlook.radius + length) + cuts.max_impact);
-  const auto points = step.z + slack > outlook.least_cot * length && step.z - slack < outlook.most_cot * length;
-  const F first = dot(inner.blind, step);
-  const F second = dot(outer.blind, step);
-  const F misfit =
-      maximum(magnitude(first + second), magnitude(first - second) - 1.2F * cuts.max_curvature * squared_length);
-  return stiff && points && squared(misfit) < (inner.tolerance + outer.tolerance) * squared_length;
+      magnitude(half_turn) < multiply_add(F(0.5F * cuts.max_curvature), length + inner.strip_out + outer.strip_out,
+                                          cuts.max_impact * per_radii * length);
+
+  // The arc over that before it lies between these two lengths over the radius.
+  const F steepening = end_steepening(half_turn);
+  const F shortest = length * least_flattening;
+  const F longest = length * steepening;
+  const F slack = multiply_add(
+      multiply_add(magnitude(outer.position.z), inner.strip_out, magnitude(inner.position.z) * outer.strip_out),
+      inner.per_radius, inner.strip_up + outer.strip_up);
+  const auto points = step.z + slack > minimum(window.least * shortest, window.least * longest) &&
+                      step.z - slack < maximum(window.most * shortest, window.most * longest);
+
+  // Each turn is a product over an area, and no area exceeds the length.
+  const Vector3<F> slant{step.x, step.y, step.z * steepening};
+  const F misfit = multiply_add(product(inner.blind, slant), area(outer.blind, step),
+                                product(outer.blind, slant) * area(inner.blind, step));
+  const F first_strip = product(outer.blind, inner.strip);
+  const F second_strip = product(inner.blind, outer.strip);
+  const F tolerance = multiply_add(inner.per_length + outer.per_length, squared_length,
+                                   multiply_add(inner.per_rise + outer.per_rise, squared(slant.z),
+                                                multiply_add(first_strip, first_strip, squared(second_strip))));
+  return stiff && points && squared(misfit) < tolerance * squared_length;
 }
 
 }  // namespace driftline::lst

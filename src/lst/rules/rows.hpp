@@ -42,7 +42,7 @@ struct SegmentRow {
   float cost;
 };
 
-/// A pLS's distinct hits in rising order, and then none.
+/// A pLS's distinct hits. A duplicate has none.
 struct SeedHits {
   int count;
   std::array<SeedHitId, 4> hits;

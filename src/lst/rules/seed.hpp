@@ -67,25 +67,41 @@ DRIFTLINE_RULE bool seed_precedes(const Column<InputSeedId, const Seed>& seeds, 
   return seeds[a].hit_count != seeds[b].hit_count ? seeds[a].hit_count < seeds[b].hit_count : a < b;
 }
 
-/// number_of(name) gives each hit's SeedHitId. A name tells a pixel hit from the outer hit of the same index.
-template <class NumberOf>
-DRIFTLINE_RULE SeedHits hits_of(const Seed& seed, NumberOf number_of) {
-  SeedHits own{0, {SeedHitId::none(), SeedHitId::none(), SeedHitId::none(), SeedHitId::none()}};
-  for (int index = 0; index < seed.hit_count; ++index) {
-    const SeedHit& hit = seed.hits[index];
-    if (hit.index < 0) continue;
-    SeedHitId number = number_of(2U * hit.index + (hit.is_outer ? 1 : 0));
-    bool is_new = true;
-    for (const SeedHitId held : own.hits) is_new = is_new && held != number;
-    if (!is_new) continue;
-    for (int place = 0; place < own.count; ++place) {
-      const int held = own.hits[place].value;
-      own.hits[place] = {minimum(held, number.value)};
-      number = {maximum(held, number.value)};
-    }
-    own.hits[own.count++] = number;
+/// A seed's distinct hits in rising order. A name tells a pixel hit from the outer hit of the same index.
+struct SeedHitNames {
+  int count;
+  std::array<std::uint32_t, 4> names;  ///< Filled up with UINT32_MAX, which no event's outer hit can be.
+};
+
+DRIFTLINE_RULE SeedHitNames names_of(const Seed& seed) {
+  SeedHitNames own{};
+  DRIFTLINE_UNROLL
+  for (int index = 0; index < 4; ++index) {
+    const std::uint32_t name = 2U * seed.hits[index].index + (seed.hits[index].is_outer ? 1 : 0);
+    bool is_new = index < seed.hit_count && seed.hits[index].index >= 0 && name != UINT32_MAX;
+    for (int before = 0; before < index; ++before) is_new = is_new && name != own.names[before];
+    own.names[index] = is_new ? name : UINT32_MAX;
+    own.count += is_new ? 1 : 0;
   }
+  const auto order = [&](int a, int b) {
+    const std::uint32_t lower = minimum(own.names[a], own.names[b]);
+    own.names[b] = maximum(own.names[a], own.names[b]);
+    own.names[a] = lower;
+  };
+  order(0, 1);
+  order(2, 3);
+  order(0, 2);
+  order(1, 3);
+  order(1, 2);
   return own;
+}
+
+/// number_of(name) gives each hit's SeedHitId.
+template <class NumberOf>
+DRIFTLINE_RULE SeedHits numbered(const SeedHitNames& own, NumberOf number_of) {
+  SeedHits hits{own.count};
+  for (int index = 0; index < own.count; ++index) hits.hits[index] = number_of(own.names[index]);
+  return hits;
 }
 
 DRIFTLINE_RULE SeedState<float> state_of(const Seed& seed, const DetectorView& detector) {

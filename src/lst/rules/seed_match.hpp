@@ -21,8 +21,11 @@ DRIFTLINE_RULE Verdict<float> matches(const Fit<float>& chain, const Fit<float>&
   return {true, disagreement(chain, seed) + squared(turn) / (chain.phi_variance + seed.phi_variance)};
 }
 
-/// A chain matches no seed if its |d0|, less its own tolerance, is beyond this for every seed.
-DRIFTLINE_RULE float impact_reach_of(const Fit<float>& seed, float /*sigmas*/) { return magnitude(seed.d0); }
+/// A chain cannot match the seed if its |d0|, less as many of its own errors, is beyond this.
+DRIFTLINE_RULE float impact_reach_of(const Fit<float>& seed, float sigmas) {
+  constexpr float rounding = 1.001F;  // Margin.
+  return rounding * (magnitude(seed.d0) + sigmas * square_root(seed.d0_variance));
+}
 
 DRIFTLINE_RULE ChainParts seeded_chain_of(const Chains& chains, ChainId chain, SeedId seed) {
   return {{seed.value, chain.value}, seed, chains.parts[chain].length, chains.parts[chain].mini_doublets};

@@ -24,6 +24,7 @@ struct WorkingPoints {
 struct Thresholds {
   WorkingPoints loose;
   WorkingPoints tight;
+  float loosest;  ///< In any bin, which spares most chains their eta.
 };
 
 }  // namespace driftline::lst

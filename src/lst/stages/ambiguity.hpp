@@ -13,7 +13,8 @@ DRIFTLINE_RULE void claim(const EventColumns& event, const Claims& claims, SeedI
   for_each_claim(event, seed, stubs, [&](ClaimId id) { claims[id] = 1; });
 }
 
-/// A rule of selection. Its keys are the claims, and then the cells in which helices lie.
+/// A rule of selection. Its keys are the claims, unless `claims` is always up to date, and then the helices' cells.
+template <bool SettledInTurn>
 struct ResolveAmbiguity {
   static constexpr bool one_rival_suffices = false;
 
@@ -24,15 +25,26 @@ struct ResolveAmbiguity {
   DirectionCells cells;
   Column<Place, std::uint8_t> won;
 
-  [[nodiscard]] DRIFTLINE_RULE ClaimId key_of(CellId cell) const { return {claims.rows.bound + cell.value}; }
-  [[nodiscard]] Rows<ClaimId> keys() const { return {claims.rows.bound + cells.all().bound}; }
+  [[nodiscard]] DRIFTLINE_RULE ClaimId key_of(CellId cell) const {
+    return {(SettledInTurn ? 0 : claims.rows.bound) + cell.value};
+  }
+  [[nodiscard]] Rows<ClaimId> keys() const { return {key_of(CellId{cells.all().bound}).value}; }
   [[nodiscard]] DRIFTLINE_RULE std::uint64_t priority(Place id) const { return contenders[id].priority; }
-  DRIFTLINE_RULE void prefetch(Place id) const { driftline::prefetch(&contenders[id]); }
+  DRIFTLINE_RULE void prefetch(Place id) const {
+    const Contender& own = contenders[id];
+    if (own.seed.exists()) driftline::prefetch(&event.seed_hits[own.seed]);
+    if (compares_helices) driftline::prefetch(&fit_of(event, own));
+    if (own.track.exists()) {
+      driftline::prefetch(event.track_hits[own.track].data());
+    } else if (own.built_as != ChainKind::seed) {
+      driftline::prefetch(&event.chains(own.built_as).parts[own.chain]);
+    }
+  }
 
   template <class Visit>
   DRIFTLINE_RULE void for_each_key(Place id, Visit visit) const {
     const Contender& own = contenders[id];
-    for_each_claim(event, own.seed, StubList(event, own), visit);
+    if (!SettledInTurn) for_each_claim(event, own.seed, StubList(event, own), visit);
     if (compares_helices && vetoes_by_helix(own, event.settings))
       visit(key_of(cells.cell_of(direction_of(fit_of(event, own)))));
   }
@@ -41,7 +53,7 @@ struct ResolveAmbiguity {
   [[nodiscard]] DRIFTLINE_RULE bool is_beaten(Place id, const Rivals& rivals) const {
     const Contender& own = contenders[id];
     const auto is_claimed = [&](ClaimId key) {
-      return claims[key] != 0 || rivals.any_on(key, [](Place /*rival*/) { return true; });
+      return claims[key] != 0 || (!SettledInTurn && rivals.any_on(key, [](Place /*rival*/) { return true; }));
     };
     if (is_ruled_out(event, own, is_claimed)) return true;
     if (!compares_helices) return false;
@@ -68,7 +80,8 @@ Contenders resolve_ambiguity(Runner& run, const EventColumns& event, const Conte
                              bool compares_helices) {
   const auto won = run.template column<std::uint8_t>(contenders.rows);
   const DirectionCells cells = DirectionCells::shaped_for(compares_helices ? contenders.rows.bound : 0);
-  run.select(contenders.rows, ResolveAmbiguity{event, contenders, claims, compares_helices, cells, won});
+  run.select(contenders.rows,
+             ResolveAmbiguity<Runner::settles_in_turn>{event, contenders, claims, compares_helices, cells, won});
   const auto take_winner = [=] DRIFTLINE_HOST_DEVICE(Place id, Sink<Runner, Contender> & sink) {
     if (won[id] != 0) sink.add(contenders[id]);
   };

@@ -30,20 +30,19 @@ struct DuplicatesAmong {
   }
 };
 
-/// Their hits rise, so that the same one is the highest shared in both, and the first few need no entry either.
-struct DuplicateSeeds : DuplicatesAmong<SeedHits> {
-  Rows<SeedHitId> all_hits;
-
-  [[nodiscard]] Rows<SeedHitId> keys() const { return all_hits; }
+/// Their hits rise, so that the same one is the highest shared in both, and the first few need no entry either. A key
+/// is a bucket of names.
+struct DuplicateSeeds : DuplicatesAmong<SeedHitNames> {
+  [[nodiscard]] DRIFTLINE_RULE Rows<Place> keys() const { return {2 * hits.rows.bound}; }
 
   template <class Visit>
   DRIFTLINE_RULE void for_each_key(ChainId id, Visit visit) const {
-    for (int hit = least_shared - 1; hit < hits[id].count; ++hit) visit(hits[id].hits[hit]);
+    for (int hit = least_shared - 1; hit < hits[id].count; ++hit) visit(scattered(hits[id].names[hit], keys().bound));
   }
   template <class Rivals>
   [[nodiscard]] DRIFTLINE_RULE bool is_beaten(ChainId id, const Rivals& rivals) const {
     bool beaten = false;
-    for_each_key(id, [&](SeedHitId hit) { beaten = beaten || has_rival_on(hit, id, rivals); });
+    for_each_key(id, [&](Place bucket) { beaten = beaten || has_rival_on(bucket, id, rivals); });
     return beaten;
   }
 };
@@ -70,14 +69,6 @@ struct DuplicateChains : DuplicatesAmong<ChainHits> {
     return false;
   }
 };
-
-template <class Runner>
-void flag_duplicate_seeds(Runner& run, const EventColumns& event) {
-  if (!event.settings.clean_seeds) return;
-  run.select(event.seeds().rows(), DuplicateSeeds{{event.seeds().grades, event.seed_hits.template as<ChainId>(),
-                                                   duplicate_hits_of(ChainKind::seed, event.settings)},
-                                                  event.seed_hit_rows});
-}
 
 template <class Runner>
 void flag_duplicates(Runner& run, const EventColumns& event, ChainKind kind) {

@@ -5,6 +5,16 @@
 
 namespace driftline::lst {
 
+struct FindSensors {
+  EventColumns event;
+  Refusal refusal;
+
+  DRIFTLINE_RULE void operator()(HitId hit) const {
+    event.sensor_of[hit] = {event.sensors.find(event.sensor_ids[hit])};
+    if (!event.sensor_of[hit].exists() || is_astray(event.position_of(hit))) refusal.raise();
+  }
+};
+
 /// Groups the hits by sensor, and puts them into their module's axes.
 struct GroupHits {
   static constexpr std::string_view name = "hits";
@@ -14,10 +24,7 @@ struct GroupHits {
     const Refusal refusal = run.refusal();
     const Rows<HitId> hits = event.x.rows;
     const auto sensor_of = event.sensor_of = run.template column<SensorId>(hits);
-    run.for_each(hits, [=] DRIFTLINE_HOST_DEVICE(HitId hit) {
-      sensor_of[hit] = {event.sensors.find(event.sensor_ids[hit])};
-      if (!sensor_of[hit].exists() || is_astray(event.position_of(hit))) refusal.raise();
-    });
+    run.for_each(hits, FindSensors{event, refusal});
 
     const auto grouped = run.template group<HitId, LocalHitId>(
         Rows<SensorId>{2 * event.frames.rows.bound}, hits,

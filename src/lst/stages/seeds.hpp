@@ -23,24 +23,23 @@ struct SeedOrder {
 struct SeedHitNumbers {
   static constexpr int places_per_seed = 5;  ///< One more than it can fill.
 
-  Column<SeedHitId, std::uint64_t> table;
+  Column<SeedHitId, std::uint32_t> table;
 
   DRIFTLINE_RULE SeedHitId operator()(std::uint32_t name) const {
-    const std::uint64_t entry = std::uint64_t{name} + 1;
+    const std::uint32_t entry = name + 1;
     SeedHitId place{scattered(entry, table.rows.bound).value};
-    for (std::uint64_t held = 0; (held = gpu::replace_if_zero(table[place], entry)) != 0 && held != entry;)
+    for (std::uint32_t held = 0; (held = gpu::replace_if_zero(table[place], entry)) != 0 && held != entry;)
       place = {place.value + 1 == table.rows.bound ? 0 : place.value + 1};
     return place;
   }
 };
 
 struct KeptSeeds {
-  Chains seeds;
+  Column<ChainId, Grade> grades;
+  Column<ChainId, Direction> directions;
 
-  [[nodiscard]] DRIFTLINE_RULE bool takes(ChainId id) const { return !seeds.grades[id].duplicate; }
-  [[nodiscard]] DRIFTLINE_RULE Direction direction_of(ChainId id) const {
-    return tracking::direction_of(seeds.fits[id]);
-  }
+  [[nodiscard]] DRIFTLINE_RULE bool takes(ChainId id) const { return !grades[id].duplicate; }
+  [[nodiscard]] DRIFTLINE_RULE Direction direction_of(ChainId id) const { return directions[id]; }
 };
 
 /// Makes the pLS, in an order that follows from their numbers alone, and indexes those that are no duplicates.
@@ -63,9 +62,8 @@ struct PrepareSeeds {
     event.seed_states = run.template column<SeedState<float>>(seeds);
     event.seed_hits = run.template column<SeedHits>(seeds);
     event.chains(ChainKind::seed) = room_for_chains(run, seeds.as<ChainId>());
-    event.seed_hit_rows = {SeedHitNumbers::places_per_seed * seeds.bound};
-    const SeedHitNumbers numbers{run.template zeros<std::uint64_t>(event.seed_hit_rows)};
-    run.accumulate(seeds, [=] DRIFTLINE_HOST_DEVICE(SeedId id) {
+    const auto names = run.template column<SeedHitNames>(event.seeds().rows());
+    run.for_each(seeds, [=] DRIFTLINE_HOST_DEVICE(SeedId id) {
       constexpr int seeds_ahead = 10;  // Their order is a random one in the input.
       const Seed& upcoming =
           event.input_seeds[event.input_seed[SeedId{minimum(id.value + seeds_ahead, seeds.count() - 1)}]];
@@ -73,18 +71,27 @@ struct PrepareSeeds {
       prefetch(&upcoming.last_momentum);
       prefetch(&upcoming.hits.back());
       describe_seed(event, id);
-      event.seed_hits[id] = hits_of(event.input_seeds[event.input_seed[id]], numbers);
+      names[as_chain(id)] = names_of(event.input_seeds[event.input_seed[id]]);
     });
-    flag_duplicate_seeds(run, event);
+    if (event.settings.clean_seeds) {
+      run.select(names.rows,
+                 DuplicateSeeds{{event.seeds().grades, names, duplicate_hits_of(ChainKind::seed, event.settings)}});
+    }
 
-    const KeptSeeds kept{event.seeds()};
-    event.seed_directions = grid_of(run, event.seeds().rows(), kept);
-    run.accumulate(event.seeds().rows(), [=] DRIFTLINE_HOST_DEVICE(ChainId id) {
-      if (!kept.takes(id)) return;
-      const auto reach = std::bit_cast<std::uint32_t>(impact_reach_of(kept.seeds.fits[id], event.settings.seed_sigmas));
+    event.seed_hit_rows = {SeedHitNumbers::places_per_seed * seeds.bound};
+    const SeedHitNumbers numbers{run.template zeros<std::uint32_t>(event.seed_hit_rows)};
+    const auto directions = run.template column<Direction>(names.rows);
+    run.accumulate(names.rows, [=] DRIFTLINE_HOST_DEVICE(ChainId id) {
+      event.seed_hits[as_seed(id)] = {};
+      if (event.seeds().grades[id].duplicate) return;
+      event.seed_hits[as_seed(id)] = numbered(names[id], numbers);
+      const Fit<float>& fit = event.seeds().fits[id];
+      directions[id] = direction_of(fit);
+      const auto reach = std::bit_cast<std::uint32_t>(impact_reach_of(fit, event.settings.seed_sigmas));
       std::uint32_t& largest = event.counts().seed_impact_reach;
       if (reach > gpu::peek(largest)) gpu::atomic_max(largest, reach);
     });
+    event.seed_directions = grid_of(run, names.rows, KeptSeeds{event.seeds().grades, directions});
   }
 };
 

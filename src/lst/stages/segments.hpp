@@ -1,35 +1,38 @@
 #pragma once
 
+#include "core/field_columns.hpp"
 #include "lst/rules/preselection.hpp"
 #include "lst/stages/stage.hpp"
 
 namespace driftline::lst {
 
+using Preselections = FieldColumns<MiniDoubletId, Preselection>;
+
 struct PrepareLinking {
   Column<MiniDoubletId, Measurement<float>> measurements;
-  Cuts widest;
-  Column<MiniDoubletId, Preselection<float>> preselections;
+  Cuts cuts;
+  Preselections preselections;
 
   DRIFTLINE_RULE void operator()(MiniDoubletId id) const {
-    preselections[id] = preselection_of(measurements[id], widest);
+    preselections.set(id, preselection_of(measurements[id], cuts));
   }
 };
 
 /// Offers each mini-doublet those in the modules that can follow its own.
 struct LinkMiniDoublets : Cheapest<SegmentRow> {
   EventColumns event;
-  Column<MiniDoubletId, Preselection<float>> preselections;
+  Preselections preselections;
 
   /// Neighbouring threads of a GPU have the same module, and so read the same values at the same time.
   template <class Best>
   DRIFTLINE_RULE void operator()(MiniDoubletId inner, Best& best) const {
     const ModuleId module = event.mini_doublets[inner].module;
     const Cuts& cuts = event.cuts_from(module);
-    const Preselection<float> own = preselections[inner];
-    const CotWindow<float> window = cot_window_from(own.position, cuts);
+    const Preselection<float> own = preselections.get(inner);
+    const CotWindow<float> window = cot_window_from(own, cuts);
     for (const Range<ModuleId>& modules : event.successors[module]) {
       for (const MiniDoubletId outer : event.mini_doublets_in[modules]) {
-        if (!may_link(own, window, preselections[outer], cuts)) continue;
+        if (!may_link(own, window, preselections.get(outer), cuts)) continue;
         const auto [verdict, chord] = link(event.measurements[inner], event.measurements[outer], cuts);
         if (verdict.accepted) best.add({inner, outer, chord, verdict.cost});
       }
@@ -43,8 +46,8 @@ struct BuildSegments {
   template <class Runner>
   void operator()(Runner& run, EventColumns& event) const {
     const Rows<MiniDoubletId> mini_doublets = event.mini_doublets.rows;
-    const auto preselections = run.template column<Preselection<float>>(mini_doublets);
-    run.for_each(mini_doublets, PrepareLinking{event.measurements, event.displaced_cuts, preselections});
+    const Preselections preselections{run.template column<float>(Preselections::room_for(mini_doublets))};
+    run.for_each(mini_doublets, PrepareLinking{event.measurements, event.cuts, preselections});
     event.segments = run.template best<SegmentId>(
         mini_doublets,
         LinkMiniDoublets{

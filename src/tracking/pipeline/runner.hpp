@@ -23,11 +23,11 @@
 // best.add(item); most(from); is_better(a, b), a total order; and `pruned`, which points to the count of those left
 // out.
 //
-// A rule of select has: keys(), the number of things that objects can hold; for_each_key(id, visit), those that one
-// holds; priority(id), lower first, with ties going to the earlier; is_beaten(id, rivals), which may ask
+// A rule of select has: keys(), the things that objects can hold; for_each_key(id, visit), those that one holds;
+// priority(id), lower first, with ties going to the earlier; is_beaten(id, rivals), which may ask
 // rivals.any_on(key, test) whether test(rival) holds for a better, accepted holder of that key, and which more rivals
-// never make false; settle(id, accepted); prefetch(id); and `one_rival_suffices`, if no rivals beat it together that do
-// not alone.
+// never make false; `one_rival_suffices`, if no rivals beat it together that do not alone; prefetch(id); and
+// settle(id, accepted), which comes before the next is_beaten() if Runner::settles_in_turn, and else after the last.
 
 #include <array>
 

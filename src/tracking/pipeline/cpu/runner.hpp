@@ -25,6 +25,8 @@ class CpuRunner {
   /// column() and zeros() have this many values more than rows, so that kernels can read whole vectors.
   static constexpr int slack = 16;
 
+  static constexpr bool settles_in_turn = true;
+
   template <class T>
   struct Sink {
     std::vector<T>& items;

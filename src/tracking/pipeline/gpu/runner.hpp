@@ -39,6 +39,8 @@ struct EmitByKey {
 /// Queues each step of pipeline/runner.hpp as kernels of one pass.
 class GpuRunner {
  public:
+  static constexpr bool settles_in_turn = false;
+
   template <class T>
   using Sink = gpu::Sink<T>;
   template <class Key, class T>
