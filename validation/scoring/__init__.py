@@ -1,0 +1,1 @@
+"""Track candidates against the truth of a trackingNtuple."""

@@ -1,0 +1,1 @@
+"""Events in TrackML's layout. Lengths are in mm, momenta in GeV and fields in tesla."""
