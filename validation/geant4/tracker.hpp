@@ -2,6 +2,7 @@
 
 #include <G4Box.hh>
 #include <G4FieldManager.hh>
+#include <G4MagneticField.hh>
 #include <G4PVPlacement.hh>
 #include <G4TouchableHandle.hh>
 #include <G4TransportationManager.hh>
