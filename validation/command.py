@@ -35,6 +35,11 @@ def require_columns(path: Path, present: Iterable[str], needed: Iterable[str]) -
         raise ValueError(f"{path} lacks the columns {', '.join(missing)}")
 
 
+def require_distinct(output: Path, *others: Path | None) -> None:
+    if any(other and other.resolve() == output.resolve() for other in others):
+        raise ValueError(f"{output} is named twice, and would be overwritten")
+
+
 def open_parquet(path: Path, needed: Iterable[str] = ()) -> pq.ParquetFile:
     try:
         file = pq.ParquetFile(path)

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from validation.arrays import Floats
-from validation.command import new_parser, run
+from validation.command import new_parser, require_distinct, run
 from validation.event_files import OUTER_HIT_TYPE, Branches, read_branches, write_events
 from validation.tracker.sensors import SENSOR_BITS
 
@@ -49,6 +49,7 @@ def main() -> None:
     options = parser.parse_args()
     if min(options.misalignment, options.seed) < 0 or not 0 <= options.dead_modules <= 1:
         parser.error("--misalignment and --seed must not be negative, and --dead-modules must lie in [0, 1]")
+    require_distinct(options.output, options.events)
     events = read_branches(options.events, ["ph2_detId", *POSITION, "see_hitType"])
     write_events(
         (degraded(e, options.seed, options.misalignment, options.dead_modules) for e in events), options.output

@@ -24,7 +24,7 @@ from pathlib import Path
 
 import numpy as np
 
-from validation.command import new_parser, run
+from validation.command import new_parser, require_distinct, run
 from validation.event_files import Branches, write_events
 from validation.geant4.collisions import deal, read_collisions
 from validation.geant4.event import read_out
@@ -55,6 +55,7 @@ def main() -> None:
     options = parser.parse_args()
     if min(options.pileup, options.afterglow, options.seed) < 0 or (options.events is not None and options.events < 1):
         parser.error("--events must be positive, and --pileup, --afterglow and --seed not negative")
+    require_distinct(options.output, options.collisions, options.library)
     write_events(events(options), options.output)
 
 

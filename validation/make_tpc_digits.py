@@ -23,7 +23,7 @@ import pyarrow.csv
 import pyarrow.parquet
 
 from validation.arrays import Columns
-from validation.command import new_parser, run, written_whole
+from validation.command import new_parser, require_distinct, run, written_whole
 from validation.tpc.pad_plane import PADS_IN_SECTOR, SECTORS
 from validation.tpc.sector import Conditions, find_rate, join, simulate_sector
 
@@ -59,8 +59,7 @@ def parse_options() -> argparse.Namespace:
         parser.error("--occupancy must lie in (0, 0.9], and --time-bins must be positive")
     if min(options.seed, options.noise, options.noisy_pads) < 0 or not 0 <= options.looper_fraction <= 1:
         parser.error("--seed, --noise and --noisy-pads must not be negative, and --looper-fraction must lie in [0, 1]")
-    if options.truth and options.truth.resolve() == options.digits.resolve():
-        parser.error("--truth would replace the digits")
+    require_distinct(options.digits, options.truth)
     return options
 
 

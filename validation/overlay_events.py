@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from validation.command import new_parser, run
+from validation.command import new_parser, require_distinct, run
 from validation.event_files import OUTER_HIT_TYPE, Branches, read_branches, write_events
 
 
@@ -31,6 +31,7 @@ def main() -> None:
     parser.add_argument("events", type=Path, help="Parquet")
     parser.add_argument("--output", type=Path, required=True, help="the Parquet file to write")
     options = parser.parse_args()
+    require_distinct(options.output, options.events)
     events = list(read_branches(options.events, ["ph2_detId", "see_hitIdx", "see_hitType"]))
     write_events([overlaid(events)] if events else [], options.output)
 

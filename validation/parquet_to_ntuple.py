@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import ROOT
 
-from validation.command import new_parser, open_parquet, run, written_whole
+from validation.command import new_parser, open_parquet, require_distinct, run, written_whole
 
 LEAF_CODES = {pa.uint32(): "i", pa.uint64(): "l"}
 ELEMENTS = {
@@ -77,6 +77,7 @@ def main() -> None:
     parser.add_argument("target", type=Path)
     parser.add_argument("--compression", choices=COMPRESSION, default="zstd", help="default: %(default)s")
     options = parser.parse_args()
+    require_distinct(options.target, options.source)
     events = open_parquet(options.source)
     types = {field.name: without_names(field.type) for field in events.schema_arrow}
     for name, kind in types.items():

@@ -60,6 +60,7 @@ def test_the_two_scorers_agree_on_good_doubled_and_spoilt_candidates(geometry, m
         assert 0 < scores[name] < 1
 
 
+@pytest.mark.slow
 def test_a_damaged_geometry_is_refused_by_line(tmp_path):
     modules = write_short_barrel(tmp_path) / "module_info_OT800_IT615.csv"
     modules.write_text(modules.read_text().replace(",96,", ",wide,", 1))
@@ -112,3 +113,9 @@ def test_overlaid_events_keep_their_tracks(geometry, muons, tmp_path):
     apart, together = (pq.read_table(track(geometry, events, tmp_path)) for events in (muons, tmp_path / "one.parquet"))
     assert set(together["event"].to_pylist()) == {0}
     assert sorted(together["pt"].to_pylist()) == sorted(apart["pt"].to_pylist())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("words", [["overlay_events", "--output"], ["degrade_detector", "--seed", 1, "--output"]])
+def test_an_input_is_never_overwritten(muons, words):
+    assert "would be overwritten" in validation(words[0], muons, *words[1:], muons, code=2)

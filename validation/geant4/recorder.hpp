@@ -19,7 +19,8 @@ inline bool is_negligible(const G4Track& track) {
   const int pdg = track.GetDefinition()->GetPDGEncoding();
   const double energy = track.GetKineticEnergy();
   if (track.GetGlobalTime() > 60 * ns) return true;
-  if (pdg == electron) return energy < 1 * MeV && track.GetTouchable() && track.GetTouchable()->GetHistoryDepth() < 2;
+  if (pdg == electron)
+    return energy < 1 * MeV && track.GetTouchable() != nullptr && track.GetTouchable()->GetHistoryDepth() < 2;
   return (pdg == neutron && energy < 10 * MeV) || (pdg == photon && energy < 0.1 * MeV);
 }
 
