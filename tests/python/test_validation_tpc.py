@@ -30,6 +30,7 @@ def test_the_two_scorers_agree(sector, tmp_path):
     assert independent == pytest.approx({name: own[name] for name in independent}, abs=1e-3)
 
 
+@pytest.mark.slow
 def test_a_table_of_the_wrong_kind_is_refused(sector):
     digits, truth = sector
     assert f"{digits} lacks the columns looper, q_max" in validation("score_clusters", digits, truth, code=2)
