@@ -16,8 +16,8 @@
 namespace driftline::tpc {
 namespace {
 
-template <class Record>
-constexpr bool is_packed = std::is_same_v<Record, PackedCluster>;
+template <class AnyCluster>
+constexpr bool is_packed = std::is_same_v<AnyCluster, PackedCluster>;
 
 /// Gives the clusters their wrapped times and the order that follows from those. Returns how many wrapped.
 std::size_t wrap_times(std::vector<TracedCluster>& clusters) {
@@ -45,41 +45,41 @@ Engine::Engine(Setup setup, const Execution& execution)
   if (runs_gpu_kernels(backend_)) cuda_.emplace(setup_, execution, executor_.threads());
 }
 
-template <class Record>
-Job Engine::job_for(const Input& input, const Request& request) const {
+template <class AnyCluster>
+Call Engine::call_for(const Input& input, const Request& request) const {
   require_consistent_columns(input.digits);
   if (input.pages) require_decodable(*input.pages, setup_.geometry);
-  if (is_packed<Record> && setup_.geometry.longest_row() > PackedCluster::max_pads) {
+  if (is_packed<AnyCluster> && setup_.geometry.longest_row() > PackedCluster::max_pads) {
     throw InputError(
         std::format("O2's packed cluster holds rows of up to {} pads and this geometry has one of {}; use float output",
                     PackedCluster::max_pads, setup_.geometry.longest_row()));
   }
-  return {input, setup_, request, is_packed<Record> ? std::numeric_limits<int>::max() : float_time_limit};
+  return {input, setup_, request, is_packed<AnyCluster> ? std::numeric_limits<int>::max() : float_time_limit};
 }
 
-template <class Record>
-void Engine::find_quickly(const Job& job, BasicResult<Record>& result) const {
-  cuda_ ? cuda_->find(job, result) : cpu_.find(job, result);
+template <class AnyCluster>
+void Engine::find_quickly(const Call& call, BasicResult<AnyCluster>& result) const {
+  cuda_ ? cuda_->find(call, result) : cpu_.find(call, result);
 }
 
-template <class Record>
-void Engine::find(BasicResult<Record>& result, const Input& input, const Request& request) const {
-  Job job = job_for<Record>(input, request);
+template <class AnyCluster>
+void Engine::find(BasicResult<AnyCluster>& result, const Input& input, const Request& request) const {
+  Call call = call_for<AnyCluster>(input, request);
   if (backend_ == Backend::reference && !input.stretch) {
     Digits decoded;
     if (const PageView* pages = input.pages) {
       for (int sector = 0; sector < raw::sectors; ++sector)
         raw::decode_sector(*pages->index, sector, pages->bytes_of, pages->map, decoded);
-      job.digits = decoded.view();
+      call.digits = decoded.view();
     }
-    finish(find_by_reference(job), job.digits, result);
-    result.summary.digits = job.digits.size();
+    finish(find_by_reference(call), call.digits, result);
+    result.summary.digits = call.digits.size();
   } else if (input.digits.has_labels()) {
     BasicResult<TracedCluster> traced;
-    find_quickly(job, traced);
+    find_quickly(call, traced);
     finish(std::move(traced), input.digits, result);
   } else {
-    find_quickly(job, result);
+    find_quickly(call, result);
   }
   std::ranges::sort(result.digit_states, {}, [](const DigitState& state) {
     return std::tuple(state.cell.sector, state.cell.time, state.cell.row, state.cell.pad);
@@ -90,24 +90,25 @@ void Engine::find(BasicResult<Record>& result, const Input& input, const Request
   for (const auto& row : result.rows) result.summary.clusters += row.clusters.size();
 }
 
-template <class Record>
-void Engine::find_on_device(BasicDeviceResult<Record>& result, const DigitView& digits, const Request& request) const {
+template <class AnyCluster>
+void Engine::find_on_device(BasicDeviceResult<AnyCluster>& result, const DigitView& digits,
+                            const Request& request) const {
   if (!cuda_) throw InputError("digits in device memory need the back end cuda or cuda-on-host");
   if (digits.has_labels() || request.digit_states || request.windows)
     throw InputError("labels, digit states and windows need digits in the host's memory");
-  cuda_->find(job_for<Record>({.digits = digits}, request), result);
+  cuda_->find(call_for<AnyCluster>({.digits = digits}, request), result);
   result.summary.networks = setup_.neural.description;
   result.summary.noisy_pads = result.noisy_pads.size();
-  for (const DeviceSector<Record>& sector : result.sectors) result.summary.clusters += sector.clusters.size;
+  for (const DeviceSector<AnyCluster>& sector : result.sectors) result.summary.clusters += sector.clusters.size;
 }
 
 /// Trades each cluster's trace for its labels.
-template <class Record>
-void Engine::finish(BasicResult<TracedCluster> traced, const DigitView& digits, BasicResult<Record>& result) const {
-  if (is_packed<Record>) {
+template <class AnyCluster>
+void Engine::finish(BasicResult<TracedCluster> traced, const DigitView& digits, BasicResult<AnyCluster>& result) const {
+  if (is_packed<AnyCluster>) {
     for (auto& row : traced.rows) traced.summary.wrapped_clusters += wrap_times(row.clusters);
   }
-  result = {std::vector<ClusterRow<Record>>(traced.rows.size()),
+  result = {std::vector<ClusterRow<AnyCluster>>(traced.rows.size()),
             std::move(traced.noisy_pads),
             traced.summary,
             std::move(traced.digit_states),
@@ -116,9 +117,10 @@ void Engine::finish(BasicResult<TracedCluster> traced, const DigitView& digits, 
   const auto order = digits.has_labels() ? std::optional<CellOrder>(digits) : std::nullopt;
   executor_.for_each(traced.rows.size(), [&](std::size_t index) {
     const ClusterRow<TracedCluster> source = std::move(traced.rows[index]);
-    ClusterRow<Record>& row = result.rows[index] = {source.sector, source.row};
+    ClusterRow<AnyCluster>& row = result.rows[index] = {source.sector, source.row};
     row.clusters.reserve(source.clusters.size());
-    for (const TracedCluster& cluster : source.clusters) row.clusters.push_back(as_record<Record>(cluster.cluster));
+    for (const TracedCluster& cluster : source.clusters)
+      row.clusters.push_back(converted_to<AnyCluster>(cluster.cluster));
     if (order) row.labels = collect_labels(source, digits, *order, setup_);
   });
 }

@@ -13,20 +13,20 @@ class Engine {
 
   [[nodiscard]] const Setup& setup() const { return setup_; }
 
-  /// Record is a Cluster or a PackedCluster.
-  template <class Record>
-  void find(BasicResult<Record>& result, const Input& input, const Request& request) const;
+  /// AnyCluster is a Cluster or a PackedCluster.
+  template <class AnyCluster>
+  void find(BasicResult<AnyCluster>& result, const Input& input, const Request& request) const;
 
-  template <class Record>
-  void find_on_device(BasicDeviceResult<Record>& result, const DigitView& digits, const Request& request) const;
+  template <class AnyCluster>
+  void find_on_device(BasicDeviceResult<AnyCluster>& result, const DigitView& digits, const Request& request) const;
 
  private:
-  template <class Record>
-  [[nodiscard]] Job job_for(const Input& input, const Request& request) const;
-  template <class Record>
-  void find_quickly(const Job& job, BasicResult<Record>& result) const;
-  template <class Record>
-  void finish(BasicResult<TracedCluster> traced, const DigitView& digits, BasicResult<Record>& result) const;
+  template <class AnyCluster>
+  [[nodiscard]] Call call_for(const Input& input, const Request& request) const;
+  template <class AnyCluster>
+  void find_quickly(const Call& call, BasicResult<AnyCluster>& result) const;
+  template <class AnyCluster>
+  void finish(BasicResult<TracedCluster> traced, const DigitView& digits, BasicResult<AnyCluster>& result) const;
 
   Setup setup_;
   Backend backend_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "driftline/tpc/settings.hpp"
-#include "tpc/rules/window.hpp"
+#include "tpc/rules/neighbourhood.hpp"
 
 namespace driftline::tpc {
 

@@ -20,9 +20,9 @@ constexpr std::array<Offset, 25> label_order{{
 }};
 
 /// The digit in each cell that gives labels.
-Window<std::size_t, 2, 2> digits_around(const Cell& peak, std::uint32_t label_cells, const CellOrder& order,
-                                        const Setup& setup) {
-  Window<std::size_t, 2, 2> found{};
+Neighbourhood<std::size_t, 2, 2> digits_around(const Cell& peak, std::uint32_t label_cells, const CellOrder& order,
+                                               const Setup& setup) {
+  Neighbourhood<std::size_t, 2, 2> found{};
   for (int dt = -2; dt <= 2; ++dt) {
     if ((label_cells & (label_bit(-2, dt) * 0b11111)) == 0) continue;
     const Cell first{peak.sector, peak.row, static_cast<std::uint16_t>(std::max(peak.pad - 2, 0)), peak.time + dt};

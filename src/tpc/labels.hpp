@@ -2,7 +2,7 @@
 
 #include "driftline/tpc/result.hpp"
 #include "tpc/cell_order.hpp"
-#include "tpc/records.hpp"
+#include "tpc/cluster_types.hpp"
 #include "tpc/setup.hpp"
 
 namespace driftline::tpc {

@@ -12,28 +12,28 @@ void refuse_first_bad_page(const PageView& pages) {
     raw::walk_pages(stream, pages.bytes_of, [](const auto&) {});
 }
 
-Digits checked_and_sorted(const Job& job) {
-  require_valid_digits(job.digits, job.setup);
-  const CellOrder order(job.digits);
-  require_distinct_cells(job.digits, order, job.setup);
+Digits checked_and_sorted(const Call& call) {
+  require_valid_digits(call.digits, call.setup);
+  const CellOrder order(call.digits);
+  require_distinct_cells(call.digits, order, call.setup);
   return order.sorted_digits();
 }
 
 }  // namespace
 
-void with_regular_input(const Job& job, const std::function<void(const Job&)>& find) {
+void with_regular_input(const Call& call, const std::function<void(const Call&)>& find) {
   try {
-    find(job);
+    find(call);
   } catch (const raw::PageError&) {
-    refuse_first_bad_page(*job.pages);
+    refuse_first_bad_page(*call.pages);
     throw;
   } catch (const IrregularDigits&) {
-    if (job.pages) {
-      refuse_first_bad_page(*job.pages);
+    if (call.pages) {
+      refuse_first_bad_page(*call.pages);
       throw;
     }
-    const Digits sorted = checked_and_sorted(job);
-    find({{.digits = sorted.view(), .stretch = job.stretch}, job.setup, job.request, job.exact_times_from});
+    const Digits sorted = checked_and_sorted(call);
+    find({{.digits = sorted.view(), .stretch = call.stretch}, call.setup, call.request, call.exact_times_from});
   }
 }
 

@@ -3,7 +3,7 @@
 #include <exception>
 #include <functional>
 
-#include "tpc/job.hpp"
+#include "tpc/call.hpp"
 
 namespace driftline::tpc {
 
@@ -13,6 +13,6 @@ class IrregularDigits : public std::exception {};
 
 /// Calls `find`. If that meets irregular input, throws InputError for the first fault, or else calls it again with a
 /// sorted copy.
-void with_regular_input(const Job& job, const std::function<void(const Job&)>& find);
+void with_regular_input(const Call& call, const std::function<void(const Call&)>& find);
 
 }  // namespace driftline::tpc

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "driftline/error.hpp"
-#include "tpc/rules/window.hpp"
+#include "tpc/rules/neighbourhood.hpp"
 
 namespace driftline::tpc {
 namespace {

@@ -54,7 +54,7 @@ class ClusterFinder {
   [[nodiscard]] const Settings& settings() const;
 
  private:
-  template <class Record>
+  template <class AnyCluster>
   friend class BasicClusterStream;
 
   std::shared_ptr<const Engine> engine_;

@@ -13,7 +13,7 @@ namespace driftline::tpc {
 /// Each result is sorted, but the rows of successive results may overlap by a few time bins. While pads are tested for
 /// noise, a whole fragment is held back; otherwise about a hundred time bins are. The reference back end leaves it to
 /// cpu. Every function throws InputError for bad input, after which the stream is only fit to be destroyed.
-template <class Record>
+template <class AnyCluster>
 class BasicClusterStream {
  public:
   /// Pages need `pages.first_orbit` to be stated, and `map` if they are link-based.
@@ -24,11 +24,11 @@ class BasicClusterStream {
   ~BasicClusterStream();
 
   /// Sectors may be mixed in any way, but within each the time must never fall, not even from piece to piece.
-  [[nodiscard]] BasicResult<Record> add_digits(const DigitView& digits);
+  [[nodiscard]] BasicResult<AnyCluster> add_digits(const DigitView& digits);
   /// A piece holds any sectors, and for each of them whole orbits after those of its earlier pieces.
-  [[nodiscard]] BasicResult<Record> add_pages(raw::Bytes pages);
+  [[nodiscard]] BasicResult<AnyCluster> add_pages(raw::Bytes pages);
   /// Ends the frame and returns the rest. The stream is then ready for another frame.
-  [[nodiscard]] BasicResult<Record> finish();
+  [[nodiscard]] BasicResult<AnyCluster> finish();
 
   /// What indexing found in the last piece of pages. Offsets count from the start of that piece.
   [[nodiscard]] const raw::Report& page_report() const;

@@ -9,17 +9,17 @@
 namespace driftline::tpc {
 
 /// Row r has the clusters from row_starts[r] up to row_starts[r + 1], sorted as in a ClusterRow.
-template <class Record>
+template <class AnyCluster>
 struct DeviceSector {
   std::uint8_t sector = 0;
-  DeviceArray<Record> clusters;
+  DeviceArray<AnyCluster> clusters;
   DeviceArray<std::uint32_t> row_starts;
 };
 
 /// As a BasicResult, with the clusters in the GPU's memory.
-template <class Record>
+template <class AnyCluster>
 struct BasicDeviceResult {
-  std::vector<DeviceSector<Record>> sectors;
+  std::vector<DeviceSector<AnyCluster>> sectors;
   std::vector<Pad> noisy_pads;
   Summary summary;
   std::vector<StageTime> stage_times;

@@ -13,11 +13,11 @@
 namespace driftline::tpc {
 
 /// The clusters of one pad row, sorted by time, pad, sigma_time, sigma_pad, q_max, q_tot and flags.
-template <class Record>
+template <class AnyCluster>
 struct ClusterRow {
   std::uint8_t sector = 0;
   std::uint16_t row = 0;
-  std::vector<Record> clusters;
+  std::vector<AnyCluster> clusters;
   LabelLists labels;  ///< One list per cluster, if the digits had labels.
 
   friend bool operator==(const ClusterRow&, const ClusterRow&) = default;
@@ -67,10 +67,10 @@ struct PeakWindow {
   friend bool operator==(const PeakWindow&, const PeakWindow&) = default;
 };
 
-template <class Record>
+template <class AnyCluster>
 struct BasicResult {
   /// Every row of each sector that has a digit, by sector and row.
-  std::vector<ClusterRow<Record>> rows;
+  std::vector<ClusterRow<AnyCluster>> rows;
   std::vector<Pad> noisy_pads;
   Summary summary;
   /// On request: every digit that is neither suppressed nor late, by sector, time, row and pad.

@@ -1,4 +1,4 @@
-// A batch gives each cell of a list one 16-bit lane, so that the rules run on many windows at once.
+// A batch gives each cell of a list one 16-bit lane, so that the rules run on many neighbourhoods at once.
 #if defined(DRIFTLINE_TPC_CPU_BATCH_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef DRIFTLINE_TPC_CPU_BATCH_INL
 #undef DRIFTLINE_TPC_CPU_BATCH_INL
@@ -12,7 +12,7 @@
 
 #include "core/lanes-inl.hpp"
 #include "tpc/cpu/layout.hpp"
-#include "tpc/rules/window.hpp"
+#include "tpc/rules/neighbourhood.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace driftline::tpc::cpu::HWY_NAMESPACE {

@@ -22,23 +22,23 @@ struct CpuFinder::SectorOutcome {
   StageClock clock;
 };
 
-template <class Record>
-CpuFinder::SectorOutcome CpuFinder::find_in_sector(const SectorJob& job, std::span<ClusterRow<Record>> rows,
+template <class AnyCluster>
+CpuFinder::SectorOutcome CpuFinder::find_in_sector(const SectorCall& call, std::span<ClusterRow<AnyCluster>> rows,
                                                    ProgressMeter& meter) const {
-  const std::size_t late = job.sector.count_late(job);
+  const std::size_t late = call.sector.count_late(call);
   SectorOutcome outcome{.summary = {.digits = late, .late_digits = late},
-                        .clock = StageClock(job.job.request.stage_times)};
+                        .clock = StageClock(call.whole.request.stage_times)};
   meter.advance(outcome.summary.late_digits);
 
-  const NoisyPads noisy = find_noisy_pads(job, outcome.clock);
-  outcome.noisy_pads = noisy.list(job.sector.number);
+  const NoisyPads noisy = find_noisy_pads(call, outcome.clock);
+  outcome.noisy_pads = noisy.list(call.sector.number);
 
-  const TimeRange times = job.job.own_part_of(job.fragments.frame());
+  const TimeRange times = call.whole.own_part_of(call.fragments.frame());
   const auto next_tile =
-      job.sector.plan(job, times, [&](int time) { return std::min(noisy.next_change_after(time), times.end); });
-  std::vector<typename Pool<TileClusters<Record>>::Lease> slots;
-  while (slots.size() < job.slots()) slots.push_back(std::get<Pool<TileClusters<Record>>>(tile_pools_).borrow());
-  const auto collect = [&](const TileClusters<Record>& tile) {
+      call.sector.plan(call, times, [&](int time) { return std::min(noisy.next_change_after(time), times.end); });
+  std::vector<typename Pool<TileClusters<AnyCluster>>::Lease> slots;
+  while (slots.size() < call.slots()) slots.push_back(std::get<Pool<TileClusters<AnyCluster>>>(tile_pools_).borrow());
+  const auto collect = [&](const TileClusters<AnyCluster>& tile) {
     outcome.clock.restart();
     outcome.summary += tile.summary;
     for (std::size_t row = 0; row < rows.size(); ++row) {
@@ -54,7 +54,7 @@ CpuFinder::SectorOutcome CpuFinder::find_in_sector(const SectorJob& job, std::sp
   };
   workspace_.executor.run({.slots = slots.size(),
                            .start = [&](std::size_t slot) { return next_tile(slots[slot]->tile); },
-                           .work = [&](std::size_t slot) { cluster_tile(job, noisy, *slots[slot]); },
+                           .work = [&](std::size_t slot) { cluster_tile(call, noisy, *slots[slot]); },
                            .finish = [&](std::size_t slot) { collect(*slots[slot]); }});
   if (outcome.summary.wrapped_clusters > 0) {
     workspace_.executor.for_each(rows.size(),
@@ -63,27 +63,27 @@ CpuFinder::SectorOutcome CpuFinder::find_in_sector(const SectorJob& job, std::sp
   return outcome;
 }
 
-template <class Record>
-void CpuFinder::find_in_sorted(const Job& job, BasicResult<Record>& result, StageClock& clock) const {
-  const SectorInputs sectors = job.pages ? sectors_of(*job.pages) : sectors_of(job.digits, job.setup.geometry);
-  int latest = std::clamp(job.request.latest_time, 0, max_time_bin);
+template <class AnyCluster>
+void CpuFinder::find_in_sorted(const Call& call, BasicResult<AnyCluster>& result, StageClock& clock) const {
+  const SectorInputs sectors = call.pages ? sectors_of(*call.pages) : sectors_of(call.digits, call.setup.geometry);
+  int latest = std::clamp(call.request.latest_time, 0, max_time_bin);
   std::size_t digits = 0;
   for (const auto& sector : sectors) {
     latest = std::max(latest, sector->latest_time);
     digits += sector->size;
   }
-  const Fragments fragments(job.setup.settings, latest);
+  const Fragments fragments(call.setup.settings, latest);
 
-  const std::size_t rows_per_sector = job.setup.geometry.rows();
+  const std::size_t rows_per_sector = call.setup.geometry.rows();
   result.rows.resize(sectors.size() * rows_per_sector);
-  ProgressMeter meter(job.request.progress, digits);
+  ProgressMeter meter(call.request.progress, digits);
   std::vector<SectorOutcome> outcomes(sectors.size());
   workspace_.executor.for_each(sectors.size(), [&](std::size_t index) {
     const SectorInput& sector = *sectors[index];
     const auto threads = static_cast<int>((workspace_.executor.threads() * sector.size - 1) / digits + 1);
     const auto rows = std::span(result.rows).subspan(index * rows_per_sector, rows_per_sector);
     start_rows(rows, sector.number);
-    outcomes[index] = find_in_sector({workspace_, job, fragments, sector, threads}, rows, meter);
+    outcomes[index] = find_in_sector({workspace_, call, fragments, sector, threads}, rows, meter);
   });
   for (const SectorOutcome& outcome : outcomes) {
     append<Pad>(result.noisy_pads, outcome.noisy_pads);
@@ -94,22 +94,22 @@ void CpuFinder::find_in_sorted(const Job& job, BasicResult<Record>& result, Stag
   }
 }
 
-template <class Record>
-void CpuFinder::find(const Job& job, BasicResult<Record>& result) const {
+template <class AnyCluster>
+void CpuFinder::find(const Call& call, BasicResult<AnyCluster>& result) const {
   result = {std::move(result.rows)};
-  StageClock clock(job.request.stage_times);
-  with_regular_input(job, [&](const Job& regular) {
-    if (&regular != &job) clock.book(Stage::input_order);
+  StageClock clock(call.request.stage_times);
+  with_regular_input(call, [&](const Call& regular) {
+    if (&regular != &call) clock.book(Stage::input_order);
     find_in_sorted(regular, result, clock);
   });
-  if (!job.request.stage_times) return;
+  if (!call.request.stage_times) return;
   for (std::size_t stage = 0; stage < stage_names.size(); ++stage) {
     result.stage_times.push_back({std::string(stage_names[stage]), clock.seconds(stage)});
   }
 }
 
-template void CpuFinder::find(const Job&, BasicResult<Cluster>&) const;
-template void CpuFinder::find(const Job&, BasicResult<PackedCluster>&) const;
-template void CpuFinder::find(const Job&, BasicResult<TracedCluster>&) const;
+template void CpuFinder::find(const Call&, BasicResult<Cluster>&) const;
+template void CpuFinder::find(const Call&, BasicResult<PackedCluster>&) const;
+template void CpuFinder::find(const Call&, BasicResult<TracedCluster>&) const;
 
 }  // namespace driftline::tpc::cpu

@@ -4,8 +4,8 @@
 #include <tuple>
 
 #include "core/progress_meter.hpp"
+#include "tpc/cluster_types.hpp"
 #include "tpc/cpu/tile_clusterer.hpp"
-#include "tpc/records.hpp"
 
 namespace driftline::tpc::cpu {
 
@@ -15,17 +15,18 @@ class CpuFinder {
   CpuFinder(const Geometry& geometry, const Executor& executor, std::string_view instruction_set)
       : workspace_(geometry, executor, instruction_set) {}
 
-  /// Record is a Cluster, a PackedCluster or a TracedCluster.
-  template <class Record>
-  void find(const Job& job, BasicResult<Record>& result) const;
+  /// AnyCluster is a Cluster, a PackedCluster or a TracedCluster.
+  template <class AnyCluster>
+  void find(const Call& call, BasicResult<AnyCluster>& result) const;
 
  private:
   struct SectorOutcome;
 
-  template <class Record>
-  void find_in_sorted(const Job& job, BasicResult<Record>& result, StageClock& clock) const;
-  template <class Record>
-  SectorOutcome find_in_sector(const SectorJob& job, std::span<ClusterRow<Record>> rows, ProgressMeter& meter) const;
+  template <class AnyCluster>
+  void find_in_sorted(const Call& call, BasicResult<AnyCluster>& result, StageClock& clock) const;
+  template <class AnyCluster>
+  SectorOutcome find_in_sector(const SectorCall& call, std::span<ClusterRow<AnyCluster>> rows,
+                               ProgressMeter& meter) const;
 
   Workspace workspace_;
   mutable std::tuple<Pool<TileClusters<Cluster>>, Pool<TileClusters<PackedCluster>>, Pool<TileClusters<TracedCluster>>>

@@ -21,12 +21,12 @@ class DigitInput final : public SectorInput {
     latest_time = digits.time[range.end - 1];
   }
 
-  [[nodiscard]] Plan plan(const SectorJob& job, const TimeRange& times, Limit limit_after) const override {
+  [[nodiscard]] Plan plan(const SectorCall& call, const TimeRange& times, Limit limit_after) const override {
     DigitRange left = part_in(all_, times);
     if (left.size() == 0) return [](Tile&) { return false; };
     const std::int64_t span = std::int64_t{digits_.time[left.end - 1]} - digits_.time[left.first] + 1;
     if (span < 1) throw IrregularDigits();
-    const int length = tile_length(span, left.size(), job.job.setup, job.threads);
+    const int length = tile_length(span, left.size(), call.whole.setup, call.threads);
     return [this, left, length, limit_after = std::move(limit_after)](Tile& tile) mutable {
       if (left.size() == 0) return false;
       tile = first_tile(left, length, limit_after);
@@ -35,22 +35,22 @@ class DigitInput final : public SectorInput {
     };
   }
 
-  RouteCounts route(const SectorJob& job, const Tile& tile, const TimeRange& lines, Scratch& scratch) const override {
-    const Workspace& workspace = job.workspace;
+  RouteCounts route(const SectorCall& call, const Tile& tile, const TimeRange& lines, Scratch& scratch) const override {
+    const Workspace& workspace = call.workspace;
     const auto route_part = [&](const DigitRange& part, const TimeRange& times) {
       if (part.size() == 0) return RouteCounts{};
       // The kernel checks that times never fall, so the two ends vouch for the rest.
       if (!times.contains(digits_.time[part.first]) || !times.contains(digits_.time[part.end - 1]))
         throw IrregularDigits();
       const auto counts =
-          workspace.kernels.route({job.job.setup, workspace.row_pads.data(), workspace.first_pads.data(), digits_,
+          workspace.kernels.route({call.whole.setup, workspace.row_pads.data(), workspace.first_pads.data(), digits_,
                                    part.first, part.end, number, lines.begin},
                                   scratch.buckets);
       if (!counts) throw IrregularDigits();
       return *counts;
     };
     const TimeRange before{lines.begin, tile.times.begin};
-    const TimeRange after{tile.times.end, std::min(lines.end, job.fragments.frame().end)};
+    const TimeRange after{tile.times.end, std::min(lines.end, call.fragments.frame().end)};
     route_part(part_in({all_.first, tile.digits.first}, before), before);
     RouteCounts counts = route_part(tile.digits, tile.times);
     route_part(part_in({tile.digits.end, all_.end}, after), after);
@@ -58,15 +58,15 @@ class DigitInput final : public SectorInput {
     return counts;
   }
 
-  [[nodiscard]] std::size_t count_late(const SectorJob& job) const override {
-    const TimeRange frame = job.fragments.frame();
+  [[nodiscard]] std::size_t count_late(const SectorCall& call) const override {
+    const TimeRange frame = call.fragments.frame();
     const DigitRange in_frame = part_in(all_, frame);
     if (in_frame.first != all_.first) throw IrregularDigits();
-    const TimeRange counted = job.job.own_part_of({frame.end, max_time_bin + 1});
+    const TimeRange counted = call.whole.own_part_of({frame.end, max_time_bin + 1});
     std::size_t count = 0;
     for (std::size_t digit = in_frame.end; digit < all_.end; ++digit) {
       if (digits_.sector[digit] != number || digits_.time[digit] < frame.end ||
-          why_invalid(digits_, digit, job.job.setup)) {
+          why_invalid(digits_, digit, call.whole.setup)) {
         throw IrregularDigits();
       }
       count += counted.contains(digits_.time[digit]) ? 1 : 0;

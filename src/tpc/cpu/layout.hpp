@@ -9,7 +9,7 @@
 
 namespace driftline::tpc::cpu {
 
-/// Each line starts with empty cells, so that no window needs a bounds check.
+/// Each line starts with empty cells, so that no neighbourhood needs a bounds check.
 inline constexpr int line_gap = 2;
 
 /// Lists hold words: the index of a cell above a payload, so words sort by time and then pad. A digit's payload is

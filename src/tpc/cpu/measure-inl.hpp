@@ -13,8 +13,8 @@ HWY_BEFORE_NAMESPACE();
 namespace driftline::tpc::cpu::HWY_NAMESPACE {
 
 /// The charge of an outer cell that is near is left meaningless.
-HWY_INLINE Window<SharedCell<Shorts>, 2, 2> gather_shared(const Batch& batch, const ImageView& image) {
-  Window<SharedCell<Shorts>, 2, 2> shared;
+HWY_INLINE Neighbourhood<SharedCell<Shorts>, 2, 2> gather_shared(const Batch& batch, const ImageView& image) {
+  Neighbourhood<SharedCell<Shorts>, 2, 2> shared;
   DRIFTLINE_UNROLL
   for (int dt = -2; dt <= 2; ++dt) {
     const std::ptrdiff_t corner = std::ptrdiff_t{dt} * image.stride - 2;

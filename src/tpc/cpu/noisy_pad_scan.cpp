@@ -19,19 +19,19 @@ struct TileActivity {
   }
 };
 
-void watch_tile(const SectorJob& job, TileActivity& activity) {
-  const Geometry& geometry = job.job.setup.geometry;
+void watch_tile(const SectorCall& call, TileActivity& activity) {
+  const Geometry& geometry = call.whole.setup.geometry;
   const int lines = activity.tile.times.length();
-  activity.clock = StageClock(job.job.request.stage_times);
+  activity.clock = StageClock(call.whole.request.stage_times);
   activity.memory.resize(5 * (geometry.pads_per_sector() + list_slack));
-  const auto scratch = job.workspace.scratch.borrow();
-  job.route(activity.tile, activity.tile.times, *scratch);
+  const auto scratch = call.workspace.scratch.borrow();
+  call.route(activity.tile, activity.tile.times, *scratch);
   // In row order, since each row's last vector spills into the next row's columns.
   for (int row = 0; row < geometry.rows(); ++row) {
     const std::span<const Word> digits = scratch->buckets[row].words();
     scratch->image.draw(digits, lines, geometry.pads(row));
-    job.workspace.kernels.watch_pads(scratch->image.view(), digits.empty() ? 0 : lines, geometry.pads(row),
-                                     activity.from_pad(geometry.first_pad(row)));
+    call.workspace.kernels.watch_pads(scratch->image.view(), digits.empty() ? 0 : lines, geometry.pads(row),
+                                      activity.from_pad(geometry.first_pad(row)));
     scratch->image.erase(digits, {});
   }
   activity.clock.book(Stage::noisy_pads);
@@ -40,8 +40,8 @@ void watch_tile(const SectorJob& job, TileActivity& activity) {
 /// Joins tiles, in time order, into the cores of their fragments and passes judgement on each core.
 class FragmentJudge {
  public:
-  FragmentJudge(const SectorJob& job, NoisyPads& noisy)
-      : setup_(job.job.setup), fragments_(job.fragments), noisy_(noisy) {}
+  FragmentJudge(const SectorCall& call, NoisyPads& noisy)
+      : setup_(call.whole.setup), fragments_(call.fragments), noisy_(noisy) {}
 
   void add(TileActivity& activity) {
     const TimeRange times = activity.tile.times;
@@ -117,26 +117,26 @@ std::vector<Pad> NoisyPads::list(std::uint8_t sector) const {
   return pads;
 }
 
-NoisyPads find_noisy_pads(const SectorJob& job, StageClock& clock) {
-  const Setup& setup = job.job.setup;
+NoisyPads find_noisy_pads(const SectorCall& call, StageClock& clock) {
+  const Setup& setup = call.whole.setup;
   NoisyPads noisy(setup.geometry);
-  if (job.job.stretch) {
-    for (const Pad& pad : job.job.stretch->noisy) noisy.add(pad.row, pad.pad, NoisyPads::before_the_call);
+  if (call.whole.stretch) {
+    for (const Pad& pad : call.whole.stretch->noisy) noisy.add(pad.row, pad.pad, NoisyPads::before_the_call);
   }
-  const auto next_tile = job.sector.plan(job, job.job.own_part_of(tested_times(job.fragments, setup.settings)),
-                                         [&](int time) { return job.fragments.core_around(time).end; });
-  FragmentJudge judge(job, noisy);
-  std::vector<TileActivity> slots(job.slots());
-  job.workspace.executor.run({.slots = slots.size(),
-                              .start = [&](std::size_t slot) { return next_tile(slots[slot].tile); },
-                              .work = [&](std::size_t slot) { watch_tile(job, slots[slot]); },
-                              .finish =
-                                  [&](std::size_t slot) {
-                                    clock.restart();
-                                    judge.add(slots[slot]);
-                                    clock.book(Stage::noisy_pads);
-                                    clock += slots[slot].clock;
-                                  }});
+  const auto next_tile = call.sector.plan(call, call.whole.own_part_of(tested_times(call.fragments, setup.settings)),
+                                          [&](int time) { return call.fragments.core_around(time).end; });
+  FragmentJudge judge(call, noisy);
+  std::vector<TileActivity> slots(call.slots());
+  call.workspace.executor.run({.slots = slots.size(),
+                               .start = [&](std::size_t slot) { return next_tile(slots[slot].tile); },
+                               .work = [&](std::size_t slot) { watch_tile(call, slots[slot]); },
+                               .finish =
+                                   [&](std::size_t slot) {
+                                     clock.restart();
+                                     judge.add(slots[slot]);
+                                     clock.book(Stage::noisy_pads);
+                                     clock += slots[slot].clock;
+                                   }});
   judge.judge();
   return noisy;
 }

@@ -36,6 +36,6 @@ class NoisyPads {
   std::vector<int> changes_;
 };
 
-NoisyPads find_noisy_pads(const SectorJob& job, StageClock& clock);
+NoisyPads find_noisy_pads(const SectorCall& call, StageClock& clock);
 
 }  // namespace driftline::tpc::cpu

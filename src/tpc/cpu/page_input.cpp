@@ -20,12 +20,12 @@ class PageInput final : public SectorInput {
     }
   }
 
-  [[nodiscard]] Plan plan(const SectorJob& job, const TimeRange& times, Limit limit_after) const override {
+  [[nodiscard]] Plan plan(const SectorCall& call, const TimeRange& times, Limit limit_after) const override {
     // Beyond the latest digit, finding it has already checked the pages.
     TimeRange left{first_covered_from(times.begin), std::min(times.end, latest_time + 1)};
     if (left.begin >= left.end) return [](Tile&) { return false; };
     const std::size_t digits = size * left.length() / (latest_time + 1 - first_covered_from(0));
-    const int length = tile_length(left.length(), digits, job.job.setup, job.threads);
+    const int length = tile_length(left.length(), digits, call.whole.setup, call.threads);
     return [this, left, length, limit_after = std::move(limit_after)](Tile& tile) mutable {
       if (left.begin >= left.end) return false;
       tile.times = {left.begin, std::min({left.begin + length, limit_after(left.begin), left.end})};
@@ -34,14 +34,14 @@ class PageInput final : public SectorInput {
     };
   }
 
-  RouteCounts route(const SectorJob& job, const Tile& tile, const TimeRange& lines, Scratch& scratch) const override {
+  RouteCounts route(const SectorCall& call, const Tile& tile, const TimeRange& lines, Scratch& scratch) const override {
     RouteCounts counts;
     scratch.samples.resize(layout_->image_cells);
     try {
       for (int region = 0; region < raw::regions; ++region) {
-        job.workspace.kernels.route_pages(
-            {job.job.setup, view_, *layout_, streams_.subspan(std::size_t{2} * region, 2), number, region, tile.times,
-             lines.shared_with(job.fragments.frame()), lines.begin, scratch.samples.data()},
+        call.workspace.kernels.route_pages(
+            {call.whole.setup, view_, *layout_, streams_.subspan(std::size_t{2} * region, 2), number, region,
+             tile.times, lines.shared_with(call.fragments.frame()), lines.begin, scratch.samples.data()},
             scratch.buckets, counts);
       }
     } catch (...) {
@@ -51,8 +51,8 @@ class PageInput final : public SectorInput {
     return counts;
   }
 
-  [[nodiscard]] std::size_t count_late(const SectorJob& job) const override {
-    const TimeRange counted = job.job.own_part_of({job.fragments.frame().end, max_time_bin + 1});
+  [[nodiscard]] std::size_t count_late(const SectorCall& call) const override {
+    const TimeRange counted = call.whole.own_part_of({call.fragments.frame().end, max_time_bin + 1});
     std::size_t count = 0;
     for (const raw::PageIndex::Stream& pages : streams_) {
       raw::walk_times(pages, counted.begin, counted.end, view_.bytes_of,

@@ -42,7 +42,7 @@ HWY_FLATTEN inline std::span<Word> find_candidates(std::span<Word> ridges, Image
     const Batch batch(ridges, first);
     const auto earlier = batch.line(image.cells - image.stride - 1);
     const auto later = batch.line(image.cells + image.stride - 1);
-    Window<Shorts, 1, 1> charge;
+    Neighbourhood<Shorts, 1, 1> charge;
     charge(0, 0) = batch.payloads();
     DRIFTLINE_UNROLL
     for (int dp = -1; dp <= 1; ++dp) {
@@ -76,7 +76,7 @@ HWY_FLATTEN inline std::span<Word> keep_all(std::span<Word> candidates, ImageVie
   pad_list(candidates);
   for (std::size_t first = 0; first < candidates.size(); first += Batch::size) {
     const Batch batch(candidates, first);
-    Window<Shorts, 1, 1> charge;
+    Neighbourhood<Shorts, 1, 1> charge;
     DRIFTLINE_UNROLL
     for (int dt = -1; dt <= 1; ++dt) {
       const auto cells = batch.line(image.cells + std::ptrdiff_t{dt} * image.stride - 1);
@@ -97,8 +97,8 @@ HWY_FLATTEN inline std::span<Word> suppress_noise(std::span<Word> candidates, Im
   Word* end = out;
   for (std::size_t first = 0; first < candidates.size(); first += Batch::size) {
     const Batch batch(candidates, first);
-    Window<Shorts, 2, 3> charge;
-    Window<Shorts, 2, 3> candidate_charge;
+    Neighbourhood<Shorts, 2, 3> charge;
+    Neighbourhood<Shorts, 2, 3> candidate_charge;
     DRIFTLINE_UNROLL
     for (int dt = -3; dt <= 3; ++dt) {
       const auto cells = batch.line(image.cells + std::ptrdiff_t{dt} * image.stride - 2);

@@ -5,7 +5,7 @@
 #include "tpc/cpu/layout.hpp"
 #include "tpc/cpu/tile.hpp"
 #include "tpc/raw/alice_plane.hpp"
-#include "tpc/rules/window.hpp"
+#include "tpc/rules/neighbourhood.hpp"
 
 namespace driftline::tpc::cpu {
 

@@ -14,25 +14,25 @@ Word* room(Buffer<Word>& buffer, std::span<const Word> source) { return buffer.r
 
 }  // namespace
 
-RowStages::RowStages(const SectorJob& job, const NoisyPads& noisy, Scratch& scratch, const Tile& tile,
+RowStages::RowStages(const SectorCall& call, const NoisyPads& noisy, Scratch& scratch, const Tile& tile,
                      StageClock& clock)
-    : job_(job.job),
-      sector_(job.sector.number),
-      kernels_(job.workspace.kernels),
-      thresholds_(job.job.setup.thresholds),
+    : call_(call.whole),
+      sector_(call.sector.number),
+      kernels_(call.workspace.kernels),
+      thresholds_(call.whole.setup.thresholds),
       noisy_(noisy),
       scratch_(scratch),
       image_(scratch.image),
       clock_(clock),
       first_time_(tile.times.begin),
-      lines_(tile.times.with_margins(job.job.setup.time_margin)),
+      lines_(tile.times.with_margins(call.whole.setup.time_margin)),
       key_origin_(lines_.begin - static_cast<int>(thresholds_.time_shift) - key_headroom) {}
 
 std::span<Word> RowStages::find_peaks(int row, std::span<Word> digits) {
   const bool has_noisy_pads = noisy_.has_any(row, first_time_);
   const std::span<Word> ridges = find_ridges(digits);
   clock_.book(Stage::peaks);
-  image_.draw(digits, lines_.length(), job_.setup.geometry.pads(row));
+  image_.draw(digits, lines_.length(), call_.setup.geometry.pads(row));
   clock_.book(Stage::image);
 
   std::span<Word> candidates = kernels_.find_candidates(ridges, image_.view(), room(scratch_.candidates, ridges));
@@ -40,7 +40,7 @@ std::span<Word> RowStages::find_peaks(int row, std::span<Word> digits) {
   image_.mark_candidates(candidates);
   clock_.book(Stage::peaks);
 
-  const auto choose = job_.suppresses_noise() ? kernels_.suppress_noise : kernels_.keep_all;
+  const auto choose = call_.suppresses_noise() ? kernels_.suppress_noise : kernels_.keep_all;
   claiming_peaks_ = choose(candidates, image_.view(), thresholds_, room(scratch_.peaks, candidates));
   clock_.book(Stage::noise);
 
@@ -59,7 +59,7 @@ std::pair<MeasuredColumns, std::size_t> RowStages::measure(int row, std::span<Wo
   const std::size_t length = peaks.size() + list_slack;
   std::int32_t* fields = scratch_.fields.reserve(3 * length);
   const MeasuredColumns measured{scratch_.keys.reserve(length), fields, fields + length, fields + 2 * length};
-  const RowFacts facts{job_.setup.geometry.pads(row), job_.exact_times_from};
+  const RowFacts facts{call_.setup.geometry.pads(row), call_.exact_times_from};
   const std::size_t count =
       kernels_.measure_peaks(peaks, {image_.view(), thresholds_, facts, lines_.begin, key_origin_}, measured);
   clock_.book(Stage::moments);
@@ -67,7 +67,7 @@ std::pair<MeasuredColumns, std::size_t> RowStages::measure(int row, std::span<Wo
 }
 
 std::uint32_t RowStages::label_cells(Word peak) const {
-  Window<SharedCell<int>, 2, 2> cells{};
+  Neighbourhood<SharedCell<int>, 2, 2> cells{};
   for (int dt = -2; dt <= 2; ++dt) {
     for (int dp = -2; dp <= 2; ++dp) cells(dp, dt) = image_.shared_cell(peak, dp, dt);
   }
@@ -91,7 +91,7 @@ void RowStages::erase(std::span<const Word> digits) {
 }
 
 std::span<Word> RowStages::in_core(std::span<Word> list) const {
-  return image_.in_lines(list, job_.setup.time_margin, lines_.length() - job_.setup.time_margin);
+  return image_.in_lines(list, call_.setup.time_margin, lines_.length() - call_.setup.time_margin);
 }
 
 std::span<Word> RowStages::find_ridges(std::span<Word> digits) {

@@ -4,17 +4,17 @@
 #include <utility>
 #include <vector>
 
+#include "tpc/cluster_types.hpp"
 #include "tpc/cpu/noisy_pad_scan.hpp"
 #include "tpc/cpu/stage_clock.hpp"
 #include "tpc/cpu/workspace.hpp"
-#include "tpc/records.hpp"
 
 namespace driftline::tpc::cpu {
 
 /// The classical stages, for one row of a tile at a time. Its image stays in the scratch until erase().
 class RowStages {
  public:
-  RowStages(const SectorJob& job, const NoisyPads& noisy, Scratch& scratch, const Tile& tile, StageClock& clock);
+  RowStages(const SectorCall& call, const NoisyPads& noisy, Scratch& scratch, const Tile& tile, StageClock& clock);
 
   /// Draws the row and lets its peaks claim their cells. Returns those that lie in the tile, not in its margins.
   std::span<Word> find_peaks(int row, std::span<Word> digits);
@@ -36,7 +36,7 @@ class RowStages {
   [[nodiscard]] std::span<Word> without_noisy_pads(int row, std::span<Word> candidates) const;
   void darken_noisy_pads(int row, std::span<Word> peaks) const;
 
-  const Job& job_;
+  const Call& call_;
   std::uint8_t sector_;
   const Kernels& kernels_;
   const Thresholds& thresholds_;

@@ -12,7 +12,7 @@
 namespace driftline::tpc::cpu {
 
 struct Scratch;
-struct SectorJob;
+struct SectorCall;
 
 /// One sector's digits or pages.
 class SectorInput {
@@ -24,11 +24,12 @@ class SectorInput {
 
   virtual ~SectorInput() = default;
 
-  [[nodiscard]] virtual Plan plan(const SectorJob& job, const TimeRange& times, Limit limit_after) const = 0;
+  [[nodiscard]] virtual Plan plan(const SectorCall& call, const TimeRange& times, Limit limit_after) const = 0;
   /// Fills the buckets with the tile's digits and with those in the rest of `lines`. Counts only the former.
-  virtual RouteCounts route(const SectorJob& job, const Tile& tile, const TimeRange& lines, Scratch& scratch) const = 0;
+  virtual RouteCounts route(const SectorCall& call, const Tile& tile, const TimeRange& lines,
+                            Scratch& scratch) const = 0;
   /// The digits after the end of the frame meet no kernel, so this also checks them.
-  [[nodiscard]] virtual std::size_t count_late(const SectorJob& job) const = 0;
+  [[nodiscard]] virtual std::size_t count_late(const SectorCall& call) const = 0;
 
   std::uint8_t number = 0;
   std::size_t size = 0;  ///< Its digits, or about as many.

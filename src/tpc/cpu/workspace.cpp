@@ -14,8 +14,8 @@ Workspace::Workspace(const Geometry& geometry, const Executor& threads, std::str
   }
 }
 
-RouteCounts SectorJob::route(const Tile& tile, const TimeRange& lines, Scratch& scratch) const {
-  scratch.buckets.resize(job.setup.geometry.rows());
+RouteCounts SectorCall::route(const Tile& tile, const TimeRange& lines, Scratch& scratch) const {
+  scratch.buckets.resize(whole.setup.geometry.rows());
   for (RowBucket& bucket : scratch.buckets) bucket.clear();
   return sector.route(*this, tile, lines, scratch);
 }

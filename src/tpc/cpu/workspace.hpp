@@ -5,10 +5,10 @@
 #include "core/buffer.hpp"
 #include "core/executor.hpp"
 #include "core/pool.hpp"
+#include "tpc/call.hpp"
 #include "tpc/cpu/kernels.hpp"
 #include "tpc/cpu/row_image.hpp"
 #include "tpc/cpu/sector_input.hpp"
-#include "tpc/job.hpp"
 #include "tpc/neural/cpu/scratch.hpp"
 
 namespace driftline::tpc::cpu {
@@ -39,9 +39,9 @@ struct Workspace {
 };
 
 /// One sector's part of a call.
-struct SectorJob {
+struct SectorCall {
   const Workspace& workspace;
-  const Job& job;
+  const Call& whole;
   const Fragments& fragments;
   const SectorInput& sector;
   int threads;  ///< Its share of them.

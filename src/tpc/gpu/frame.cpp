@@ -19,38 +19,39 @@ Span<const Slab> upload_slabs(gpu::Queue& queue, std::span<const SlabExtent> ext
 
 }  // namespace
 
-Frame::Frame(const Job& job, const Tables& tables, FrameExtent extent, bool on_device, std::size_t bytes_per_piece)
-    : job_(job),
+Frame::Frame(const Call& call, const Tables& tables, FrameExtent extent, bool on_device, std::size_t bytes_per_piece)
+    : call_(call),
       tables_(tables),
       extent_(std::move(extent)),
       on_device_(on_device),
-      fragments_(job.setup.settings, std::clamp(job.request.latest_time, extent_.latest_time, max_time_bin)) {
-  const Geometry& geometry = job.setup.geometry;
+      fragments_(call.setup.settings, std::clamp(call.request.latest_time, extent_.latest_time, max_time_bin)) {
+  const Geometry& geometry = call.setup.geometry;
   std::size_t steps = 0;
   for (const SectorExtent& slabs : extent_.sectors) {
     Sector& sector = sectors.emplace_back(slabs.number);
     sector.noisy_at_start.resize(geometry.pads_per_sector());
-    for (const Pad& pad : job.stretch ? job.stretch->noisy : std::span<const Pad>{})
+    for (const Pad& pad : call.stretch ? call.stretch->noisy : std::span<const Pad>{})
       sector.noisy_at_start[geometry.first_pad(pad.row) + pad.pad] = 1;
     std::promise<PadFlags> known;
     known.set_value(sector.noisy_at_start);
     sector.noisy_at_end = known.get_future();
-    for (const PiecePlan& plan : plan_pieces(job, fragments_, slabs, bytes_per_piece)) {
+    for (const PiecePlan& plan : plan_pieces(call, fragments_, slabs, bytes_per_piece)) {
       Step& step = sector.steps.emplace_back(plan, sector.noisy_at_end);
       if (plan.tested.length() > 0) sector.noisy_at_end = step.noisy_after.get_future();
     }
     steps += sector.steps.size();
   }
-  meter_ = std::make_unique<ProgressMeter>(job.request.progress, steps);
-  if (job.pages) return;
-  const auto is_own = [&](int time) { return job.stretch->times.contains(time); };
-  gathered_.summary.digits = job.stretch ? std::ranges::count_if(job.digits.time, is_own) : job.digits.size();
+  meter_ = std::make_unique<ProgressMeter>(call.request.progress, steps);
+  if (call.pages) return;
+  const auto is_own = [&](int time) { return call.stretch->times.contains(time); };
+  gathered_.summary.digits = call.stretch ? std::ranges::count_if(call.digits.time, is_own) : call.digits.size();
 }
 
 DigitColumns Frame::columns_of(gpu::Queue& queue, gpu::StageTimer& timer, const Piece& piece,
                                const PiecePlan& plan) const {
-  if (job_.pages) {
-    const Pages pages = upload_pages(queue, *job_.pages, piece.sector, plan.times.with_margins(job_.setup.time_margin));
+  if (call_.pages) {
+    const Pages pages =
+        upload_pages(queue, *call_.pages, piece.sector, plan.times.with_margins(call_.setup.time_margin));
     timer.book("upload");
     const DigitColumns digits = decode(queue, piece, pages);
     timer.book("decoding");
@@ -63,7 +64,7 @@ DigitColumns Frame::columns_of(gpu::Queue& queue, gpu::StageTimer& timer, const 
     if (on_device_) return {own(column).data(), static_cast<int>(own(column).size())};
     return queue.upload(own(column));
   };
-  const DigitView& all = job_.digits;
+  const DigitView& all = call_.digits;
   const DigitColumns digits{placed(all.row), placed(all.pad), placed(all.time), placed(all.charge), false};
   // Checked here, the sectors need not cross the bus.
   if (!on_device_ && std::ranges::count(own(all.sector), piece.sector) != digits.time.size()) throw IrregularDigits();
@@ -80,7 +81,7 @@ Span<Found> Frame::find(gpu::Queue& queue, gpu::StageTimer& timer, const Sector&
                     plan.times,
                     fragments_.frame().end,
                     fragments_.last_time_bin(),
-                    job_.exact_times_from,
+                    call_.exact_times_from,
                     upload_slabs(queue, plan.slabs),
                     queue.zeros<Counters>(1)};
   const Buckets buckets = route(queue, tables_, piece, columns_of(queue, timer, piece, plan));
@@ -101,8 +102,8 @@ Span<Found> Frame::cluster(gpu::Queue& queue, gpu::StageTimer& timer, const Piec
                            Span<const std::uint8_t> noisy, bool traces) {
   const std::size_t cells = std::size_t{slab_bins} * piece.plane.pads() * piece.slabs.size();
   const TileOutput output{queue.allocate<Found>(buckets.words.size()),
-                          queue.allocate<DigitState>(job_.request.digit_states ? buckets.words.size() : 0),
-                          queue.zeros<std::uint16_t>(job_.is_neural() ? cells : 0), job_.suppresses_noise(), traces};
+                          queue.allocate<DigitState>(call_.request.digit_states ? buckets.words.size() : 0),
+                          queue.zeros<std::uint16_t>(call_.is_neural() ? cells : 0), call_.suppresses_noise(), traces};
   cluster_tiles(queue, piece, buckets, noisy, output);
   Counters count = queue.fetch(piece.counters).front();
   if (count.faults > 0) throw IrregularDigits();
@@ -112,8 +113,8 @@ Span<Found> Frame::cluster(gpu::Queue& queue, gpu::StageTimer& timer, const Piec
   timer.book("tiles");
 
   std::vector<PeakWindow> windows;
-  if (job_.request.windows) windows = windows_of(queue, tables_, piece, output.charges, found);
-  if (job_.is_neural()) {
+  if (call_.request.windows) windows = windows_of(queue, tables_, piece, output.charges, found);
+  if (call_.is_neural()) {
     found = apply_networks(queue, tables_, piece, output.charges, found);
     count = queue.fetch(piece.counters).front();
     found = found.part(0, count.clusters);
@@ -134,7 +135,7 @@ Span<Found> Frame::cluster(gpu::Queue& queue, gpu::StageTimer& timer, const Piec
 }
 
 TimeRange Frame::usual_times(const SlabExtent& first, const SlabExtent& last) const {
-  const auto shift = static_cast<int>(job_.setup.settings.time_shift);
+  const auto shift = static_cast<int>(call_.setup.settings.time_shift);
   return TimeRange{first.times().begin - shift, last.times().end - shift}.with_margins(time_reach);
 }
 
@@ -145,7 +146,7 @@ void Frame::note(std::size_t wrapped_clusters, const gpu::StageTimer& timer) {
 }
 
 std::vector<Pad> Frame::noisy_pads() const {
-  const Geometry& geometry = job_.setup.geometry;
+  const Geometry& geometry = call_.setup.geometry;
   std::vector<Pad> pads;
   for (const Sector& sector : sectors) {
     const PadFlags& noisy = sector.noisy_at_end.get();

@@ -26,8 +26,8 @@ class Frame {
     std::shared_future<PadFlags> noisy_at_end;
   };
 
-  /// `job.digits` point to the device's memory if `on_device`.
-  Frame(const Job& job, const Tables& tables, FrameExtent extent, bool on_device, std::size_t bytes_per_piece);
+  /// `call.digits` point to the device's memory if `on_device`.
+  Frame(const Call& call, const Tables& tables, FrameExtent extent, bool on_device, std::size_t bytes_per_piece);
 
   /// A piece's clusters, in no order. It waits for the tests of the sector's earlier pieces, which must have begun.
   Span<Found> find(gpu::Queue& queue, gpu::StageTimer& timer, const Sector& sector, Step& step, bool traces);
@@ -35,8 +35,8 @@ class Frame {
   [[nodiscard]] TimeRange usual_times(const SlabExtent& first, const SlabExtent& last) const;
   void note(std::size_t wrapped_clusters, const gpu::StageTimer& timer);
   /// All but the rows.
-  template <class Record>
-  void report_to(BasicResult<Record>& result);
+  template <class AnyCluster>
+  void report_to(BasicResult<AnyCluster>& result);
 
   std::vector<Sector> sectors;
 
@@ -46,7 +46,7 @@ class Frame {
                       Span<const std::uint8_t> noisy, bool traces);
   [[nodiscard]] std::vector<Pad> noisy_pads() const;
 
-  const Job& job_;
+  const Call& call_;
   const Tables& tables_;
   FrameExtent extent_;
   bool on_device_;
@@ -56,8 +56,8 @@ class Frame {
   Result gathered_;
 };
 
-template <class Record>
-void Frame::report_to(BasicResult<Record>& result) {
+template <class AnyCluster>
+void Frame::report_to(BasicResult<AnyCluster>& result) {
   result = {std::move(result.rows),
             noisy_pads(),
             gathered_.summary,

@@ -50,11 +50,11 @@ GpuFinder::GpuFinder(const Setup& setup, const Execution& execution, int threads
     : device_(execution, threads), tables_(device_.keep([&](gpu::Queue& queue) { return Tables(queue, setup); })) {}
 
 template <class AnyResult>
-void GpuFinder::find_in_sorted(const Job& job, const FrameExtent& extent, bool on_device, AnyResult& result) const {
+void GpuFinder::find_in_sorted(const Call& call, const FrameExtent& extent, bool on_device, AnyResult& result) const {
   const auto attempt = [&](int in_flight) {
     // Until it has seen its largest piece, an arena holds up to twice what it hands out.
-    Frame frame(job, tables_, extent, on_device, device_.memory() / in_flight / 3);
-    work_through(job, frame, in_flight, result);
+    Frame frame(call, tables_, extent, on_device, device_.memory() / in_flight / 3);
+    work_through(call, frame, in_flight, result);
   };
   try {
     attempt(device_.jobs_in_flight());
@@ -64,10 +64,10 @@ void GpuFinder::find_in_sorted(const Job& job, const FrameExtent& extent, bool o
   }
 }
 
-template <class Record>
-void GpuFinder::work_through(const Job& job, Frame& frame, int in_flight, BasicResult<Record>& result) const {
-  const std::size_t rows = job.setup.geometry.rows();
-  std::vector<SectorRows<Record>> sectors(frame.sectors.size());
+template <class AnyCluster>
+void GpuFinder::work_through(const Call& call, Frame& frame, int in_flight, BasicResult<AnyCluster>& result) const {
+  const std::size_t rows = call.setup.geometry.rows();
+  std::vector<SectorRows<AnyCluster>> sectors(frame.sectors.size());
   result.rows.resize(sectors.size() * rows);
   for (std::size_t sector = 0; sector < sectors.size(); ++sector) {
     sectors[sector].rows = std::span(result.rows).subspan(sector * rows, rows);
@@ -80,9 +80,10 @@ void GpuFinder::work_through(const Job& job, Frame& frame, int in_flight, BasicR
     Frame::Sector& sector = frame.sectors[place];
     work_on(sector, std::move(sector.steps[number]), [&](Frame::Step& step) {
       device_.run([&](gpu::Queue& queue) {
-        gpu::StageTimer timer(queue, job.request.stage_times);
-        const Span<Found> found = frame.find(queue, timer, sector, step, std::is_same_v<Record, TracedCluster>);
-        const Ordered<Record> ordered{queue.allocate<Record>(found.size()), queue.allocate<std::uint32_t>(rows + 1)};
+        gpu::StageTimer timer(queue, call.request.stage_times);
+        const Span<Found> found = frame.find(queue, timer, sector, step, std::is_same_v<AnyCluster, TracedCluster>);
+        const Ordered<AnyCluster> ordered{queue.allocate<AnyCluster>(found.size()),
+                                          queue.allocate<std::uint32_t>(rows + 1)};
         const std::size_t wrapped =
             put_in_order(queue, found, frame.usual_times(step.plan.slabs.front(), step.plan.slabs.back()), ordered);
         timer.book("order");
@@ -95,15 +96,15 @@ void GpuFinder::work_through(const Job& job, Frame& frame, int in_flight, BasicR
   });
   gpu::run_each(sectors.size(), in_flight, [&](std::size_t sector) {
     if (!sectors[sector].has_wrapped || frame.sectors[sector].steps.size() == 1) return;
-    for (ClusterRow<Record>& row : sectors[sector].rows) std::ranges::sort(row.clusters, comes_before);
+    for (ClusterRow<AnyCluster>& row : sectors[sector].rows) std::ranges::sort(row.clusters, comes_before);
   });
   frame.report_to(result);
 }
 
-template <class Record>
-void GpuFinder::find(const Job& job, BasicResult<Record>& result) const {
-  with_regular_input(job, [&](const Job& regular) {
-    find_in_sorted(regular, regular.pages ? extent_of(*regular.pages) : extent_of(regular.digits, job.setup.geometry),
+template <class AnyCluster>
+void GpuFinder::find(const Call& call, BasicResult<AnyCluster>& result) const {
+  with_regular_input(call, [&](const Call& regular) {
+    find_in_sorted(regular, regular.pages ? extent_of(*regular.pages) : extent_of(regular.digits, call.setup.geometry),
                    false, result);
   });
 }
@@ -116,19 +117,20 @@ Span<T> GpuFinder::resized(DeviceArray<T>& array, std::size_t size) const {
   return {array.span().data(), static_cast<int>(size)};
 }
 
-template <class Record>
-void GpuFinder::work_through(const Job& job, Frame& frame, int in_flight, BasicDeviceResult<Record>& result) const {
+template <class AnyCluster>
+void GpuFinder::work_through(const Call& call, Frame& frame, int in_flight,
+                             BasicDeviceResult<AnyCluster>& result) const {
   result.sectors.resize(frame.sectors.size());
   gpu::run_each(frame.sectors.size(), in_flight, [&](std::size_t place) {
     Frame::Sector& sector = frame.sectors[place];
-    DeviceSector<Record>& output = result.sectors[place];
+    DeviceSector<AnyCluster>& output = result.sectors[place];
     output.sector = sector.number;
     const TimeRange times =
         frame.usual_times(sector.steps.front().plan.slabs.front(), sector.steps.back().plan.slabs.back());
     // One queue's memory serves each piece in turn, and the other's keeps their clusters.
     device_.run([&](gpu::Queue& keeper) {
       device_.run([&](gpu::Queue& queue) {
-        gpu::StageTimer timer(queue, job.request.stage_times);
+        gpu::StageTimer timer(queue, call.request.stage_times);
         std::vector<Span<Found>> parts;
         for (Frame::Step& next : sector.steps) {
           const gpu::Queue::Mark start = queue.mark();
@@ -140,9 +142,9 @@ void GpuFinder::work_through(const Job& job, Frame& frame, int in_flight, BasicD
           queue.rewind(start);
         }
         const Span<Found> found = parts.size() == 1 ? parts.front() : joined(queue, parts);
-        const std::size_t wrapped = put_in_order<Record>(
+        const std::size_t wrapped = put_in_order<AnyCluster>(
             queue, found, times,
-            {resized(output.clusters, found.size()), resized(output.row_starts, job.setup.geometry.rows() + 1)});
+            {resized(output.clusters, found.size()), resized(output.row_starts, call.setup.geometry.rows() + 1)});
         timer.book("order");
         frame.note(wrapped, timer);
       });
@@ -164,26 +166,26 @@ Digits GpuFinder::copy_to_host(const DigitView& digits) const {
   return {copy(digits.sector), copy(digits.row), copy(digits.pad), copy(digits.time), copy(digits.charge)};
 }
 
-template <class Record>
-void GpuFinder::find(const Job& job, BasicDeviceResult<Record>& result) const {
-  const Geometry& geometry = job.setup.geometry;
+template <class AnyCluster>
+void GpuFinder::find(const Call& call, BasicDeviceResult<AnyCluster>& result) const {
+  const Geometry& geometry = call.setup.geometry;
   try {
     std::optional<Outline> outline;
-    device_.run([&](gpu::Queue& queue) { outline = outline_on_device(queue, job.digits); });
+    device_.run([&](gpu::Queue& queue) { outline = outline_on_device(queue, call.digits); });
     if (!outline) throw IrregularDigits();
-    find_in_sorted(job, extent_of(*outline, job.digits.size(), geometry), true, result);
+    find_in_sorted(call, extent_of(*outline, call.digits.size(), geometry), true, result);
   } catch (const IrregularDigits&) {
-    const Digits copy = copy_to_host(job.digits);
-    with_regular_input({{copy.view()}, job.setup, job.request, job.exact_times_from}, [&](const Job& regular) {
+    const Digits copy = copy_to_host(call.digits);
+    with_regular_input({{copy.view()}, call.setup, call.request, call.exact_times_from}, [&](const Call& regular) {
       find_in_sorted(regular, extent_of(regular.digits, geometry), false, result);
     });
   }
 }
 
-template void GpuFinder::find(const Job&, BasicResult<Cluster>&) const;
-template void GpuFinder::find(const Job&, BasicResult<PackedCluster>&) const;
-template void GpuFinder::find(const Job&, BasicResult<TracedCluster>&) const;
-template void GpuFinder::find(const Job&, BasicDeviceResult<Cluster>&) const;
-template void GpuFinder::find(const Job&, BasicDeviceResult<PackedCluster>&) const;
+template void GpuFinder::find(const Call&, BasicResult<Cluster>&) const;
+template void GpuFinder::find(const Call&, BasicResult<PackedCluster>&) const;
+template void GpuFinder::find(const Call&, BasicResult<TracedCluster>&) const;
+template void GpuFinder::find(const Call&, BasicDeviceResult<Cluster>&) const;
+template void GpuFinder::find(const Call&, BasicDeviceResult<PackedCluster>&) const;
 
 }  // namespace driftline::tpc::on_gpu

@@ -13,21 +13,21 @@ class GpuFinder {
  public:
   GpuFinder(const Setup& setup, const Execution& execution, int threads);
 
-  /// From the host's memory to the host's. Record is a Cluster, a PackedCluster or a TracedCluster.
-  template <class Record>
-  void find(const Job& job, BasicResult<Record>& result) const;
+  /// From the host's memory to the host's. AnyCluster is a Cluster, a PackedCluster or a TracedCluster.
+  template <class AnyCluster>
+  void find(const Call& call, BasicResult<AnyCluster>& result) const;
 
   /// From the device's memory to the device's.
-  template <class Record>
-  void find(const Job& job, BasicDeviceResult<Record>& result) const;
+  template <class AnyCluster>
+  void find(const Call& call, BasicDeviceResult<AnyCluster>& result) const;
 
  private:
   template <class AnyResult>
-  void find_in_sorted(const Job& job, const FrameExtent& extent, bool on_device, AnyResult& result) const;
-  template <class Record>
-  void work_through(const Job& job, Frame& frame, int in_flight, BasicResult<Record>& result) const;
-  template <class Record>
-  void work_through(const Job& job, Frame& frame, int in_flight, BasicDeviceResult<Record>& result) const;
+  void find_in_sorted(const Call& call, const FrameExtent& extent, bool on_device, AnyResult& result) const;
+  template <class AnyCluster>
+  void work_through(const Call& call, Frame& frame, int in_flight, BasicResult<AnyCluster>& result) const;
+  template <class AnyCluster>
+  void work_through(const Call& call, Frame& frame, int in_flight, BasicDeviceResult<AnyCluster>& result) const;
   template <class T>
   Span<T> resized(DeviceArray<T>& array, std::size_t size) const;
   [[nodiscard]] Digits copy_to_host(const DigitView& digits) const;

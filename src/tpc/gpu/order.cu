@@ -114,29 +114,29 @@ std::pair<Span<std::uint32_t>, std::size_t> order_of(gpu::Queue& queue, Span<Fou
   return {counted.long_runs > 0 ? sort_by_every_field(queue, found, sorted) : keyed.values, counted.wrapped};
 }
 
-template <class Record>
-struct WriteRecord {
+template <class AnyCluster>
+struct WriteCluster {
   Span<const Found> found;
   Span<const std::uint32_t> order;
-  Span<Record> records;
+  Span<AnyCluster> clusters;
 
   DRIFTLINE_RULE void operator()(int place) const {
-    if constexpr (std::is_same_v<Record, TracedCluster>) {
-      records[place] = found[order[place]].traced;
+    if constexpr (std::is_same_v<AnyCluster, TracedCluster>) {
+      clusters[place] = found[order[place]].traced;
     } else {
-      records[place] = as_record<Record>(found[order[place]].traced.cluster);
+      clusters[place] = converted_to<AnyCluster>(found[order[place]].traced.cluster);
     }
   }
 };
 
 }  // namespace
 
-template <class Record>
+template <class AnyCluster>
 std::size_t put_in_order(gpu::Queue& queue, Span<Found> found, const TimeRange& usual_times,
-                         const Ordered<Record>& output) {
+                         const Ordered<AnyCluster>& output) {
   const auto [order, wrapped] =
-      order_of(queue, found, usual_times, std::is_same_v<Record, PackedCluster>, output.row_starts);
-  gpu::for_each(queue, found.size(), WriteRecord<Record>{found, order, output.clusters});
+      order_of(queue, found, usual_times, std::is_same_v<AnyCluster, PackedCluster>, output.row_starts);
+  gpu::for_each(queue, found.size(), WriteCluster<AnyCluster>{found, order, output.clusters});
   return wrapped;
 }
 

@@ -16,13 +16,13 @@ constexpr std::size_t most_digits_per_piece = 8'000'000;
 constexpr std::size_t most_map_bytes = std::size_t{1} << 30;
 
 /// As if every digit were a peak.
-std::size_t bytes_per_digit(const Job& job) { return job.is_neural() ? 400 : 200; }
+std::size_t bytes_per_digit(const Call& call) { return call.is_neural() ? 400 : 200; }
 
-std::size_t bytes_per_slab(const Job& job) {
-  const Geometry& geometry = job.setup.geometry;
+std::size_t bytes_per_slab(const Call& call) {
+  const Geometry& geometry = call.setup.geometry;
   const std::size_t columns = geometry.rows() + geometry.pads_per_sector() / column_pads;
   return sizeof(std::uint32_t) * (Buckets::per_tile * columns + std::size_t{slab_bins} * raw::regions) +
-         (job.is_neural() ? sizeof(std::uint16_t) * slab_bins * geometry.pads_per_sector() : 0);
+         (call.is_neural() ? sizeof(std::uint16_t) * slab_bins * geometry.pads_per_sector() : 0);
 }
 
 }  // namespace
@@ -85,19 +85,19 @@ FrameExtent extent_of(const PageView& pages) {
   return extent;
 }
 
-std::vector<PiecePlan> plan_pieces(const Job& job, const Fragments& fragments, const SectorExtent& sector,
+std::vector<PiecePlan> plan_pieces(const Call& call, const Fragments& fragments, const SectorExtent& sector,
                                    std::size_t bytes) {
-  const Settings& settings = job.setup.settings;
+  const Settings& settings = call.setup.settings;
   const auto slab_from = [&](int time) {
     return std::ranges::partition_point(sector.slabs, [&](const SlabExtent& slab) { return slab.times().end <= time; });
   };
   const auto fits = [&](auto first, auto last) {
     const std::size_t digits = last->end - first->first;
-    const std::size_t maps = (last - first + 1) * bytes_per_slab(job);
-    return digits <= most_digits_per_piece && maps <= most_map_bytes && digits * bytes_per_digit(job) + maps <= bytes;
+    const std::size_t maps = (last - first + 1) * bytes_per_slab(call);
+    return digits <= most_digits_per_piece && maps <= most_map_bytes && digits * bytes_per_digit(call) + maps <= bytes;
   };
   std::vector<PiecePlan> pieces;
-  for (TimeRange left = job.own_part_of({0, max_time_bin + 1});; left.begin = pieces.back().times.end) {
+  for (TimeRange left = call.own_part_of({0, max_time_bin + 1});; left.begin = pieces.back().times.end) {
     const auto first = slab_from(left.begin);
     if (first == sector.slabs.end() || std::max(left.begin, first->times().begin) >= left.end) return pieces;
     auto last = first;
@@ -110,7 +110,7 @@ std::vector<PiecePlan> plan_pieces(const Job& job, const Fragments& fragments, c
           settings.noisy_first_fragment_only ? std::max(piece.times.end, piece.tested.end) : piece.tested.end;
     }
     piece.times.end = std::min(piece.times.end, left.end);
-    const TimeRange seen = piece.times.with_margins(job.setup.time_margin);
+    const TimeRange seen = piece.times.with_margins(call.setup.time_margin);
     piece.slabs = {slab_from(seen.begin), std::ranges::partition_point(sector.slabs, [&](const SlabExtent& slab) {
                      return slab.times().begin < seen.end;
                    })};

@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
+#include "tpc/call.hpp"
 #include "tpc/gpu/stages.hpp"
-#include "tpc/job.hpp"
 
 namespace driftline::tpc::on_gpu {
 
@@ -41,7 +41,7 @@ struct PiecePlan {
 
 /// Cuts a sector so that a piece takes about `bytes` of the device's memory at most. Only a core in which pads are
 /// tested is never cut.
-std::vector<PiecePlan> plan_pieces(const Job& job, const Fragments& fragments, const SectorExtent& sector,
+std::vector<PiecePlan> plan_pieces(const Call& call, const Fragments& fragments, const SectorExtent& sector,
                                    std::size_t bytes);
 
 }  // namespace driftline::tpc::on_gpu

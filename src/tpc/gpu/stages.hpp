@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "gpu/queue.hpp"
+#include "tpc/cluster_types.hpp"
 #include "tpc/gpu/tables.hpp"
-#include "tpc/records.hpp"
 
 namespace driftline::tpc::on_gpu {
 
@@ -99,15 +99,15 @@ Span<Found> apply_networks(gpu::Queue& queue, const Tables& tables, const Piece&
 std::vector<PeakWindow> windows_of(gpu::Queue& queue, const Tables& tables, const Piece& piece,
                                    Span<const std::uint16_t> charges, Span<const Found> peaks);
 
-template <class Record>
+template <class AnyCluster>
 struct Ordered {
-  Span<Record> clusters;
+  Span<AnyCluster> clusters;
   Span<std::uint32_t> row_starts;
 };
 
 /// Fills `output`, and returns how many packed times wrapped. It is quickest if most clusters lie in `usual_times`.
-template <class Record>
+template <class AnyCluster>
 std::size_t put_in_order(gpu::Queue& queue, Span<Found> found, const TimeRange& usual_times,
-                         const Ordered<Record>& output);
+                         const Ordered<AnyCluster>& output);
 
 }  // namespace driftline::tpc::on_gpu

@@ -44,13 +44,13 @@ struct alignas(16) TileImage {
   /// What `value_at` gives for the places around one.
   template <int PadReach, int TimeReach, class ValueAt>
   DRIFTLINE_RULE static auto around(int place, ValueAt value_at) {
-    Window<decltype(value_at(0)), PadReach, TimeReach> window;
+    Neighbourhood<decltype(value_at(0)), PadReach, TimeReach> cells;
     DRIFTLINE_UNROLL
     for (int dt = -TimeReach; dt <= TimeReach; ++dt) {
       DRIFTLINE_UNROLL
-      for (int dp = -PadReach; dp <= PadReach; ++dp) window(dp, dt) = value_at(place + place_of(dp, dt));
+      for (int dp = -PadReach; dp <= PadReach; ++dp) cells(dp, dt) = value_at(place + place_of(dp, dt));
     }
-    return window;
+    return cells;
   }
 
   [[nodiscard]] DRIFTLINE_RULE bool is_local_maximum(int place, const Thresholds& thresholds) const {

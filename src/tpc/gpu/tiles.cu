@@ -114,7 +114,7 @@ class Tile {
     return piece_.settings.neural.share_charges ? image_.shared(place).charge : image_.charge(place);
   }
 
-  [[nodiscard]] DRIFTLINE_RULE Window<SharedCell<int>, 2, 2> shared_around(int place) const {
+  [[nodiscard]] DRIFTLINE_RULE Neighbourhood<SharedCell<int>, 2, 2> shared_around(int place) const {
     return TileImage::around<2, 2>(place, [&](int other) { return image_.shared(other); });
   }
 

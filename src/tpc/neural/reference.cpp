@@ -55,17 +55,17 @@ class Sample {
 
 int marks_at(const Setup& setup, const RowImages& images, int row, const Position& peak) {
   const NeuralSettings& settings = setup.settings.neural;
-  Window<int, 1, 1> charge{};
+  Neighbourhood<int, 1, 1> charge{};
   for (int dt = -1; dt <= 1; ++dt) {
     for (int dp = -1; dp <= 1; ++dp) charge(dp, dt) = charge_seen(images, peak.moved(dp, dt), settings);
   }
-  return marks_of(window<2, 2>(images.shared, peak), charge, peak.pad, setup.geometry.pads(row),
+  return marks_of(neighbourhood<2, 2>(images.shared, peak), charge, peak.pad, setup.geometry.pads(row),
                   settings.flags_from_sharing, setup.thresholds);
 }
 
-std::vector<Cluster> clusters_of(const Job& job, const Sample& sample, const RowImages& images, int row,
+std::vector<Cluster> clusters_of(const Call& call, const Sample& sample, const RowImages& images, int row,
                                  const Position& peak, Summary& summary) {
-  const NeuralSetup& neural = job.setup.neural;
+  const NeuralSetup& neural = call.setup.neural;
   const int count = neural.classifier ? decide<int>(sample.outputs_of(*neural.classifier).data(),
                                                     neural.classifier->outputs, neural.threshold)
                                       : 1;
@@ -76,13 +76,13 @@ std::vector<Cluster> clusters_of(const Job& job, const Sample& sample, const Row
 
   std::vector<Cluster> clusters;
   if (!neural.regressor) {
-    if (const auto cluster = centre_of_gravity(job, images, row, peak)) clusters.push_back(*cluster);
+    if (const auto cluster = centre_of_gravity(call, images, row, peak)) clusters.push_back(*cluster);
     return clusters;
   }
   const int members = neural.pair_regressor ? count : 1;
   const std::vector<float> outputs =
       sample.outputs_of(count == 2 && neural.pair_regressor ? *neural.pair_regressor : *neural.regressor);
-  const int marks = marks_for(marks_at(job.setup, images, row, peak), count, members);
+  const int marks = marks_for(marks_at(call.setup, images, row, peak), count, members);
   for (int member = 0; member < members; ++member) {
     const Regressed<float> regressed = regressed_from<float>(outputs.data(), member, members);
     if (!is_finite(regressed)) {
@@ -90,7 +90,7 @@ std::vector<Cluster> clusters_of(const Job& job, const Sample& sample, const Row
       continue;
     }
     const Measurement<int> found = place(regressed, peak.pad, peak.time, sample.peak_charge(), marks,
-                                         {job.setup.geometry.pads(row), job.exact_times_from}, job.setup.thresholds);
+                                         {call.setup.geometry.pads(row), call.exact_times_from}, call.setup.thresholds);
     if (found.accepted) clusters.push_back(cluster_of(found));
   }
   return clusters;
@@ -98,15 +98,15 @@ std::vector<Cluster> clusters_of(const Job& job, const Sample& sample, const Row
 
 }  // namespace
 
-void add_neural_clusters(const Job& job, std::span<const RowImages> images, const TimeRange& core, int last_time_bin,
+void add_neural_clusters(const Call& call, std::span<const RowImages> images, const TimeRange& core, int last_time_bin,
                          BasicResult<TracedCluster>& result) {
   for (ClusterRow<TracedCluster>& row : std::span(result.rows).last(images.size())) {
     for (const auto& [peak, charge] : cut_out(images[row.row].peaks, core)) {
       const Cell cell{row.sector, row.row, static_cast<std::uint16_t>(peak.pad), peak.time};
-      const Sample sample(job.setup, images, cell, last_time_bin);
-      if (job.request.windows) result.windows.push_back({cell, to_float(charge) / charge_steps, sample.inputs()});
-      for (const Cluster& cluster : clusters_of(job, sample, images[row.row], row.row, peak, result.summary)) {
-        row.clusters.push_back(traced(cluster, images[row.row], peak, job.setup.thresholds));
+      const Sample sample(call.setup, images, cell, last_time_bin);
+      if (call.request.windows) result.windows.push_back({cell, to_float(charge) / charge_steps, sample.inputs()});
+      for (const Cluster& cluster : clusters_of(call, sample, images[row.row], row.row, peak, result.summary)) {
+        row.clusters.push_back(traced(cluster, images[row.row], peak, call.setup.thresholds));
       }
     }
   }

@@ -7,7 +7,7 @@
 namespace driftline::tpc {
 
 /// Adds the clusters whose peak lies in `core` to the sector whose rows come last in `result`, one peak at a time.
-void add_neural_clusters(const Job& job, std::span<const RowImages> images, const TimeRange& core, int last_time_bin,
+void add_neural_clusters(const Call& call, std::span<const RowImages> images, const TimeRange& core, int last_time_bin,
                          BasicResult<TracedCluster>& result);
 
 }  // namespace driftline::tpc

@@ -16,8 +16,8 @@ inline constexpr int both_split_flags = flag::split_in_pad | flag::split_in_time
 
 /// What a regressed cluster takes from the cells around its peak. `charge` is as the window has it.
 template <class V>
-DRIFTLINE_RULE V marks_of(const Window<SharedCell<V>, 2, 2>& cells, const Window<V, 1, 1>& charge, const V& pad,
-                          int pads, bool flags_from_sharing, const Thresholds& thresholds) {
+DRIFTLINE_RULE V marks_of(const Neighbourhood<SharedCell<V>, 2, 2>& cells, const Neighbourhood<V, 1, 1>& charge,
+                          const V& pad, int pads, bool flags_from_sharing, const Thresholds& thresholds) {
   V split_in_pad(0);
   V split_in_time(0);
   // Otherwise the count is of the peaks that touch this one, and peaks never touch.

@@ -20,7 +20,7 @@ void add_noisy_pads(const Image<int>& charges, const TimeRange& core, int row, c
   Image<int> runs;
   for (const auto& [position, charge] : cut_out(charges, core)) {
     if (charge == 0) continue;
-    const int run = runs[position] = window<0, 1>(runs, position)(0, -1) + 1;
+    const int run = runs[position] = neighbourhood<0, 1>(runs, position)(0, -1) + 1;
     PadActivity& activity = activities[position.pad];
     activity = {activity.hits + 1, std::max(activity.longest_run, run), std::max(activity.top_charge, charge)};
   }
@@ -33,7 +33,7 @@ void add_noisy_pads(const Image<int>& charges, const TimeRange& core, int row, c
 Image<int> find_candidates(const Image<int>& charges, const std::set<int>& noisy, const Thresholds& thresholds) {
   Image<int> candidates;
   for (const auto& [position, charge] : charges) {
-    const auto around = window<1, 1>(charges, position);
+    const auto around = neighbourhood<1, 1>(charges, position);
     if (!noisy.contains(position.pad) && tops_own_time_bin(around(-1, 0), charge, around(1, 0), thresholds) &&
         tops_adjacent_time_bins(around)) {
       candidates[position] = charge;
@@ -45,7 +45,7 @@ Image<int> find_candidates(const Image<int>& charges, const std::set<int>& noisy
 Image<int> suppress_noise(const Image<int>& charges, const Image<int>& candidates, const Thresholds& thresholds) {
   Image<int> peaks;
   for (const auto& [position, charge] : candidates) {
-    if (!is_noise(window<2, 3>(charges, position), window<2, 3>(candidates, position), thresholds))
+    if (!is_noise(neighbourhood<2, 3>(charges, position), neighbourhood<2, 3>(candidates, position), thresholds))
       peaks[position] = charge;
   }
   return peaks;
@@ -55,8 +55,8 @@ Image<SharedCell<int>> share_charges(const Image<int>& charges, const Image<int>
                                      const Thresholds& thresholds) {
   Image<SharedCell<int>> shared;
   for (const auto& [position, charge] : charges) {
-    const auto peak_charge = window<2, 2>(peaks, position);
-    const auto neighbour = window<1, 1>(charges, position);
+    const auto peak_charge = neighbourhood<2, 2>(peaks, position);
+    const auto neighbour = neighbourhood<1, 1>(charges, position);
     int near_peaks = 0;
     int far_peaks = 0;
     for (int dt = -2; dt <= 2; ++dt) {
@@ -74,13 +74,13 @@ Image<SharedCell<int>> share_charges(const Image<int>& charges, const Image<int>
   return shared;
 }
 
-RowImages find_peaks(const Job& job, Image<int> charges, const TimeRange& core, const std::set<int>& noisy,
+RowImages find_peaks(const Call& call, Image<int> charges, const TimeRange& core, const std::set<int>& noisy,
                      const ClusterRow<TracedCluster>& row, std::vector<DigitState>& states) {
-  const Thresholds& thresholds = job.setup.thresholds;
+  const Thresholds& thresholds = call.setup.thresholds;
   const Image<int> candidates = find_candidates(charges, noisy, thresholds);
-  Image<int> peaks = job.suppresses_noise() ? suppress_noise(charges, candidates, thresholds) : candidates;
+  Image<int> peaks = call.suppresses_noise() ? suppress_noise(charges, candidates, thresholds) : candidates;
   Image<SharedCell<int>> shared = share_charges(charges, peaks, noisy, thresholds);
-  if (job.request.digit_states) {
+  if (call.request.digit_states) {
     for (const auto& [position, charge] : cut_out(charges, core)) {
       states.push_back(state_of({row.sector, row.row, static_cast<std::uint16_t>(position.pad), position.time}, charge,
                                 shared.at(position), candidates.contains(position), peaks.contains(position)));
@@ -90,12 +90,12 @@ RowImages find_peaks(const Job& job, Image<int> charges, const TimeRange& core, 
 }
 
 /// Adds the clusters whose peak lies in `core`.
-void add_clusters(const Job& job, std::span<const RowImages> images, const TimeRange& core,
+void add_clusters(const Call& call, std::span<const RowImages> images, const TimeRange& core,
                   std::span<ClusterRow<TracedCluster>> rows) {
   for (ClusterRow<TracedCluster>& row : rows) {
     for (const auto& [peak, charge] : cut_out(images[row.row].peaks, core)) {
-      if (const auto cluster = centre_of_gravity(job, images[row.row], row.row, peak)) {
-        row.clusters.push_back(traced(*cluster, images[row.row], peak, job.setup.thresholds));
+      if (const auto cluster = centre_of_gravity(call, images[row.row], row.row, peak)) {
+        row.clusters.push_back(traced(*cluster, images[row.row], peak, call.setup.thresholds));
       }
     }
   }
@@ -111,7 +111,7 @@ std::optional<int> next_digit(std::span<const Image<int>> charges, int time) {
   return first;
 }
 
-void cluster_sector(const Job& job, const Fragments& fragments, std::span<const Image<int>> charges,
+void cluster_sector(const Call& call, const Fragments& fragments, std::span<const Image<int>> charges,
                     BasicResult<TracedCluster>& result) {
   const auto rows = std::span(result.rows).last(charges.size());
   std::vector<std::set<int>> noisy(rows.size());
@@ -119,16 +119,16 @@ void cluster_sector(const Job& job, const Fragments& fragments, std::span<const 
     const TimeRange core = fragments.core_around(*time);
     std::vector<RowImages> images;
     for (const ClusterRow<TracedCluster>& row : rows) {
-      if (tested_times(fragments, job.setup.settings).contains(core.begin)) {
-        add_noisy_pads(charges[row.row], core, row.row, job.setup, noisy[row.row]);
+      if (tested_times(fragments, call.setup.settings).contains(core.begin)) {
+        add_noisy_pads(charges[row.row], core, row.row, call.setup, noisy[row.row]);
       }
-      images.push_back(find_peaks(job, cut_out(charges[row.row], core.with_margins(job.setup.time_margin)), core,
+      images.push_back(find_peaks(call, cut_out(charges[row.row], core.with_margins(call.setup.time_margin)), core,
                                   noisy[row.row], row, result.digit_states));
     }
-    if (job.is_neural()) {
-      add_neural_clusters(job, images, core, fragments.last_time_bin(), result);
+    if (call.is_neural()) {
+      add_neural_clusters(call, images, core, fragments.last_time_bin(), result);
     } else {
-      add_clusters(job, images, core, rows);
+      add_clusters(call, images, core, rows);
     }
     time = next_digit(charges, core.end);
   }
@@ -139,14 +139,14 @@ void cluster_sector(const Job& job, const Fragments& fragments, std::span<const 
   }
 }
 
-Image<int> charge_image(const Job& job, const std::vector<std::size_t>& digits, const TimeRange& frame,
+Image<int> charge_image(const Call& call, const std::vector<std::size_t>& digits, const TimeRange& frame,
                         Summary& summary) {
   Image<int> charges;
   for (const std::size_t digit : digits) {
-    const Cell cell = job.digits.cell(digit);
+    const Cell cell = call.digits.cell(digit);
     if (!frame.contains(cell.time)) {
       ++summary.late_digits;
-    } else if (const auto corrected = job.setup.corrected_charge(cell, job.digits.charge[digit])) {
+    } else if (const auto corrected = call.setup.corrected_charge(cell, call.digits.charge[digit])) {
       if (saturates(*corrected)) ++summary.saturated_digits;
       charges[{cell.time, cell.pad}] = quantise(*corrected);
     } else {
@@ -158,31 +158,31 @@ Image<int> charge_image(const Job& job, const std::vector<std::size_t>& digits, 
 
 }  // namespace
 
-BasicResult<TracedCluster> find_by_reference(const Job& job) {
-  const DigitView& digits = job.digits;
-  require_valid_digits(digits, job.setup);
-  require_distinct_cells(digits, CellOrder(digits), job.setup);
+BasicResult<TracedCluster> find_by_reference(const Call& call) {
+  const DigitView& digits = call.digits;
+  require_valid_digits(digits, call.setup);
+  require_distinct_cells(digits, CellOrder(digits), call.setup);
 
   std::map<std::uint8_t, std::vector<std::vector<std::size_t>>> digits_by_row;
   int latest = 0;
   for (std::size_t digit = 0; digit < digits.size(); ++digit) {
-    auto& rows = digits_by_row.try_emplace(digits.sector[digit], job.setup.geometry.rows()).first->second;
+    auto& rows = digits_by_row.try_emplace(digits.sector[digit], call.setup.geometry.rows()).first->second;
     rows[digits.row[digit]].push_back(digit);
     latest = std::max(latest, digits.time[digit]);
   }
 
-  const Fragments fragments(job.setup.settings, std::max(latest, job.request.latest_time));
-  ProgressMeter meter(job.request.progress, digits.size());
+  const Fragments fragments(call.setup.settings, std::max(latest, call.request.latest_time));
+  ProgressMeter meter(call.request.progress, digits.size());
   BasicResult<TracedCluster> result;
   for (const auto& [sector, rows] : digits_by_row) {
     std::vector<Image<int>> charges;
     std::size_t count = 0;
     for (std::size_t row = 0; row < rows.size(); ++row) {
       result.rows.push_back({sector, static_cast<std::uint16_t>(row)});
-      charges.push_back(charge_image(job, rows[row], fragments.frame(), result.summary));
+      charges.push_back(charge_image(call, rows[row], fragments.frame(), result.summary));
       count += rows[row].size();
     }
-    cluster_sector(job, fragments, charges, result);
+    cluster_sector(call, fragments, charges, result);
     meter.advance(count);
   }
   return result;

@@ -3,9 +3,9 @@
 #include <map>
 #include <optional>
 
+#include "tpc/call.hpp"
+#include "tpc/cluster_types.hpp"
 #include "tpc/fragments.hpp"
-#include "tpc/job.hpp"
-#include "tpc/records.hpp"
 
 // How the reference form holds a row.
 
@@ -24,8 +24,8 @@ using Image = std::map<Position, T>;
 
 /// Cells that `image` lacks are zero.
 template <int PadReach, int TimeReach, class T>
-Window<T, PadReach, TimeReach> window(const Image<T>& image, const Position& centre) {
-  Window<T, PadReach, TimeReach> cells{};
+Neighbourhood<T, PadReach, TimeReach> neighbourhood(const Image<T>& image, const Position& centre) {
+  Neighbourhood<T, PadReach, TimeReach> cells{};
   for (int dt = -TimeReach; dt <= TimeReach; ++dt) {
     const Position last = centre.moved(PadReach, dt);
     for (auto cell = image.lower_bound(centre.moved(-PadReach, dt)); cell != image.end() && cell->first <= last;
@@ -48,18 +48,18 @@ struct RowImages {
 };
 
 /// Nothing if the cluster fails a cut.
-inline std::optional<Cluster> centre_of_gravity(const Job& job, const RowImages& images, int row,
+inline std::optional<Cluster> centre_of_gravity(const Call& call, const RowImages& images, int row,
                                                 const Position& peak) {
-  const Thresholds& thresholds = job.setup.thresholds;
-  const Measurement<int> found = measure(members_of(window<2, 2>(images.shared, peak), thresholds), peak.pad, peak.time,
-                                         {job.setup.geometry.pads(row), job.exact_times_from}, thresholds);
+  const Thresholds& thresholds = call.setup.thresholds;
+  const Measurement<int> found = measure(members_of(neighbourhood<2, 2>(images.shared, peak), thresholds), peak.pad,
+                                         peak.time, {call.setup.geometry.pads(row), call.exact_times_from}, thresholds);
   return found.accepted ? std::optional(cluster_of(found)) : std::nullopt;
 }
 
 inline TracedCluster traced(const Cluster& cluster, const RowImages& images, const Position& peak,
                             const Thresholds& thresholds) {
   return {cluster, peak.time, static_cast<std::uint16_t>(peak.pad),
-          label_cells_of(window<2, 2>(images.shared, peak), thresholds)};
+          label_cells_of(neighbourhood<2, 2>(images.shared, peak), thresholds)};
 }
 
 }  // namespace driftline::tpc

@@ -37,7 +37,7 @@ DRIFTLINE_RULE auto nearest_step(const F& value, int steps) {
 }
 
 template <class I, int Reach>
-DRIFTLINE_RULE auto is_edge(const I& pad, const Window<I, Reach, Reach>& charge, int pads, EdgeRule rule) {
+DRIFTLINE_RULE auto is_edge(const I& pad, const Neighbourhood<I, Reach, Reach>& charge, int pads, EdgeRule rule) {
   if (rule == EdgeRule::one_pad) return pad == 0 || pad == pads - 1;
   const auto low = pad < 2;
   const auto within_two = low || pad >= pads - 2;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tpc/rules/window.hpp"
+#include "tpc/rules/neighbourhood.hpp"
 
 namespace driftline::tpc {
 
@@ -28,7 +28,7 @@ DRIFTLINE_RULE AxisSums<I> axis_sums(const I (&profile)[5]) {
 }
 
 template <class I>
-DRIFTLINE_RULE Moments<I> moments_of(const Window<I, 2, 2>& charge) {
+DRIFTLINE_RULE Moments<I> moments_of(const Neighbourhood<I, 2, 2>& charge) {
   I by_pad[5];
   I by_time[5];
   DRIFTLINE_UNROLL

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "tpc/rules/neighbourhood.hpp"
 #include "tpc/rules/thresholds.hpp"
-#include "tpc/rules/window.hpp"
 
 // A candidate is a local maximum. Of two equal neighbours the one on the higher pad wins, and on one pad the later.
 
@@ -15,7 +15,7 @@ DRIFTLINE_RULE auto tops_own_time_bin(const V& lower_pad, const V& charge, const
 }
 
 template <class V>
-DRIFTLINE_RULE auto tops_adjacent_time_bins(const Window<V, 1, 1>& charge) {
+DRIFTLINE_RULE auto tops_adjacent_time_bins(const Neighbourhood<V, 1, 1>& charge) {
   const V may_tie = maximum(maximum(charge(-1, -1), charge(-1, 1)), charge(0, -1));
   const V must_be_lower = maximum(maximum(charge(1, -1), charge(1, 1)), charge(0, 1));
   return may_tie <= charge(0, 0) && must_be_lower < charge(0, 0);
@@ -24,7 +24,7 @@ DRIFTLINE_RULE auto tops_adjacent_time_bins(const Window<V, 1, 1>& charge) {
 /// A candidate is noise if a larger one lies close by with no valley between them.
 /// `candidate_charge` is 0 in cells that are not candidates.
 template <class V>
-DRIFTLINE_RULE auto is_noise(const Window<V, 2, 3>& charge, const Window<V, 2, 3>& candidate_charge,
+DRIFTLINE_RULE auto is_noise(const Neighbourhood<V, 2, 3>& charge, const Neighbourhood<V, 2, 3>& candidate_charge,
                              const Thresholds& thresholds) {
   const V own = charge(0, 0);
   const V depth = maximum(V(thresholds.valley_depth), times_255ths(own, thresholds.valley_relative_depth));

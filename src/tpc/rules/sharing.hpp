@@ -1,7 +1,7 @@
 #pragma once
 
+#include "tpc/rules/neighbourhood.hpp"
 #include "tpc/rules/thresholds.hpp"
-#include "tpc/rules/window.hpp"
 
 namespace driftline::tpc {
 
@@ -33,20 +33,21 @@ DRIFTLINE_RULE SharedCell<V> share(const V& charge, const Mask& is_digit, const 
 
 /// Whether the cluster at the centre extends to an outer cell.
 template <class V>
-DRIFTLINE_RULE auto reaches(const Window<SharedCell<V>, 2, 2>& cells, int dp, int dt, const Thresholds& thresholds) {
+DRIFTLINE_RULE auto reaches(const Neighbourhood<SharedCell<V>, 2, 2>& cells, int dp, int dt,
+                            const Thresholds& thresholds) {
   return cells(sign(dp), sign(dt)).charge > thresholds.inner;
 }
 
 /// What a peak's cluster is made of. Cells that are not members have charge 0.
 template <class V>
 struct Members {
-  Window<V, 2, 2> charge;
+  Neighbourhood<V, 2, 2> charge;
   V split_in_pad;  ///< The number of split members on other pads than the peak's.
   V split_in_time;
 };
 
 template <class V>
-DRIFTLINE_RULE Members<V> members_of(const Window<SharedCell<V>, 2, 2>& cells, const Thresholds& thresholds) {
+DRIFTLINE_RULE Members<V> members_of(const Neighbourhood<SharedCell<V>, 2, 2>& cells, const Thresholds& thresholds) {
   Members<V> members;
   members.split_in_pad = members.split_in_time = V(0);
   DRIFTLINE_UNROLL

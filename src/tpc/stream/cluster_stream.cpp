@@ -13,8 +13,8 @@
 
 namespace driftline::tpc {
 
-template <class Record>
-class BasicClusterStream<Record>::Implementation {
+template <class AnyCluster>
+class BasicClusterStream<AnyCluster>::Implementation {
  public:
   Implementation(std::shared_ptr<const Engine> engine, const raw::Settings& settings,
                  std::optional<raw::ChannelMap> map)
@@ -44,8 +44,8 @@ class BasicClusterStream<Record>::Implementation {
     page_bytes_ += piece.size();
   }
 
-  BasicResult<Record> take_final() {
-    BasicResult<Record> result;
+  BasicResult<AnyCluster> take_final() {
+    BasicResult<AnyCluster> result;
     for (auto& [number, sector] : sectors_) {
       // Shorter stretches would spend too much on their margins.
       constexpr int shortest_stretch = 96;
@@ -55,10 +55,10 @@ class BasicClusterStream<Record>::Implementation {
     return result;
   }
 
-  BasicResult<Record> finish() {
+  BasicResult<AnyCluster> finish() {
     int latest = 0;
     for (const auto& [number, sector] : sectors_) latest = std::max(latest, sector.latest_time());
-    BasicResult<Record> result;
+    BasicResult<AnyCluster> result;
     for (auto& [number, sector] : sectors_) advance(sector, max_time_bin + 1, latest, result);
     sectors_.clear();
     page_bytes_ = 0;
@@ -89,11 +89,11 @@ class BasicClusterStream<Record>::Implementation {
     return tested_times(so_far, settings).contains(end) ? so_far.core_around(end).begin : end;
   }
 
-  void advance(Sector& sector, int end, int latest_time, BasicResult<Record>& result) const {
+  void advance(Sector& sector, int end, int latest_time, BasicResult<AnyCluster>& result) const {
     const PageView pages = sector.pages.view(map_ ? &*map_ : nullptr);
     const Input input{sector.digits.view(), page_bytes_ > 0 ? &pages : nullptr,
                       Stretch{{sector.done, end}, sector.noisy}};
-    BasicResult<Record> part;
+    BasicResult<AnyCluster> part;
     engine_->find(part, input, {.latest_time = latest_time});
     std::ranges::move(part.rows, std::back_inserter(result.rows));
     std::ranges::copy(part.noisy_pads, std::back_inserter(result.noisy_pads));
@@ -111,37 +111,37 @@ class BasicClusterStream<Record>::Implementation {
   std::uint64_t page_bytes_ = 0;
 };
 
-template <class Record>
-BasicClusterStream<Record>::BasicClusterStream(const ClusterFinder& finder, const raw::Settings& pages,
-                                               std::optional<raw::ChannelMap> map)
+template <class AnyCluster>
+BasicClusterStream<AnyCluster>::BasicClusterStream(const ClusterFinder& finder, const raw::Settings& pages,
+                                                   std::optional<raw::ChannelMap> map)
     : implementation_(std::make_unique<Implementation>(finder.engine_, pages, std::move(map))) {}
 
-template <class Record>
-BasicClusterStream<Record>::BasicClusterStream(BasicClusterStream&&) noexcept = default;
-template <class Record>
-BasicClusterStream<Record>& BasicClusterStream<Record>::operator=(BasicClusterStream&&) noexcept = default;
-template <class Record>
-BasicClusterStream<Record>::~BasicClusterStream() = default;
+template <class AnyCluster>
+BasicClusterStream<AnyCluster>::BasicClusterStream(BasicClusterStream&&) noexcept = default;
+template <class AnyCluster>
+BasicClusterStream<AnyCluster>& BasicClusterStream<AnyCluster>::operator=(BasicClusterStream&&) noexcept = default;
+template <class AnyCluster>
+BasicClusterStream<AnyCluster>::~BasicClusterStream() = default;
 
-template <class Record>
-BasicResult<Record> BasicClusterStream<Record>::add_digits(const DigitView& digits) {
+template <class AnyCluster>
+BasicResult<AnyCluster> BasicClusterStream<AnyCluster>::add_digits(const DigitView& digits) {
   implementation_->add(digits);
   return implementation_->take_final();
 }
 
-template <class Record>
-BasicResult<Record> BasicClusterStream<Record>::add_pages(raw::Bytes pages) {
+template <class AnyCluster>
+BasicResult<AnyCluster> BasicClusterStream<AnyCluster>::add_pages(raw::Bytes pages) {
   implementation_->add(pages);
   return implementation_->take_final();
 }
 
-template <class Record>
-BasicResult<Record> BasicClusterStream<Record>::finish() {
+template <class AnyCluster>
+BasicResult<AnyCluster> BasicClusterStream<AnyCluster>::finish() {
   return implementation_->finish();
 }
 
-template <class Record>
-const raw::Report& BasicClusterStream<Record>::page_report() const {
+template <class AnyCluster>
+const raw::Report& BasicClusterStream<AnyCluster>::page_report() const {
   return implementation_->report;
 }
 

@@ -3,10 +3,10 @@
 #include <span>
 #include <string_view>
 
+#include "tpc/cluster_types.hpp"
 #include "tpc/cpu/layout.hpp"
 #include "tpc/neural/cpu/peak_group.hpp"
 #include "tpc/neural/fused_network.hpp"
-#include "tpc/records.hpp"
 #include "tpc/setup.hpp"
 
 namespace driftline::tpc::cpu {

@@ -3,9 +3,9 @@
 #include <array>
 #include <vector>
 
+#include "tpc/cluster_types.hpp"
 #include "tpc/neural/cpu/inference.hpp"
 #include "tpc/neural/cpu/row_stack.hpp"
-#include "tpc/records.hpp"
 
 namespace driftline::tpc::cpu {
 

@@ -22,15 +22,15 @@ constexpr std::size_t most_entries_per_group = 1 << 20;
 
 /// Rows pass through the classical stages one at a time. A row's peaks wait until the rows that their windows see
 /// have passed too, and then join a group for the networks.
-template <class Record>
+template <class AnyCluster>
 class NeuralClusterer {
  public:
-  NeuralClusterer(const SectorJob& job, const NoisyPads& noisy, Scratch& scratch, TileClusters<Record>& out)
-      : job_(job),
-        setup_(job.job.setup),
+  NeuralClusterer(const SectorCall& call, const NoisyPads& noisy, Scratch& scratch, TileClusters<AnyCluster>& out)
+      : call_(call),
+        setup_(call.whole.setup),
         neural_(setup_.neural),
-        kernels_(job.workspace.neural_kernels),
-        stages_(job, noisy, scratch, out.tile, out.clock),
+        kernels_(call.workspace.neural_kernels),
+        stages_(call, noisy, scratch, out.tile, out.clock),
         image_(scratch.image),
         scratch_(scratch.neural),
         group_(scratch_.group),
@@ -40,7 +40,7 @@ class NeuralClusterer {
   void cluster(const RowBuckets& buckets) {
     const int rows = setup_.geometry.rows();
     const int delay = setup_.settings.neural.window_rows;
-    scratch_.stack.start_tile(setup_, kernels_, stages_.lines(), job_.fragments.last_time_bin());
+    scratch_.stack.start_tile(setup_, kernels_, stages_.lines(), call_.fragments.last_time_bin());
     scratch_.waiting.resize(delay + 1);
     group_.clear();
     for (int row = 0; row < rows + delay; ++row) {
@@ -62,13 +62,13 @@ class NeuralClusterer {
     const std::span<Word> words = stages_.find_peaks(row, digits);
     found.peaks.resize(words.size());
     kernels_.describe_peaks(words, {setup_, image_.view(), row, stages_.lines().begin}, found.peaks.data());
-    if constexpr (std::is_same_v<Record, TracedCluster>) {
+    if constexpr (std::is_same_v<AnyCluster, TracedCluster>) {
       for (std::size_t peak = 0; peak < words.size(); ++peak)
         found.peaks[peak].label_cells = stages_.label_cells(words[peak]);
     }
     out_.clock.book(Stage::sharing);
     if (!neural_.regressor) add_centres_of_gravity(row, words, found);
-    if (job_.job.request.digit_states) stages_.write_states(row, digits, words, out_.digit_states);
+    if (call_.whole.request.digit_states) stages_.write_states(row, digits, words, out_.digit_states);
     scratch_.stack.add_row(row, image_.view());
     stages_.erase(digits);
   }
@@ -99,7 +99,7 @@ class NeuralClusterer {
   }
 
   [[nodiscard]] InferenceTask task_for(std::span<const std::uint32_t> chosen) const {
-    return {setup_, group_, chosen, job_.sector.number, job_.fragments.last_time_bin()};
+    return {setup_, group_, chosen, call_.sector.number, call_.fragments.last_time_bin()};
   }
 
   OutputColumns run(const ReadyNetwork& network, std::size_t list) {
@@ -110,7 +110,7 @@ class NeuralClusterer {
     std::vector<std::uint32_t>& all = scratch_.chosen[0];
     all.resize(group_.peaks.size());
     std::iota(all.begin(), all.end(), 0);
-    if (job_.job.request.windows) write_windows(all);
+    if (call_.whole.request.windows) write_windows(all);
     const std::span<const std::int32_t> decisions = classify();
     if (neural_.regressor) {
       regress(*neural_.regressor, decisions);
@@ -131,7 +131,7 @@ class NeuralClusterer {
     scratch_.inference.fill_tensor(task_for(all), tensor.data());
     for (const std::uint32_t index : all) {
       const Peak& peak = group_.peaks[index];
-      out_.windows.push_back({peak.cell(job_.sector.number),
+      out_.windows.push_back({peak.cell(call_.sector.number),
                               to_float(peak.charge) / charge_steps,
                               {tensor.data() + index * inputs, tensor.data() + (index + 1) * inputs}});
     }
@@ -177,7 +177,7 @@ class NeuralClusterer {
         const std::span own(left[list].begin(), std::ranges::upper_bound(left[list], row, {}, row_of));
         if (own.empty()) continue;
         const int members = list + 1;
-        const RowFacts facts{setup_.geometry.pads(row), job_.job.exact_times_from};
+        const RowFacts facts{setup_.geometry.pads(row), call_.whole.exact_times_from};
         const PlaceCounts counts = kernels_.place_clusters(
             {group_.peaks.data(), decisions.data(), own, outputs[list], members, facts, setup_.thresholds},
             writer_.room(row, members * own.size()));
@@ -189,7 +189,7 @@ class NeuralClusterer {
     }
   }
 
-  const SectorJob& job_;
+  const SectorCall& call_;
   const Setup& setup_;
   const NeuralSetup& neural_;
   const NeuralKernels& kernels_;
@@ -197,19 +197,20 @@ class NeuralClusterer {
   const RowImage& image_;
   NeuralScratch& scratch_;
   PeakGroup& group_;
-  RowWriter<Record> writer_;
-  TileClusters<Record>& out_;
+  RowWriter<AnyCluster> writer_;
+  TileClusters<AnyCluster>& out_;
 };
 
 }  // namespace
 
-template <class Record>
-void cluster_with_networks(const SectorJob& job, const NoisyPads& noisy, Scratch& scratch, TileClusters<Record>& out) {
-  NeuralClusterer<Record>(job, noisy, scratch, out).cluster(scratch.buckets);
+template <class AnyCluster>
+void cluster_with_networks(const SectorCall& call, const NoisyPads& noisy, Scratch& scratch,
+                           TileClusters<AnyCluster>& out) {
+  NeuralClusterer<AnyCluster>(call, noisy, scratch, out).cluster(scratch.buckets);
 }
 
-template void cluster_with_networks(const SectorJob&, const NoisyPads&, Scratch&, TileClusters<Cluster>&);
-template void cluster_with_networks(const SectorJob&, const NoisyPads&, Scratch&, TileClusters<PackedCluster>&);
-template void cluster_with_networks(const SectorJob&, const NoisyPads&, Scratch&, TileClusters<TracedCluster>&);
+template void cluster_with_networks(const SectorCall&, const NoisyPads&, Scratch&, TileClusters<Cluster>&);
+template void cluster_with_networks(const SectorCall&, const NoisyPads&, Scratch&, TileClusters<PackedCluster>&);
+template void cluster_with_networks(const SectorCall&, const NoisyPads&, Scratch&, TileClusters<TracedCluster>&);
 
 }  // namespace driftline::tpc::cpu

@@ -5,7 +5,8 @@
 namespace driftline::tpc::cpu {
 
 /// Takes over from cluster_tile() once the digits are in their buckets.
-template <class Record>
-void cluster_with_networks(const SectorJob& job, const NoisyPads& noisy, Scratch& scratch, TileClusters<Record>& out);
+template <class AnyCluster>
+void cluster_with_networks(const SectorCall& call, const NoisyPads& noisy, Scratch& scratch,
+                           TileClusters<AnyCluster>& out);
 
 }  // namespace driftline::tpc::cpu

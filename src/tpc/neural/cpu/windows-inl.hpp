@@ -22,7 +22,7 @@ HWY_FLATTEN inline void describe_peaks(std::span<Word> words, const RowTask& tas
   for (std::size_t first = 0; first < words.size(); first += Batch::size) {
     const Batch batch(words, first);
     const auto shared = gather_shared(batch, image);
-    Window<Shorts, 1, 1> charge;
+    Neighbourhood<Shorts, 1, 1> charge;
     DRIFTLINE_UNROLL
     for (int dt = -1; dt <= 1; ++dt) {
       const auto cells = batch.line(image.cells + (std::ptrdiff_t{dt} * image.stride - 2));

@@ -21,7 +21,8 @@ struct TracedCluster {
 DRIFTLINE_RULE constexpr std::uint32_t label_bit(int dp, int dt) { return 1U << (5 * (dt + 2) + dp + 2); }
 
 /// A reached cell gives its labels even if it touches another peak and so gives no charge.
-DRIFTLINE_RULE std::uint32_t label_cells_of(const Window<SharedCell<int>, 2, 2>& cells, const Thresholds& thresholds) {
+DRIFTLINE_RULE std::uint32_t label_cells_of(const Neighbourhood<SharedCell<int>, 2, 2>& cells,
+                                            const Thresholds& thresholds) {
   std::uint32_t bits = 0;
   DRIFTLINE_UNROLL
   for (int dt = -2; dt <= 2; ++dt) {
@@ -56,9 +57,9 @@ DRIFTLINE_RULE Cluster cluster_of(const Measurement<int>& found) {
 }
 
 /// `cluster` as a Cluster or a PackedCluster.
-template <class Record>
-DRIFTLINE_RULE Record as_record(const Cluster& cluster) {
-  if constexpr (std::is_same_v<Record, Cluster>) {
+template <class AnyCluster>
+DRIFTLINE_RULE AnyCluster converted_to(const Cluster& cluster) {
+  if constexpr (std::is_same_v<AnyCluster, Cluster>) {
     return cluster;
   } else {
     const auto time = static_cast<std::uint32_t>(cluster.time_packed & PackedCluster::time_mask);
@@ -85,17 +86,17 @@ inline auto sort_key(const TracedCluster& c) { return std::tuple(sort_key(c.clus
 inline constexpr auto comes_before = [](const auto& a, const auto& b) { return sort_key(a) < sort_key(b); };
 
 /// Empties a sector's rows, and keeps their memory.
-template <class Record>
-void start_rows(std::span<ClusterRow<Record>> rows, std::uint8_t sector) {
-  for (std::uint16_t number = 0; ClusterRow<Record>& row : rows) {
+template <class AnyCluster>
+void start_rows(std::span<ClusterRow<AnyCluster>> rows, std::uint8_t sector) {
+  for (std::uint16_t number = 0; ClusterRow<AnyCluster>& row : rows) {
     row = {sector, number++, std::move(row.clusters)};
     row.clusters.clear();
   }
 }
 
 /// A cluster's centre lies up to two time bins from its peak, so neighbouring tiles interleave a little.
-template <class Record>
-void mend_seam(std::vector<Record>& clusters, std::size_t seam) {
+template <class AnyCluster>
+void mend_seam(std::vector<AnyCluster>& clusters, std::size_t seam) {
   const auto middle = clusters.begin() + static_cast<std::ptrdiff_t>(seam);
   if (seam == 0 || middle == clusters.end() || !comes_before(*middle, *(middle - 1))) return;
   auto first = middle - 1;

@@ -6,7 +6,7 @@ namespace driftline::tpc {
 
 /// The cells around one centre, by their offsets in pad and time.
 template <class T, int PadReach, int TimeReach>
-struct Window {
+struct Neighbourhood {
   T cells[2 * TimeReach + 1][2 * PadReach + 1];
 
   DRIFTLINE_RULE T& operator()(int dp, int dt) { return cells[dt + TimeReach][dp + PadReach]; }

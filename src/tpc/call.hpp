@@ -23,7 +23,7 @@ struct Input {
 };
 
 /// One call, as a back end sees it.
-struct Job : Input {
+struct Call : Input {
   const Setup& setup;
   const Request& request;
   int exact_times_from;  ///< See float_time_limit.
