@@ -1,6 +1,7 @@
 #include "tpc/engine.hpp"
 
 #include <algorithm>
+#include <bitset>
 #include <format>
 #include <limits>
 #include <optional>
@@ -45,6 +46,24 @@ Engine::Engine(Setup setup, const Execution& execution)
   if (runs_gpu_kernels(backend_)) cuda_.emplace(setup_, execution, executor_.threads());
 }
 
+Summary Engine::summary_of_setup(const Request& request) const {
+  Summary summary{.networks = setup_.neural.description,
+                  .clamped_gains = setup_.clamped_gains,
+                  .setup_warnings = setup_.neural.warnings};
+  // Windows put the neural settings to use without any network.
+  if (!request.windows) std::ranges::copy(setup_.idle_settings, std::back_inserter(summary.setup_warnings));
+  return summary;
+}
+
+/// A sector that comes in stretches counts with the first that finds a noisy pad.
+Summary Engine::summary_of_noise(std::span<const Pad> noisy, const std::optional<Stretch>& stretch) const {
+  std::bitset<max_sectors> sectors;
+  if (!stretch || stretch->noisy.empty()) {
+    for (const Pad& pad : noisy) sectors.set(pad.sector);
+  }
+  return {.noisy_pads = noisy.size(), .pads_in_noisy_sectors = sectors.count() * setup_.geometry.pads_per_sector()};
+}
+
 template <class AnyCluster>
 Call Engine::call_for(const Input& input, const Request& request) const {
   require_consistent_columns(input.digits);
@@ -85,8 +104,8 @@ void Engine::find(BasicResult<AnyCluster>& result, const Input& input, const Req
     return std::tuple(state.cell.sector, state.cell.time, state.cell.row, state.cell.pad);
   });
   std::ranges::sort(result.windows, {}, &PeakWindow::peak);
-  result.summary.networks = setup_.neural.description;
-  result.summary.noisy_pads = result.noisy_pads.size();
+  result.summary += summary_of_setup(request);
+  result.summary += summary_of_noise(result.noisy_pads, input.stretch);
   for (const auto& row : result.rows) result.summary.clusters += row.clusters.size();
 }
 
@@ -97,8 +116,8 @@ void Engine::find_on_device(BasicDeviceResult<AnyCluster>& result, const DigitVi
   if (digits.has_labels() || request.digit_states || request.windows)
     throw InputError("labels, digit states and windows need digits in the host's memory");
   cuda_->find(call_for<AnyCluster>({.digits = digits}, request), result);
-  result.summary.networks = setup_.neural.description;
-  result.summary.noisy_pads = result.noisy_pads.size();
+  result.summary += summary_of_setup(request);
+  result.summary += summary_of_noise(result.noisy_pads, std::nullopt);
   for (const DeviceSector<AnyCluster>& sector : result.sectors) result.summary.clusters += sector.clusters.size;
 }
 

@@ -13,6 +13,9 @@ class Engine {
 
   [[nodiscard]] const Setup& setup() const { return setup_; }
 
+  /// The part of every summary that does not depend on the digits.
+  [[nodiscard]] Summary summary_of_setup(const Request& request) const;
+
   /// AnyCluster is a Cluster or a PackedCluster.
   template <class AnyCluster>
   void find(BasicResult<AnyCluster>& result, const Input& input, const Request& request) const;
@@ -21,6 +24,7 @@ class Engine {
   void find_on_device(BasicDeviceResult<AnyCluster>& result, const DigitView& digits, const Request& request) const;
 
  private:
+  [[nodiscard]] Summary summary_of_noise(std::span<const Pad> noisy, const std::optional<Stretch>& stretch) const;
   template <class AnyCluster>
   [[nodiscard]] Call call_for(const Input& input, const Request& request) const;
   template <class AnyCluster>

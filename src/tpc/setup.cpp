@@ -3,39 +3,21 @@
 #include <algorithm>
 #include <cmath>
 #include <format>
-#include <limits>
 #include <utility>
 
 #include "driftline/error.hpp"
+#include "tpc/idle_settings.hpp"
 #include "tpc/rules/neighbourhood.hpp"
 
 namespace driftline::tpc {
 namespace {
 
+float clamped(float gain) { return std::clamp(gain, 0.0F, 2.0F); }
+
 /// O2 keeps a gain in 16 bits, and its clusters depend on that rounding.
 float stored_gain(float gain) {
   constexpr float steps = 65534;
-  return 2 * std::round(std::clamp(gain, 0.0F, 2.0F) * steps / 2) / steps;
-}
-
-PadMap map_of(const std::vector<PadValue>& values, float usual, const Geometry& geometry, std::string_view what) {
-  PadMap map{usual, std::vector<std::vector<float>>(geometry.sectors())};
-  for (const auto& [pad, value] : values) {
-    const auto refuse = [&](std::string_view cause) {
-      throw InputError(
-          std::format("the {} of sector {}, row {}, pad {}: {}", what, pad.sector, pad.row, pad.pad, cause));
-    };
-    if (const auto cause = why_missing(geometry, pad)) refuse(*cause);
-    if (!std::isfinite(value)) refuse(std::format("{} is not a finite number", value));
-    std::vector<float>& sector = map.sectors[pad.sector];
-    sector.resize(geometry.pads_per_sector(), std::numeric_limits<float>::quiet_NaN());
-    float& entry = sector[geometry.first_pad(pad.row) + pad.pad];
-    if (!std::isnan(entry)) refuse("the pad is listed twice");
-    entry = value;
-  }
-  for (auto& sector : map.sectors)
-    std::ranges::replace_if(sector, [](float value) { return std::isnan(value); }, usual);
-  return map;
+  return 2 * std::round(clamped(gain) * steps / 2) / steps;
 }
 
 Thresholds thresholds_of(const Settings& settings) {
@@ -73,11 +55,14 @@ Setup::Setup(Geometry plane, const Settings& chosen, const Calibration& calibrat
               .threshold = chosen.threshold,
               .scale = chosen.charge_scale},
       thresholds(thresholds_of(chosen)),
-      gains(map_of(calibration.gains, 1, geometry, "gain")),
-      pedestals(map_of(calibration.pedestals, chosen.pedestal, geometry, "pedestal")),
-      neural(chosen.neural, networks),
-      time_margin(time_margin_of(chosen.neural, geometry)) {
-  for (auto& sector : gains.sectors) std::ranges::transform(sector, sector.begin(), stored_gain);
+      gains(calibration.gains, calibration.gains_for_every_sector, 1, geometry, "gain"),
+      pedestals(calibration.pedestals, calibration.pedestals_for_every_sector, chosen.pedestal, geometry, "pedestal"),
+      neural(geometry, chosen, networks),
+      time_margin(time_margin_of(chosen.neural, geometry)),
+      clamped_gains(std::ranges::count_if(calibration.gains,
+                                          [](const PadValue& gain) { return clamped(gain.value) != gain.value; })),
+      idle_settings(tpc::idle_settings(chosen, networks, neural)) {
+  for (auto& table : gains.tables) std::ranges::transform(table, table.begin(), stored_gain);
 }
 
 std::optional<float> Setup::corrected_charge(const Cell& cell, float raw) const {

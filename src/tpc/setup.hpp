@@ -7,20 +7,11 @@
 #include "driftline/tpc/calibration.hpp"
 #include "driftline/tpc/settings.hpp"
 #include "tpc/neural/setup.hpp"
+#include "tpc/pad_map.hpp"
 #include "tpc/rules/charge.hpp"
 #include "tpc/rules/thresholds.hpp"
 
 namespace driftline::tpc {
-
-/// A value for every pad, stored only for the sectors in which some pad differs from the rest.
-struct PadMap {
-  float usual;
-  std::vector<std::vector<float>> sectors;
-
-  [[nodiscard]] float at(int sector, int pad_in_sector) const {
-    return sectors[sector].empty() ? usual : sectors[sector][pad_in_sector];
-  }
-};
 
 /// All that is fixed when a finder is made, checked and in the form that the back ends read.
 struct Setup {
@@ -37,6 +28,8 @@ struct Setup {
   PadMap pedestals;
   NeuralSetup neural;
   int time_margin;  ///< Neither a cluster nor a window depends on a cell further in time from its peak.
+  std::size_t clamped_gains;
+  std::vector<std::string> idle_settings;
 };
 
 /// Why there is no such pad, if there is none.

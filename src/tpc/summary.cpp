@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <format>
 
 #include "core/text.hpp"
@@ -17,6 +18,11 @@ Summary& Summary::operator+=(const Summary& other) {
   double_peaks += other.double_peaks;
   non_finite_outputs += other.non_finite_outputs;
   if (networks.empty()) networks = other.networks;
+  pads_in_noisy_sectors += other.pads_in_noisy_sectors;
+  clamped_gains = std::max(clamped_gains, other.clamped_gains);
+  for (const std::string& warning : other.setup_warnings) {
+    if (std::ranges::count(setup_warnings, warning) == 0) setup_warnings.push_back(warning);
+  }
   return *this;
 }
 
@@ -26,32 +32,16 @@ std::string Summary::text() const {
     if (count > 0) line += "; " + counted(count, noun);
   };
   mention(noisy_pads, "noisy pad");
+  mention(clamped_gains, "clamped gain");
   mention(suppressed_digits, "suppressed digit");
   mention(saturated_digits, "saturated digit");
   mention(late_digits, "late digit");
+  mention(wrapped_clusters, "wrapped time");
   mention(rejected_peaks, "rejected peak");
   mention(double_peaks, "double peak");
   mention(non_finite_outputs, "non-finite output");
   if (!networks.empty()) line += "; " + networks;
   return line;
-}
-
-std::vector<std::string> Summary::warnings() const {
-  std::vector<std::string> lines;
-  if (late_digits > 0) {
-    lines.push_back(std::format("left out {} after the end of the frame that last_time_bin (continuousMaxTimeBin) sets",
-                                counted(late_digits, "digit")));
-  }
-  if (wrapped_clusters > 0) {
-    lines.push_back(
-        std::format("the packed time of {} wrapped at time bin {}, as in O2; float output keeps the true time",
-                    counted(wrapped_clusters, "cluster"), PackedCluster::time_bins));
-  }
-  if (non_finite_outputs > 0) {
-    lines.push_back(std::format("left out {} for which a network gave a NaN or an infinity",
-                                counted(non_finite_outputs, "possible cluster")));
-  }
-  return lines;
 }
 
 }  // namespace driftline::tpc

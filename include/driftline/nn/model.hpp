@@ -35,6 +35,10 @@ struct Model {
   std::string name;  ///< For messages.
   std::variant<Network, std::shared_ptr<const Runner>> network;
   std::map<std::string, std::string> metadata;
+  bool ends_in_sigmoid = false;  ///< Or in a softmax: its outputs are probabilities.
+  /// The same network in its own floats, for a Network that integers cannot follow. May throw InputError.
+  std::function<std::shared_ptr<const Runner>()> open_in_floats;
+  bool suits_integers = false;  ///< This is known, and so is not tested again.
 };
 
 struct OnnxOptions {
@@ -45,6 +49,9 @@ struct OnnxOptions {
 
 /// Network::from_onnx, for wider layers and for weights in other files.
 Network read_dense_onnx(std::span<const std::byte> file, const OnnxOptions& options);
+
+/// For Model::ends_in_sigmoid. False for a file that is not understood.
+bool ends_in_sigmoid(std::span<const std::byte> file);
 
 /// Throws InputError if 16-bit integers could not stand in for the network's floats: a hidden layer is too wide, or
 /// the weights are so large that a value could overflow.

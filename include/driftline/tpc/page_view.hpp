@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "driftline/tpc/raw/channel_map.hpp"
 #include "driftline/tpc/raw/index.hpp"
 
@@ -12,5 +15,8 @@ struct PageView {
   raw::PageLoader bytes_of;
   const raw::ChannelMap* map = nullptr;  ///< Needed for link-based pages.
 };
+
+/// Warnings for a channel map and for page settings that cannot act on an input. `pages` is null for digits.
+std::vector<std::string> idle_page_settings(const raw::Settings& settings, bool has_map, const raw::PageIndex* pages);
 
 }  // namespace driftline::tpc

@@ -27,19 +27,24 @@ struct Summary {
   std::size_t digits = 0;
   std::size_t clusters = 0;
   std::size_t noisy_pads = 0;
-  std::size_t suppressed_digits = 0;   ///< Removed by the pedestal or the threshold.
-  std::size_t saturated_digits = 0;    ///< Held at the largest charge, just under 1024 ADC counts.
-  std::size_t late_digits = 0;         ///< After the end of the frame that Settings::last_time_bin states.
-  std::size_t wrapped_clusters = 0;    ///< Packed with a time past PackedCluster::time_bins.
-  std::size_t rejected_peaks = 0;      ///< The classifier saw no cluster in them.
-  std::size_t double_peaks = 0;        ///< The classifier saw two.
-  std::size_t non_finite_outputs = 0;  ///< Decisions and measurements left out for a NaN or an infinity.
-  std::string networks;                ///< Which ones ran, and by which path.
+  std::size_t suppressed_digits = 0;      ///< Removed by the pedestal or the threshold.
+  std::size_t saturated_digits = 0;       ///< Held at the largest charge, just under 1024 ADC counts.
+  std::size_t late_digits = 0;            ///< After the end of the frame that Settings::last_time_bin states.
+  std::size_t wrapped_clusters = 0;       ///< Packed with a time past PackedCluster::time_bins.
+  std::size_t rejected_peaks = 0;         ///< The classifier saw no cluster in them.
+  std::size_t double_peaks = 0;           ///< The classifier saw two.
+  std::size_t non_finite_outputs = 0;     ///< Decisions and measurements left out for a NaN or an infinity.
+  std::string networks;                   ///< Which ones ran, and by which path.
+  std::size_t pads_in_noisy_sectors = 0;  ///< All those of the sectors that have a noisy one.
+
+  // These describe the finder, and so count once however many frames are added up.
+  std::size_t clamped_gains = 0;            ///< Entries of the calibration that were held within 0 to 2.
+  std::vector<std::string> setup_warnings;  ///< Idle settings, and networks that are not run as they were meant to be.
 
   Summary& operator+=(const Summary& other);
   /// The counts in one line, leaving out those that are zero.
   [[nodiscard]] std::string text() const;
-  /// What the user would not expect to have happened.
+  /// What the user would not expect to have happened, each with its likely cause or remedy.
   [[nodiscard]] std::vector<std::string> warnings() const;
 
   friend bool operator==(const Summary&, const Summary&) = default;

@@ -25,6 +25,14 @@ std::string read_part(const fs::path& path, std::uint64_t offset, std::size_t co
       ->ToString();
 }
 
+/// It keeps the bytes, which the source only borrows.
+auto opener_of(const OnnxSource& source) {
+  const auto bytes = std::make_shared<const std::vector<std::byte>>(source.bytes.begin(), source.bytes.end());
+  return [bytes, kept = OnnxSource{source.name, *bytes, source.folder, source.execution}] {
+    return std::get<std::shared_ptr<const nn::Runner>>(open_in_onnx_runtime(kept).network);
+  };
+}
+
 nn::Model read_dense(const OnnxSource& source) {
   const auto read_external = [&](std::string_view location, std::uint64_t offset, std::size_t count) {
     const fs::path name(location);
@@ -36,7 +44,10 @@ nn::Model read_dense(const OnnxSource& source) {
   nn::Network network = nn::read_dense_onnx(source.bytes, {most_inputs, read_external});
   nn::require_quantisable(network);
   auto metadata = std::move(network.metadata);
-  return {source.name, std::move(network), std::move(metadata)};
+  return {.name = source.name,
+          .network = std::move(network),
+          .metadata = std::move(metadata),
+          .open_in_floats = opener_of(source)};
 }
 
 }  // namespace

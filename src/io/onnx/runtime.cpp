@@ -147,7 +147,7 @@ class OnnxRunner final : public nn::Runner {
 nn::Model open_in_onnx_runtime(const OnnxSource& source) {
   try {
     const auto runner = std::make_shared<const OnnxRunner>(source);
-    return {source.name, runner, runner->metadata()};
+    return {source.name, runner, runner->metadata(), nn::ends_in_sigmoid(source.bytes)};
   } catch (const Ort::Exception& error) {
     throw InputError(std::format("ONNX Runtime cannot run it: {}", error.what()));
   }

@@ -55,7 +55,8 @@ HWY_INLINE Floats look_up_pads(const float* map, float usual, const Ints& pad) {
 }
 
 inline const float* sector_map(const PadMap& map, int sector) {
-  return map.sectors[sector].empty() ? nullptr : map.sectors[sector].data();
+  const std::span<const float> table = map.of_sector(sector);
+  return table.empty() ? nullptr : table.data();
 }
 
 /// Adds `count` digits to the batch, reading whole vectors and one time more. False if a digit is faulty.

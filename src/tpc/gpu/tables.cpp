@@ -23,11 +23,12 @@ Plane upload_plane(gpu::Queue& queue, const Geometry& geometry, const Settings& 
   return {queue.upload(rows), queue.upload(columns), queue.upload(blind_spots)};
 }
 
-std::vector<PadValues> upload_map(gpu::Queue& queue, const PadMap& map) {
+std::vector<PadValues> upload_map(gpu::Queue& queue, const PadMap& map, int sector_count) {
   std::vector<PadValues> sectors;
-  sectors.reserve(map.sectors.size());
-  for (const std::vector<float>& values : map.sectors)
+  sectors.reserve(sector_count);
+  for (const std::vector<float>& values : map.tables)
     sectors.push_back({map.usual, values.empty() ? Span<float>{} : queue.upload(values)});
+  sectors.resize(sector_count, sectors.front());
   return sectors;
 }
 
@@ -57,8 +58,8 @@ Tables::Tables(gpu::Queue& queue, const Setup& setup)
       settings(setup.settings),
       readout(setup.readout),
       thresholds(setup.thresholds),
-      gains(upload_map(queue, setup.gains)),
-      pedestals(upload_map(queue, setup.pedestals)),
+      gains(upload_map(queue, setup.gains, setup.geometry.sectors())),
+      pedestals(upload_map(queue, setup.pedestals, setup.geometry.sectors())),
       shape(setup.neural.shape),
       class_threshold(setup.neural.threshold),
       classifier(upload_network(queue, setup.neural.classifier, shape)),

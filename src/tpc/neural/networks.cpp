@@ -18,7 +18,9 @@ Networks Networks::shipped() {
 
 Networks Networks::shipped(const std::function<nn::Model(const std::string&, std::span<const std::byte>)>& load) {
   const auto model = [&](const std::string& file) {
-    return load("shipped as " + file, std::as_bytes(embedded_model(file)));
+    nn::Model loaded = load("shipped as " + file, std::as_bytes(embedded_model(file)));
+    loaded.suits_integers = true;  // A test of the project holds them to that.
+    return loaded;
   };
   return {model("classifier.onnx"), model("regressor.onnx"), model("pair_regressor.onnx")};
 }

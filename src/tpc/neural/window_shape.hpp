@@ -56,6 +56,7 @@ struct WindowShape {
   [[nodiscard]] DRIFTLINE_RULE int inputs() const { return cells() + (has_index_data ? 3 : 0); }
   /// A cell's place among a network's inputs.
   [[nodiscard]] int input(int row, int pad, int time) const { return (row * pads + pad) * times + time; }
+  [[nodiscard]] int centre() const { return input(rows / 2, pads / 2, times / 2); }
 
   [[nodiscard]] int blocks_per_line() const { return (pads + block_pads - 1) / block_pads; }
   [[nodiscard]] int slots() const { return rows * times * blocks_per_line() * block_pads; }

@@ -86,12 +86,25 @@ std::uint32_t PageIndexer::first_orbit_of(int sector) const {
   return earliest;
 }
 
+void PageIndexer::report_late_starts() {
+  Report& report = index_.report;
+  std::array<std::uint32_t, sectors> starts{};
+  for (int sector = 0; sector < sectors; ++sector) starts[sector] = first_orbit_of(sector);
+  report.earliest_orbit = std::ranges::min(starts);
+  for (int sector = 0; sector < sectors; ++sector) {
+    const bool has_data =
+        std::ranges::any_of(index_.streams_of(sector), [](const auto& pages) { return !pages.empty(); });
+    if (has_data && starts[sector] != report.earliest_orbit) report.late_starts.push_back({sector, starts[sector]});
+  }
+}
+
 PageIndex PageIndexer::finish(const PageLoader& bytes_of) && {
   index_.format = usual_format(index_.streams);
   for (PageIndex::Stream& pages : index_.streams) {
     if (pages.empty() || !index_.format) continue;
     screen(pages, *index_.format, first_orbit_of(pages.front().sector()), settings_, bytes_of, index_.report);
   }
+  if (settings_.first_orbit < 0) report_late_starts();
   index_.triggers = triggers_in(index_.streams);
   std::ranges::sort(index_.report.bad_pages, {}, &PageFault::offset);
   std::ranges::sort(index_.report.lost_blocks, {}, &PageFault::offset);

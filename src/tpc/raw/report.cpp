@@ -20,6 +20,12 @@ std::vector<std::string> Report::warnings() const {
   if (missing_pages > 0) {
     lines.push_back(std::format("the endpoints' streams lack {}", counted(missing_pages, "page")));
   }
+  if (!late_starts.empty()) {
+    lines.push_back(std::format(
+        "the sectors start at different orbits, so that the times of {0} are too early: sector {1} starts "
+        "at orbit {2} and another at {3}; if they share a frame, set first_orbit (tfStartOrbit) = {3}",
+        counted(late_starts.size(), "sector"), late_starts.front().sector, late_starts.front().orbit, earliest_orbit));
+  }
   return lines;
 }
 

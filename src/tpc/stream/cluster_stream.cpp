@@ -58,7 +58,7 @@ class BasicClusterStream<AnyCluster>::Implementation {
   BasicResult<AnyCluster> finish() {
     int latest = 0;
     for (const auto& [number, sector] : sectors_) latest = std::max(latest, sector.latest_time());
-    BasicResult<AnyCluster> result;
+    BasicResult<AnyCluster> result{.summary = engine_->summary_of_setup({})};
     for (auto& [number, sector] : sectors_) advance(sector, max_time_bin + 1, latest, result);
     sectors_.clear();
     page_bytes_ = 0;

@@ -21,6 +21,14 @@ struct Report {
   std::vector<PageFault> bad_pages;    ///< Nothing of them is decoded.
   std::vector<PageFault> lost_blocks;  ///< Good pages whose last block goes on in a missing or bad one.
 
+  struct LateStart {
+    int sector;
+    std::uint32_t orbit;
+  };
+  /// Without first_orbit: the earliest orbit in the pages, and the sectors with data that take a later one for time 0.
+  std::uint32_t earliest_orbit = 0;
+  std::vector<LateStart> late_starts;
+
   /// The counts, and the first few faults.
   [[nodiscard]] std::vector<std::string> warnings() const;
 };
@@ -70,6 +78,7 @@ class PageIndexer {
 
   bool continues_orbit(const Page& page);
   [[nodiscard]] std::uint32_t first_orbit_of(int sector) const;
+  void report_late_starts();
 
   Settings settings_;
   std::uint64_t offset_ = 0;
