@@ -2,7 +2,7 @@ find_package(Arrow CONFIG REQUIRED GLOBAL)
 find_package(Parquet CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
 driftline_library(io
-  file/config.cpp file/file.cpp file/output_checks.cpp file/pending_file.cpp
+  file/config.cpp file/content.cpp file/file.cpp file/output_checks.cpp file/pending_file.cpp
   lst/entry.cpp lst/event_reader.cpp lst/event_writer.cpp lst/geometry.cpp lst/tables.cpp
   lst/cms/binaries.cpp lst/cms/tklayout.cpp lst/cms/tracker.cpp
   onnx/model.cpp
@@ -27,10 +27,12 @@ else()
 endif()
 
 if(DRIFTLINE_ROOT)
-  find_package(ROOT CONFIG REQUIRED COMPONENTS RIO Tree GLOBAL)
+  find_package(ROOT CONFIG REQUIRED COMPONENTS RIO ROOTNTuple Tree GLOBAL)
   driftline_library(root
     tpc/o2/cluster_reader.cpp tpc/o2/cluster_writer.cpp tpc/o2/digit_reader.cpp tpc/o2/labels.cpp
-    tpc/o2/tree.cpp table/root/session.cpp table/root/tree_reader.cpp table/root/tree_writer.cpp)
-  target_link_libraries(driftline_root PUBLIC driftline_io PRIVATE ROOT::Tree)
+    tpc/o2/tree.cpp
+    table/root/records.cpp table/root/rntuple_reader.cpp table/root/session.cpp table/root/stored_entry.cpp
+    table/root/tables.cpp table/root/tree_reader.cpp table/root/tree_writer.cpp)
+  target_link_libraries(driftline_root PUBLIC driftline_io PRIVATE ROOT::ROOTNTuple ROOT::Tree)
   target_compile_definitions(driftline_root INTERFACE DRIFTLINE_ROOT)
 endif()

@@ -10,6 +10,7 @@
 #include "driftline/error.hpp"
 #include "driftline/io/tpc/frames.hpp"
 #include "io/file/arrow_status.hpp"
+#include "io/file/content.hpp"
 #include "io/table/formats.hpp"
 
 namespace driftline::io {
@@ -32,7 +33,7 @@ std::string extension_before_gz(const fs::path& path) {
 std::optional<Format> known_format_of(const fs::path& path) {
   const std::string extension = extension_before_gz(path);
   if (extension == ".parquet" && !is_gzipped(path)) return Format::parquet;
-  if (extension == ".csv") return Format::csv;
+  if (extension == ".csv" || extension == ".tsv") return Format::csv;
   if (extension == ".npy") return Format::npy;
   if (extension == ".root" && !is_gzipped(path)) return Format::root;
   return std::nullopt;
@@ -42,6 +43,8 @@ std::optional<Format> known_format_of(const fs::path& path) {
 
 bool is_page_file(const fs::path& path) { return extension_before_gz(path) == ".zs"; }
 
+char separator_for(const fs::path& path) { return extension_before_gz(path) == ".tsv" ? '\t' : ','; }
+
 Format event_format_of(const fs::path& path) {
   const std::optional<Format> format = known_format_of(path);
   if (format == Format::parquet || format == Format::root) return format_of(path);
@@ -50,7 +53,8 @@ Format event_format_of(const fs::path& path) {
 
 Format format_of(const fs::path& path) {
   const std::optional<Format> format = known_format_of(path);
-  if (!format) throw InputError("the extension of a table must be .parquet, .csv, .csv.gz, .npy, .npy.gz or .root");
+  if (!format)
+    throw InputError("the extension of a table must be .parquet, .csv, .tsv, .npy or .root; text and .npy may add .gz");
   if (format == Format::root) root_format();
   return *format;
 }
@@ -62,13 +66,19 @@ std::shared_ptr<arrow::io::RandomAccessFile> open_file(const fs::path& path) {
 }
 
 std::shared_ptr<arrow::io::InputStream> open_stream(const fs::path& path) {
-  if (!is_gzipped(path)) return open_file(path);
-  return checked(arrow::io::CompressedInputStream::Make(gzip(), open_file(path)));
+  const auto file = open_file(path);
+  const Content content = require_content(*file, is_gzipped(path) ? Content::gzip : Content::unmarked);
+  if (!is_gzipped(path)) return file;
+  if (content != Content::gzip) {
+    throw InputError(checked<InputError>(file->GetSize()) == 0 ? "the file is empty, which no gzip file is"
+                                                               : "this is no gzip file, though its name ends in .gz");
+  }
+  return checked(arrow::io::CompressedInputStream::Make(gzip(), file));
 }
 
 OutputStream PendingFile::open() const {
   OutputStream stream = checked(arrow::io::FileOutputStream::Open(temporary_.string()));
-  if (!is_gzipped(target_)) return stream;
+  if (!is_gzipped(name_)) return stream;
   const OutputStream packed = checked(arrow::io::CompressedOutputStream::Make(gzip(), stream));
   // Dropped after an error, it would try to finish the file, and log that it cannot.
   return {packed.get(), [packed](arrow::io::OutputStream*) { static_cast<void>(packed->Abort()); }};

@@ -19,7 +19,10 @@ enum class Format : std::uint8_t { parquet, csv, npy, root };
 /// By the extension, in any letter case. Throws InputError for an unknown one, or one that this build lacks.
 Format format_of(const std::filesystem::path& path);
 
-/// The same for events, which are Parquet or ROOT.
+/// Of the columns in a text file that is to be written.
+char separator_for(const std::filesystem::path& path);
+
+/// As format_of, for events, which are Parquet or ROOT.
 Format event_format_of(const std::filesystem::path& path);
 
 std::shared_ptr<arrow::io::RandomAccessFile> open_file(const std::filesystem::path& path);
@@ -27,6 +30,10 @@ std::shared_ptr<arrow::io::RandomAccessFile> open_file(const std::filesystem::pa
 std::shared_ptr<arrow::io::InputStream> open_stream(const std::filesystem::path& path);
 
 using OutputStream = std::shared_ptr<arrow::io::OutputStream>;
+
+/// The file that writing to `path` replaces: a symbolic link stays, and leads to the new one.
+/// Throws InputError for a pipe or a device, which cannot be replaced.
+std::filesystem::path file_behind(const std::filesystem::path& path);
 
 /// A temporary file that either takes the place of `target` or is removed.
 class PendingFile {
@@ -42,6 +49,7 @@ class PendingFile {
   void commit();
 
  private:
+  std::filesystem::path name_;
   std::filesystem::path target_;
   std::filesystem::path temporary_;
 };

@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 bool would_replace(const fs::path& output, const fs::path& input) {
   std::error_code unreachable;
   const fs::path read = fs::weakly_canonical(fs::absolute(input, unreachable), unreachable);
-  const fs::path written = fs::weakly_canonical(fs::absolute(output));
+  const fs::path written = fs::weakly_canonical(fs::absolute(file_behind(output)));
   if (written == read) return true;
   // Of the files that are read from a folder, only tkLayout's have an extension that an output may have.
   return written.parent_path() == read && cms::is_tklayout_file(written.filename().string());
@@ -34,7 +34,8 @@ void require_usable_output(const fs::path& path, std::span<const fs::path> input
 
 void require_usable_place(const fs::path& path, std::span<const fs::path> inputs) {
   naming(path.string(), [&] {
-    const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
+    const fs::path file = file_behind(path);
+    const fs::path folder = file.has_parent_path() ? file.parent_path() : ".";
     if (access(folder.c_str(), W_OK | X_OK) != 0 && errno != ENOENT && errno != ENOTDIR)
       throw InputError("its folder cannot be written to: " + std::generic_category().message(errno));
     if (!fs::is_directory(folder)) throw InputError("its folder does not exist");

@@ -41,7 +41,18 @@ void clean_up_on_signals() {
   }
 }
 
-PendingFile::PendingFile(std::filesystem::path target) : target_(std::move(target)), temporary_(target_) {
+std::filesystem::path file_behind(const std::filesystem::path& path) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  if (fs::is_other(fs::status(path, error))) throw InputError("this is a pipe or a device; - is standard output");
+  if (error == std::errc::too_many_symbolic_link_levels) throw InputError("its symbolic links form a loop");
+  fs::path file = path;
+  while (fs::is_symlink(fs::symlink_status(file, error))) file = file.parent_path() / fs::read_symlink(file);
+  return file;
+}
+
+PendingFile::PendingFile(std::filesystem::path target)
+    : name_(std::move(target)), target_(file_behind(name_)), temporary_(target_) {
   temporary_.replace_filename(std::format(".driftline-{:08x}.part", std::random_device{}()));
   replace_unfinished(nullptr, temporary_.c_str());
 }

@@ -121,6 +121,8 @@ sim::LstTruth truth_at(EntryCursor& entry, const Extent& outer_hits) {
 }  // namespace
 
 sim::LabelledEvent event_at(EntryCursor& entry, bool with_truth) {
+  entry.limit("ph2_", {lst::max_hits, "hits"});
+  entry.limit("see_", {lst::max_seeds, "seeds"});
   sim::LabelledEvent labelled;
   lst::Event& event = labelled.event;
   event.id = {entry.scalar_or_zero<std::uint32_t>("run"), entry.scalar_or_zero<std::uint32_t>("lumi"),

@@ -70,7 +70,7 @@ lst::Geometry load_tracker(const TableSource& source) {
   return naming(path.string(), [&] {
     if (fs::is_directory(path)) return cms::read_folder(path);
     if (!fs::exists(path)) throw InputError("no such file or folder (the built-in tracker is called builtin)");
-    return tracker_in(read_any_table(path, wanted_columns()));
+    return tracker_in(read_any_table(path, wanted_columns(), {lst::max_modules, "modules"}));
   });
 }
 

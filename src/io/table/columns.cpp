@@ -66,7 +66,9 @@ void append_labels(const arrow::Array& chunk, tpc::LabelLists& lists, std::strin
   const arrow::Int64Array values(rows.values()->data());
   for (std::int64_t row = 0; row < rows.length(); ++row) {
     for (auto index = rows.value_offset(row); rows.IsValid(row) && index < rows.value_offset(row + 1); ++index) {
-      if (values.IsValid(index)) lists.values.push_back(values.Value(index));
+      if (values.IsNull(index))
+        throw InputError(std::format("{} {}: one of its labels is missing", item, lists.offsets.size() - 1));
+      lists.values.push_back(values.Value(index));
     }
     end_list();
   }

@@ -1,4 +1,4 @@
-#include <arrow/array/array_base.h>
+#include <arrow/array/array_binary.h>
 #include <arrow/buffer.h>
 #include <arrow/csv/reader.h>
 #include <arrow/table.h>
@@ -76,14 +76,19 @@ std::shared_ptr<arrow::DataType> type_of(const WantedColumn& column) {
 
 /// Spreadsheets save an empty row as a line of separators, which arrives as nulls.
 Table without_empty_rows(const Table& table) {
+  const auto is_text = [](const auto& values) { return values->type()->id() == arrow::Type::STRING; };
+  if (std::ranges::any_of(table->columns(),
+                          [&](const auto& column) { return !is_text(column) && column->null_count() == 0; }))
+    return table;
   std::vector<bool> filled(table->num_rows());
   for (const auto& column : table->columns()) {
-    if (column->type()->id() == arrow::Type::STRING) continue;
-    if (column->null_count() == 0) return table;
     std::size_t row = 0;
     for (const auto& chunk : column->chunks()) {
-      for (std::int64_t index = 0; index < chunk->length(); ++index, ++row)
-        filled[row] = filled[row] || chunk->IsValid(index);
+      for (std::int64_t index = 0; index < chunk->length(); ++index, ++row) {
+        if (is_text(chunk) ? !trimmed(static_cast<const arrow::StringArray&>(*chunk).GetView(index)).empty()
+                           : chunk->IsValid(index))
+          filled[row] = true;
+      }
     }
   }
   const Table whole = checked(table->CombineChunks());

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "driftline/error.hpp"
-#include "driftline/lst/event.hpp"
 #include "io/file/arrow_status.hpp"
 #include "io/table/list_layout.hpp"
 
@@ -34,13 +33,13 @@ std::vector<T> numbers_in(const arrow::Array& array) {
 }
 
 /// A huge event is refused at its first branch, before the others take their memory.
-std::shared_ptr<arrow::Array> next_row(const ColumnStream& stream) {
-  constexpr std::int64_t most_values = 10 * lst::max_hits;  // Simulated hits outnumber those that were read out.
+std::shared_ptr<arrow::Array> next_row(const ColumnStream& stream, const RowLimit& limit) {
   std::shared_ptr<arrow::Array> row = stream(1);
   if (!arrow::is_list(row->type_id())) return row;
   const auto length = with_lists(*row, [](const auto& lists) -> std::int64_t { return lists.value_length(0); });
-  if (length <= most_values) return row;
-  throw InputError(std::format("it has {} values, over the limit of {}", length, most_values));
+  require_list_length(length);
+  limit.require(length);
+  return row;
 }
 
 IndexLists lists_in(const arrow::Array& array) {
@@ -65,9 +64,16 @@ void EntryCursor::advance() {
   // A failure half way leaves the branches at different entries.
   if (!std::exchange(in_step_, false)) throw InputError("an earlier part of the file could not be read");
   for (auto& [name, branch] : branches_) {
-    if (branch.stream) branch.row = naming(name, [&] { return next_row(branch.stream); });
+    if (branch.stream) branch.row = naming(name, [&] { return next_row(branch.stream, limit_for(name)); });
   }
   in_step_ = true;
+}
+
+RowLimit EntryCursor::limit_for(std::string_view name) const {
+  for (const auto& [prefix, limit] : limits_) {
+    if (name.starts_with(prefix)) return limit;
+  }
+  return {};
 }
 
 const EntryCursor::Branch& EntryCursor::find(const std::string& name) {

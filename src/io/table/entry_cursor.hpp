@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "io/lst/branches.hpp"
+#include "io/table/limits.hpp"
 #include "io/table/stream.hpp"
 
 namespace driftline::io {
@@ -18,6 +19,8 @@ class EntryCursor {
 
   [[nodiscard]] std::size_t entries() const { return source_->rows(); }
   void advance();
+  /// On the length of every branch whose name starts with `prefix`, which must outlive the cursor.
+  void limit(std::string_view prefix, const RowLimit& length) { limits_[prefix] = length; }
 
   /// Zero if there is no such branch.
   template <class T>
@@ -34,12 +37,14 @@ class EntryCursor {
     std::shared_ptr<arrow::Array> row;
   };
 
+  [[nodiscard]] RowLimit limit_for(std::string_view name) const;
   const Branch& find(const std::string& name);
   /// The elements of the branch's list in this entry.
   std::shared_ptr<arrow::Array> elements(const std::string& name);
 
   std::unique_ptr<ColumnSource> source_;
   std::map<std::string, Branch> branches_;
+  std::map<std::string_view, RowLimit> limits_;
   bool in_step_ = true;
 };
 

@@ -6,6 +6,7 @@
 #include "driftline/io/dense_array.hpp"
 #include "driftline/io/table.hpp"
 #include "io/file/file.hpp"
+#include "io/table/limits.hpp"
 #include "io/table/stream.hpp"
 #include "io/tpc/o2/files.hpp"
 
@@ -15,17 +16,18 @@ namespace driftline::io {
 
 using Wanted = std::span<const WantedColumn>;
 
-/// A column's name without letter case, quotes or padding.
+/// A column's name without letter case, quotes or padding, and with underscores between its words.
 std::string plain_name(std::string_view name);
 bool is_wanted(std::string_view name, Wanted wanted);
 
-/// As read_table.
-Table read_any_table(const std::filesystem::path& path, Wanted wanted);
+/// As read_table. The limit applies to formats that state their rows, before those are loaded.
+Table read_any_table(const std::filesystem::path& path, Wanted wanted, const RowLimit& limit = {});
 
 Table read_csv(const std::filesystem::path& path, Wanted wanted);
-Table read_parquet(const std::filesystem::path& path, Wanted wanted);
-/// A structured array is a table.
-std::variant<Table, DenseArray> read_npy(const std::filesystem::path& path, Wanted wanted);
+Table read_parquet(const std::filesystem::path& path, Wanted wanted, const RowLimit& limit = {});
+/// A structured array is a table. Before a large plain one is loaded, `admit` sees it without its data, and may throw.
+std::variant<Table, DenseArray> read_npy(const std::filesystem::path& path, Wanted wanted, const RowLimit& limit = {},
+                                         const std::function<void(const DenseArray&)>& admit = {});
 
 void write_csv(const Table& table, const OutputStream& stream);
 void write_parquet(const Table& table, const OutputStream& stream);
@@ -37,7 +39,7 @@ std::unique_ptr<RowSink> create_parquet(const OutputStream& stream, const arrow:
 
 /// All that needs ROOT. A tree's name may start with a folder.
 struct RootFormat {
-  Table (*read)(const std::filesystem::path& path, Wanted wanted);
+  Table (*read)(const std::filesystem::path& path, Wanted wanted, const RowLimit& limit);
   std::unique_ptr<ColumnSource> (*open)(const std::filesystem::path& path, const std::string& tree);
   std::unique_ptr<RowSink> (*create)(const std::filesystem::path& path, const std::string& tree,
                                      const arrow::Schema& schema);

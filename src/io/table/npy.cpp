@@ -69,11 +69,13 @@ NpyHeader read_header(arrow::io::InputStream& stream) {
   return header;
 }
 
-/// Grows with what the file really holds, not with what its header claims.
-std::shared_ptr<arrow::Buffer> read_data(arrow::io::InputStream& stream, double claimed_bytes) {
+/// Grows with what the file really holds, not with what its header claims. Calls `admit` once the file proves large.
+std::shared_ptr<arrow::Buffer> read_data(arrow::io::InputStream& stream, double claimed_bytes,
+                                         const std::function<void()>& admit) {
   constexpr std::int64_t block_bytes = 1 << 22;
   arrow::BufferBuilder data;
   while (static_cast<double>(data.length()) < claimed_bytes) {
+    if (data.length() == block_bytes) admit();
     const auto block = checked<InputError>(stream.Read(block_bytes));
     if (block->size() == 0) {
       throw InputError(std::format("the file is truncated: its header promises {:.0f} bytes of data and it holds {}",
@@ -92,7 +94,8 @@ Table table_of(const NpyHeader& header, Wanted wanted, const std::uint8_t* data,
   TableBuilder table;
   for (const Field& field : header.fields) {
     const bool is_number = std::string_view("fiub").find(field.kind) != std::string_view::npos;
-    if (is_number && is_wanted(field.name, wanted)) {
+    if (is_wanted(field.name, wanted)) {
+      if (!is_number) throw InputError(std::format("the field {} does not hold numbers", field.name));
       with_number_type(field.kind, field.bytes, [&]<class T>(T) {
         std::vector<T> values(records);
         for (std::int64_t record = 0; record < records; ++record)
@@ -107,7 +110,8 @@ Table table_of(const NpyHeader& header, Wanted wanted, const std::uint8_t* data,
 
 }  // namespace
 
-std::variant<Table, DenseArray> read_npy(const std::filesystem::path& path, Wanted wanted) {
+std::variant<Table, DenseArray> read_npy(const std::filesystem::path& path, Wanted wanted, const RowLimit& limit,
+                                         const std::function<void(const DenseArray&)>& admit) {
   const auto stream = open_stream(path);
   const NpyHeader header = read_header(*stream);
   int record_bytes = 0;
@@ -116,8 +120,14 @@ std::variant<Table, DenseArray> read_npy(const std::filesystem::path& path, Want
   for (const std::int64_t size : header.shape)
     claimed_records = std::min(claimed_records * static_cast<double>(size), beyond_any_file);
   if (record_bytes == 0) throw InputError("the array's type has no size");
-  const std::shared_ptr<arrow::Buffer> data = read_data(*stream, claimed_records * record_bytes);
   const auto records = static_cast<std::int64_t>(claimed_records);
+  const Field& first = header.fields.front();
+  const bool is_table = !first.name.empty() || header.fields.size() > 1;
+  DenseArray array{nullptr, first.kind, first.bytes, header.shape, header.shape};
+  const std::shared_ptr<arrow::Buffer> data = read_data(*stream, claimed_records * record_bytes, [&] {
+    if (is_table) limit.require(records);
+    if (!is_table && admit) admit(array);
+  });
 
   std::int64_t offset = 0;
   for (const Field& field : header.fields) {
@@ -126,11 +136,10 @@ std::variant<Table, DenseArray> read_npy(const std::filesystem::path& path, Want
     }
     offset += field.bytes;
   }
-  const Field& first = header.fields.front();
-  if (!first.name.empty() || header.fields.size() > 1)
-    return table_of(header, wanted, data->data(), records, record_bytes);
+  if (is_table) return table_of(header, wanted, data->data(), records, record_bytes);
 
-  DenseArray array{data->data_as<std::byte>(), first.kind, first.bytes, header.shape, header.shape, data};
+  array.data = data->data_as<std::byte>();
+  array.owner = data;
   std::int64_t stride = records == 0 ? 0 : first.bytes;
   for (std::size_t step = 0; step < header.shape.size(); ++step) {
     const std::size_t axis = header.fortran_order ? step : header.shape.size() - 1 - step;

@@ -3,6 +3,7 @@
 #include <arrow/table.h>
 #include <arrow/util/byte_size.h>
 #include <parquet/arrow/reader.h>
+#include <parquet/arrow/schema.h>
 #include <parquet/arrow/writer.h>
 #include <parquet/metadata.h>
 
@@ -10,6 +11,7 @@
 
 #include "driftline/error.hpp"
 #include "io/file/arrow_status.hpp"
+#include "io/file/content.hpp"
 #include "io/table/formats.hpp"
 
 namespace driftline::io {
@@ -34,7 +36,9 @@ class ParquetSource final : public ColumnSource {
     properties.enable_buffered_stream();
     properties.set_page_checksum_verification(true);
     parquet::arrow::FileReaderBuilder builder;
-    checked<InputError>(builder.Open(open_file(path), properties));
+    const auto file = open_file(path);
+    require_content(*file, Content::parquet);
+    checked<InputError>(builder.Open(file, properties));
     reader_ = checked<InputError>(builder.Build());
     checked<InputError>(reader_->GetSchema(&schema_));
     if (rows() < 0) throw InputError("the footer is damaged");
@@ -51,7 +55,10 @@ class ParquetSource final : public ColumnSource {
     if (fields.size() > 1) throw InputError("there is more than one column of this name");
     std::unique_ptr<parquet::arrow::ColumnReader> opened;
     checked<InputError>(reader_->GetColumn(fields.front(), &opened));
-    return [column = std::shared_ptr(std::move(opened))](std::int64_t count) {
+    return [column = std::shared_ptr(std::move(opened)),
+            left = rows_before_huge_list(fields.front())](std::int64_t count) mutable {
+      if ((left -= count) < 0)
+        throw InputError(std::format("a row in this row group has values over the limit of {}", max_list_length));
       std::shared_ptr<arrow::ChunkedArray> batch;
       checked<InputError>(column->NextBatch(count, &batch));
       if (!batch || batch->length() != count) throw InputError("the column ends early");
@@ -61,6 +68,22 @@ class ParquetSource final : public ColumnSource {
   }
 
  private:
+  /// Arrow loads a row whole. The footer only counts the values of a row group, but some row has at least the mean.
+  [[nodiscard]] std::int64_t rows_before_huge_list(int field) const {
+    const parquet::arrow::SchemaField* leaf = &reader_->manifest().schema_fields[field];
+    while (!leaf->children.empty()) leaf = &leaf->children.front();
+    const auto footer = reader_->parquet_reader()->metadata();
+    std::int64_t rows = 0;
+    for (int index = 0; leaf->level_info.rep_level > 0 && index < footer->num_row_groups(); ++index) {
+      const auto group = footer->RowGroup(index);
+      if (group->num_rows() <= 0 || leaf->column_index >= group->num_columns()) continue;
+      if (std::cmp_greater(group->ColumnChunk(leaf->column_index)->num_values() / group->num_rows(), max_list_length))
+        return rows;
+      rows += std::min(group->num_rows(), INT64_MAX - rows);
+    }
+    return INT64_MAX;
+  }
+
   std::unique_ptr<parquet::arrow::FileReader> reader_;
   std::shared_ptr<arrow::Schema> schema_;
 };
@@ -106,10 +129,11 @@ std::unique_ptr<RowSink> create_parquet(const OutputStream& stream, const arrow:
   return std::make_unique<ParquetSink>(stream, schema);
 }
 
-Table read_parquet(const std::filesystem::path& path, Wanted wanted) {
+Table read_parquet(const std::filesystem::path& path, Wanted wanted, const RowLimit& limit) {
   // Arrow reserves memory for all the rows that it is asked for, and a footer may claim any number.
   constexpr std::int64_t most_rows_on_trust = 1 << 26;
   ParquetSource source(path);
+  limit.require(source.rows());
   arrow::FieldVector fields;
   arrow::ChunkedArrayVector columns;
   for (const auto& field : source.fields()) {

@@ -51,18 +51,22 @@ const RootFormat& root_format() {
   throw InputError("this build has no ROOT support; the CMake option DRIFTLINE_ROOT adds it to the command line");
 }
 
-std::string plain_name(std::string_view name) { return lower_case(trimmed(name, " \t\"'")); }
+std::string plain_name(std::string_view name) {
+  std::string plain = lower_case(trimmed(name, " \t\"'"));
+  std::ranges::replace_if(plain, [](char letter) { return letter == ' ' || letter == '-'; }, '_');
+  return plain;
+}
 
 bool is_wanted(std::string_view name, Wanted wanted) {
   return std::ranges::count(wanted, plain_name(name), &WantedColumn::name) > 0;
 }
 
-Table read_any_table(const fs::path& path, Wanted wanted) {
+Table read_any_table(const fs::path& path, Wanted wanted, const RowLimit& limit) {
   const Format format = format_of(path);
-  if (format == Format::parquet) return read_parquet(path, wanted);
+  if (format == Format::parquet) return read_parquet(path, wanted, limit);
   if (format == Format::csv) return read_csv(path, wanted);
-  if (format == Format::root) return root_format().read(path, wanted);
-  const auto content = read_npy(path, wanted);
+  if (format == Format::root) return root_format().read(path, wanted, limit);
+  const auto content = read_npy(path, wanted, limit);
   if (const Table* table = std::get_if<Table>(&content)) return *table;
   throw InputError("this is a plain array, and a table needs a structured one with named fields");
 }

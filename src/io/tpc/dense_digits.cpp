@@ -50,6 +50,8 @@ std::array<Axis, 4> axes_of(const DenseArray& array, std::string_view names) {
 
 }  // namespace
 
+void require_usable_axes(const DenseArray& array, std::string_view axes) { axes_of(array, axes); }
+
 LoadedDigits digits_of(const DenseArray& array, std::string_view axes) {
   const auto [sectors, times, rows, pads] = axes_of(array, axes);
   tpc::Geometry geometry = tpc::Geometry::rectangular(static_cast<int>(rows.size), static_cast<int>(pads.size));

@@ -28,7 +28,8 @@ class SectorsOfTable {
       if (!reader.names_.emplace(plain, name).second) return std::nullopt;
     }
     if (!options.labels) reader.names_.erase("labels");
-    if (!reader.names_.contains("sector") || !reader.names_.contains("time")) return std::nullopt;
+    if (!reader.names_.contains("sector") || !reader.names_.contains("time") || !reader.names_.contains("charge"))
+      return std::nullopt;
     if (!reader.survey(options.latest_time) || reader.ends_.size() < 2) return std::nullopt;
     for (const auto& [plain, name] : reader.names_) reader.columns_[plain] = reader.source_->open(name);
     return reader;

@@ -19,13 +19,20 @@ void adopt_alice_chambers(std::vector<tpc::PadRow>& rows) {
   for (int row = 0; row < alice.rows(); ++row) rows[row].chamber = alice.row(row).chamber;
 }
 
+template <class T>
+std::span<const T> finite(std::span<const T> values, std::string_view name) {
+  const auto fault = std::ranges::find_if_not(values, [](T value) { return std::isfinite(value); });
+  if (fault == values.end()) return values;
+  throw InputError(std::format("entry {}: the {} is {}, not a finite number", fault - values.begin(), name, *fault));
+}
+
 tpc::Geometry pad_plane_in(Columns columns) {
   const auto row = columns.get<std::uint16_t>("row");
   const auto pads = columns.get<std::int32_t>("pads");
   const auto region = columns.get_or_zeros<std::int32_t>("region");
-  const auto x = columns.get_or_zeros<double>("x");
-  const auto width = columns.get_or_zeros<double>("pad_width");
-  const auto height = columns.get_or_zeros<double>("pad_height");
+  const auto x = finite(columns.get_or_zeros<double>("x"), "x");
+  const auto width = finite(columns.get_or_zeros<double>("pad_width"), "pad_width");
+  const auto height = finite(columns.get_or_zeros<double>("pad_height"), "pad_height");
   const auto chamber = columns.get_or_zeros<std::int32_t>("chamber");
   std::vector<tpc::PadRow> rows(columns.size());
   std::vector<bool> seen(rows.size());
@@ -41,18 +48,23 @@ tpc::Geometry pad_plane_in(Columns columns) {
   return tpc::Geometry(std::move(rows));
 }
 
-std::vector<tpc::PadValue> pad_values_in(Columns& columns, std::string_view name) {
-  const auto sector = columns.get_or_zeros<std::uint8_t>("sector");
-  const auto row = columns.get<std::uint16_t>("row");
-  const auto pad = columns.get<std::uint16_t>("pad");
-  const auto value = columns.get<float>(name);
-  std::vector<tpc::PadValue> values(columns.size());
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (!std::isfinite(value[i]))
-      throw InputError(std::format("entry {}: the {} is {}, not a finite number", i, name, value[i]));
-    values[i] = {{sector[i], row[i], pad[i]}, value[i]};
-  }
-  return values;
+struct PadTable {
+  std::vector<tpc::PadValue> values;
+  bool has_sectors = true;
+};
+
+PadTable pad_table_in(const TableSource& source, std::string_view name) {
+  const std::vector<WantedColumn> wanted{
+      {"sector", if_present}, {"row"}, {"pad"}, {name, true, WantedColumn::Type::float32}};
+  return load(source, wanted, "entry", [&](Columns columns) {
+    const auto sector = columns.get_or_zeros<std::uint8_t>("sector");
+    const auto row = columns.get<std::uint16_t>("row");
+    const auto pad = columns.get<std::uint16_t>("pad");
+    const auto value = finite(columns.get<float>(name), name);
+    std::vector<tpc::PadValue> values(columns.size());
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = {{sector[i], row[i], pad[i]}, value[i]};
+    return PadTable{std::move(values), columns.has("sector")};
+  });
 }
 
 }  // namespace
@@ -62,7 +74,7 @@ tpc::Geometry load_pad_plane(const TableSource& source) {
     return tpc::Geometry::alice();
   std::vector<WantedColumn> wanted{{"row"}, {"pads"}};
   for (const char* name : {"region", "chamber", "x", "pad_width", "pad_height"}) wanted.push_back({name, if_present});
-  return load(source, wanted, "entry", pad_plane_in);
+  return load(source, wanted, "entry", pad_plane_in, {tpc::max_rows, "pad rows"});
 }
 
 Table pad_row_table(const tpc::Geometry& geometry) {
@@ -80,8 +92,14 @@ Table pad_row_table(const tpc::Geometry& geometry) {
 }
 
 std::vector<tpc::PadValue> load_pad_values(const TableSource& source, std::string_view column) {
-  return load(source, {{"sector", if_present}, {"row"}, {"pad"}, {column, true, WantedColumn::Type::float32}}, "entry",
-              [&](Columns columns) { return pad_values_in(columns, column); });
+  return pad_table_in(source, column).values;
+}
+
+tpc::Calibration load_calibration(const std::optional<TableSource>& gains,
+                                  const std::optional<TableSource>& pedestals) {
+  PadTable gain = gains ? pad_table_in(*gains, "gain") : PadTable{};
+  PadTable pedestal = pedestals ? pad_table_in(*pedestals, "pedestal") : PadTable{};
+  return {std::move(gain.values), std::move(pedestal.values), !gain.has_sectors, !pedestal.has_sectors};
 }
 
 }  // namespace driftline::io

@@ -11,7 +11,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* not_digits = "these are clusters, where digits are needed";
+constexpr std::array<WantedColumn, 2> mark_of_clusters{{{"q_tot"}, {"charge", false}}};
+
+bool are_clusters(const Columns& columns) { return columns.has("q_tot") && !columns.has("charge"); }
+
+bool holds_clusters(const fs::path& path) {
+  try {
+    if (format_of(path) == Format::root && root_format().o2_kind(path) == O2FileKind::clusters) return true;
+    return are_clusters(Columns(read_any_table(path, mark_of_clusters, {tpc::max_digits}), "cluster"));
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
 LoadedDigits digits_in(Columns given) {
+  if (are_clusters(given)) throw InputError(not_digits);
   const auto columns = std::make_shared<Columns>(std::move(given));
   tpc::DigitView view{columns->get_or_zeros<std::uint8_t>("sector"), columns->get<std::uint16_t>("row"),
                       columns->get<std::uint16_t>("pad"), columns->get<std::int32_t>("time"),
@@ -24,6 +39,15 @@ LoadedDigits digits_in(Columns given) {
   return {view, std::nullopt, columns};
 }
 
+LoadedDigits digits_in_file(const fs::path& path, std::string_view axes) {
+  constexpr RowLimit limit{tpc::max_digits, "digits"};
+  if (format_of(path) != Format::npy) return digits_in(Columns(read_any_table(path, digit_columns, limit), "digit"));
+  const auto content =
+      read_npy(path, digit_columns, limit, [&](const DenseArray& array) { require_usable_axes(array, axes); });
+  const auto* array = std::get_if<DenseArray>(&content);
+  return array ? digits_of(*array, axes) : digits_in(Columns(std::get<Table>(content), "digit"));
+}
+
 }  // namespace
 
 LoadedDigits load_digits(const DigitSource& source, std::string_view axes) {
@@ -34,10 +58,13 @@ LoadedDigits load_digits(const DigitSource& source, std::string_view axes) {
 }
 
 LoadedDigits read_whole_digit_file(const fs::path& path, std::string_view axes) {
-  if (format_of(path) != Format::npy) return digits_in(Columns(read_any_table(path, digit_columns), "digit"));
-  const auto content = read_npy(path, digit_columns);
-  const auto* array = std::get_if<DenseArray>(&content);
-  return array ? digits_of(*array, axes) : digits_in(Columns(std::get<Table>(content), "digit"));
+  try {
+    return digits_in_file(path, axes);
+  } catch (const InputError& error) {
+    const bool lacks_column = std::string_view(error.what()).find("column") != std::string_view::npos;
+    if (lacks_column && holds_clusters(path)) throw InputError(not_digits);
+    throw;
+  }
 }
 
 }  // namespace driftline::io

@@ -65,10 +65,15 @@ class PageFile {
                      .ends_frame = next_ == sectors_.size(),
                      .latest_time = latest_time_,
                      .share_read = static_cast<double>(next_ + 1) / static_cast<double>(sectors_.size() + 1),
-                     .warnings = std::exchange(started_, true) ? std::vector<std::string>{} : index_.report.warnings()};
+                     .warnings = std::exchange(started_, true) ? std::vector<std::string>{} : warnings()};
   }
 
  private:
+  [[nodiscard]] std::vector<std::string> warnings() const {
+    if (index_.report.pages > 0) return index_.report.warnings();
+    return {"the file holds no page: it is a frame without digits, or what a failed copy left"};
+  }
+
   [[nodiscard]] std::shared_ptr<arrow::Buffer> read(std::uint64_t offset, std::size_t size) const {
     return checked<InputError>(file_->ReadAt(static_cast<std::int64_t>(offset), static_cast<std::int64_t>(size)));
   }

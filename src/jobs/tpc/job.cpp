@@ -39,8 +39,7 @@ TpcJob::TpcJob(const TpcOptions& options)
   configure(settings, options.config, options.assignments);
   provenance_ = to_toml(settings);
   if (options.geometry) geometry_ = load_pad_plane(*options.geometry);
-  if (options.gains) calibration_.gains = load_pad_values(*options.gains, "gain");
-  if (options.pedestals) calibration_.pedestals = load_pad_values(*options.pedestals, "pedestal");
+  calibration_ = load_calibration(options.gains, options.pedestals);
   if (options.channel_map) map_ = load_channel_map(*options.channel_map);
   if (geometry_ || (!options.gains && !options.pedestals)) {
     finder_for({});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -15,7 +16,10 @@ tpc::Geometry load_pad_plane(const TableSource& source);
 /// A line per pad row: row, pads, region, chamber, x, pad_width and pad_height.
 Table pad_row_table(const tpc::Geometry& geometry);
 
-/// Columns row, pad and `column`, and optionally sector.
+/// Columns row, pad, and gain or pedestal. A table without the column sector serves every sector.
+tpc::Calibration load_calibration(const std::optional<TableSource>& gains, const std::optional<TableSource>& pedestals);
+
+/// One such table, with `column` for its values. It cannot say "every sector", and so gives 0 for a missing one.
 std::vector<tpc::PadValue> load_pad_values(const TableSource& source, std::string_view column);
 
 }  // namespace driftline::io

@@ -10,6 +10,7 @@
 #include "io/file/arrow_status.hpp"
 #include "io/file/file.hpp"
 #include "io/lst/cms/tracker.hpp"
+#include "io/table/limits.hpp"
 
 // LST's files are records of four-byte fields without a header. Its endcap_orientation.bin is not read: it follows from
 // the sensors' centres.
@@ -27,7 +28,10 @@ class FieldReader {
   explicit FieldReader(const fs::path& path) {
     if (fs::is_directory(path)) throw InputError("this is a folder");
     const auto file = open_file(path);
-    bytes_ = checked<InputError>(file->Read(checked<InputError>(file->GetSize())));
+    const std::int64_t size = checked<InputError>(file->GetSize());
+    constexpr std::int64_t bytes_per_module = 40;  // Five fields for each of two sensors.
+    RowLimit{bytes_per_module * lst::max_modules, "bytes"}.require(size);
+    bytes_ = checked<InputError>(file->Read(size));
   }
 
   [[nodiscard]] bool at_end() const { return position_ == bytes_->size(); }

@@ -17,6 +17,8 @@
 #include <vector>
 
 #include "driftline/io/root.hpp"
+#include "io/file/content.hpp"
+#include "io/table/root/records.hpp"
 
 namespace driftline::io {
 namespace root {
@@ -26,7 +28,7 @@ thread_local std::string first_error;
 
 void keep_error(int level, bool abort, const char* /*location*/, const char* message) {
   // After a fatal error ROOT counts on not getting control back. Damaged files cause them.
-  if (abort) throw InputError(std::string("ROOT cannot go on: ") + message);
+  if (abort) throw InputError(std::string("ROOT cannot go on, as when the file is damaged: ") + message);
   if (level >= kError && first_error.empty()) first_error = message;
 }
 
@@ -46,15 +48,17 @@ class Alias {
   int descriptor_;
 };
 
+/// zlib's blocks have a checksum, which every reader tests. Those of zstd, as ROOT writes them, have none.
+const int checked_compression = ROOT::CompressionSettings(ROOT::RCompressionSetting::EAlgorithm::kZLIB, 1);
+
 /// TFile reads a name as a URL and expands variables in it: asked to write run#1/a.root, it replaces the file run.
 class LiteralFile final : Alias, public TFile {  // NOLINT(misc-multiple-inheritance): the alias must be made first.
  public:
   LiteralFile(const std::filesystem::path& place, const std::string& below, const char* mode)
-      : Alias(place),
-        TFile((alias() + below).c_str(), mode, "", ROOT::RCompressionSetting::EDefaults::kUseGeneralPurpose) {}
+      : Alias(place), TFile((alias() + below).c_str(), mode, "", checked_compression) {}
 };
 
-/// ROOT ships no dictionary for the type of a trackingNtuple's index lists. A generated one would need a file beside
+/// Writing a trackingNtuple's index lists needs a dictionary that ROOT lacks. A generated one would need a file beside
 /// the program, so it is declared here.
 void declare_index_lists() {
   using Lists = std::vector<std::vector<int>>;
@@ -78,14 +82,21 @@ std::string take_error() {
   return std::regex_replace(std::exchange(first_error, {}), alias, "");
 }
 
+InputError damaged(std::string_view cause, std::string_view detail) {
+  // NOLINTNEXTLINE(modernize-return-braced-init-list): the constructor is explicit.
+  return InputError(
+      std::format("the file is damaged: {}{}", cause, detail.empty() ? "" : std::format(" ({})", detail)));
+}
+
 std::unique_ptr<TFile> open_for_reading(const std::filesystem::path& path) {
-  open_file(path);
+  const Content content = require_content(*open_file(path), Content::root);
   auto file = std::make_unique<LiteralFile>(path, "", "READ");
   // What is wrong with the descriptions of classes that we never read does not matter.
   const std::string message = take_error();
+  if (content != Content::root) throw InputError("this is not a ROOT file, or the file is damaged at its start");
   if (file->TestBit(TFile::kRecovered) || file->GetEND() > file->GetSize())
-    throw InputError("the ROOT file is cut short");
-  if (file->IsZombie()) throw InputError(message.empty() ? "this is not a whole ROOT file" : message);
+    throw damaged("it is cut short or was never closed", message);
+  if (file->IsZombie()) throw damaged("ROOT cannot open it", message);
   return file;
 }
 
@@ -93,6 +104,13 @@ std::unique_ptr<TFile> open_for_writing(const std::filesystem::path& path) {
   auto file = std::make_unique<LiteralFile>(absolute(path).parent_path(), "/" + path.filename().string(), "RECREATE");
   require_no_error<std::runtime_error>(!file->IsZombie());
   return file;
+}
+
+void finish_writing(TFile& file, TTree& tree) {
+  add_checksums(tree);
+  file.Write();
+  file.Close();
+  require_no_error<std::runtime_error>(!file.TestBit(TFile::kWriteError));
 }
 
 }  // namespace root

@@ -1,107 +1,125 @@
 #include <TBranchElement.h>
-#include <TKey.h>
 #include <TLeaf.h>
-#include <TTree.h>
-#include <arrow/table.h>
 
-#include <format>
-#include <set>
-
+#include "core/text.hpp"
 #include "io/table/nested_values.hpp"
 #include "io/table/root/session.hpp"
+#include "io/table/root/stored_entry.hpp"
+#include "io/table/root/type_names.hpp"
 
 namespace driftline::io::root {
 namespace {
 
-/// Calls `visit` with a zero of the C++ type.
-template <class Visit>
-ColumnStream with_type(EDataType type, Visit visit) {
-  switch (type) {
-    case kFloat_t: return visit(Float_t{});
-    case kDouble_t: return visit(Double_t{});
-    case kChar_t: return visit(std::int8_t{});
-    case kUChar_t: return visit(UChar_t{});
-    case kShort_t: return visit(Short_t{});
-    case kUShort_t: return visit(UShort_t{});
-    case kInt_t: return visit(Int_t{});
-    case kUInt_t: return visit(UInt_t{});
-    case kLong_t: return visit(Long_t{});
-    case kULong_t: return visit(ULong_t{});
-    case kLong64_t: return visit(Long64_t{});
-    case kULong64_t: return visit(ULong64_t{});
-    default: throw InputError(std::format("it holds {} where numbers are needed", TDataType::GetTypeName(type)));
+/// Takes an entry apart. A count must be backed by bytes before anything is sized by it.
+class EntryParser {
+ public:
+  explicit EntryParser(std::span<const char> bytes) : rest_(bytes) {}
+
+  template <class T>
+  void append(arrow::ArrayBuilder& builder) {
+    if constexpr (Nested<T>) {
+      append_list<typename T::value_type>(builder, number<std::uint32_t>());
+    } else if constexpr (std::is_same_v<T, std::string>) {
+      const std::size_t short_length = number<std::uint8_t>();
+      const auto text = take(short_length < UINT8_MAX ? short_length : number<std::uint32_t>());
+      append_row(builder, std::string(text.begin(), text.end()));
+    } else {
+      append_row(builder, number<T>());
+    }
   }
-}
 
-template <class Part>
-Part& as(TObject* object) {
-  if (auto* part = dynamic_cast<Part*>(object)) return *part;
-  throw InputError("the branch is damaged");
-}
+  template <class Item>
+  void append_list(arrow::ArrayBuilder& builder, std::size_t count) {
+    auto& lists = static_cast<arrow::ListBuilder&>(builder);
+    checked(lists.Append());
+    require(count <= rest_.size());
+    for (std::size_t item = 0; item < count; ++item) append<Item>(*lists.value_builder());
+  }
 
-/// `value()` gives the entry that the branch has just read.
-template <class Value>
-ColumnStream stream_of(TBranch& branch, Value value, int fewest_bytes = 1) {
-  return [&branch, value, fewest_bytes, next = Long64_t{0}](std::int64_t rows) mutable {
-    const auto builder = builder_for<std::remove_cvref_t<decltype(value())>>();
+  /// A flagged count of the bytes that follow, and a version.
+  void skip_object_header() {
+    constexpr std::uint32_t flag = 1 << 30;
+    const std::size_t count = number<std::uint32_t>();
+    require(count == (flag | rest_.size()));
+    take(2);
+  }
+
+  [[nodiscard]] std::size_t bytes_left() const { return rest_.size(); }
+
+  static void require(bool sound) {
+    if (!sound) throw damaged("an entry's bytes contradict its counts");
+  }
+
+ private:
+  std::span<const char> take(std::size_t bytes) {
+    require(bytes <= rest_.size());
+    return std::exchange(rest_, rest_.subspan(bytes)).first(bytes);
+  }
+  template <class T>
+  T number() {
+    return number_at<T>(take(sizeof(T)), 0);
+  }
+
+  std::span<const char> rest_;
+};
+
+/// A counted array has its length in another branch, and so fills its entry.
+enum class Layout : std::uint8_t { plain, object, counted_array };
+
+template <class T, Layout layout = Layout::plain>
+ColumnStream stream_of(TBranch& branch) {
+  return [&branch, next = Long64_t{0}](std::int64_t rows) mutable {
+    const auto builder = builder_for<T>();
     for (const Long64_t end = next + rows; next < end; ++next) {
-      if (next >= branch.GetEntries()) throw InputError("the branch ends early");
-      require_no_error<InputError>(branch.GetEntry(next) >= fewest_bytes);
-      append_row(*builder, value());
+      const StoredEntry stored(branch, next);
+      EntryParser parser(stored.bytes());
+      if constexpr (layout == Layout::object) parser.skip_object_header();
+      if constexpr (layout == Layout::counted_array) {
+        parser.append_list<typename T::value_type>(*builder, parser.bytes_left() / sizeof(typename T::value_type));
+      } else {
+        parser.append<T>(*builder);
+      }
+      EntryParser::require(parser.bytes_left() == 0);
     }
     return checked(builder->Finish());
   };
 }
 
-template <class T>
-ColumnStream objects_in(TBranch& branch) {
-  auto& element = as<TBranchElement>(&branch);
-  return stream_of(branch, [&element]() -> const T& { return *reinterpret_cast<const T*>(element.GetObject()); });
-}
-
-/// Numbers, counted arrays and C strings, which is how uproot writes.
-ColumnStream leaves_in(TBranch& branch, EDataType type) {
-  const TLeaf& leaf = as<TLeaf>(branch.GetListOfLeaves()->At(0));
-  if (leaf.InheritsFrom("TLeafC")) {
-    return stream_of(branch, [&leaf] { return std::string(static_cast<const char*>(leaf.GetValuePointer())); });
+/// Turns the type of a list into that of its items. RDataFrame writes RVecs, which are stored as vectors are.
+bool unwrap_list(std::string_view& type) {
+  for (const std::string_view start : {"vector<", "ROOT::VecOps::RVec<", "ROOT::RVec<"}) {
+    if (!type.starts_with(start) || !type.ends_with('>')) continue;
+    type = trimmed(type.substr(start.size(), type.size() - start.size() - 1));
+    return true;
   }
-  if (branch.GetListOfLeaves()->GetEntries() > 1 || leaf.GetLenStatic() > 1)
-    throw InputError("it holds several values in a fixed array or a list of leaves; give each a branch of its own");
-  return with_type(type, [&]<class T>(T) {
-    const auto first = [&leaf] { return static_cast<const T*>(leaf.GetValuePointer()); };
-    if (!leaf.GetLeafCount()) return stream_of(branch, [first] { return *first(); });
-    // An empty array is read as no bytes at all.
-    return stream_of(branch, [first, &leaf] { return std::vector<T>(first(), first() + leaf.GetLen()); }, 0);
-  });
+  return false;
 }
 
 ColumnStream column_in(TBranch& branch) {
-  TClass* held = nullptr;
-  EDataType type = kOther_t;
-  branch.GetExpectedType(held, type);
-  if (!held) return leaves_in(branch, type);
-  const std::string_view name = held->GetName();
-  if (name == "string") return objects_in<std::string>(branch);
-  if (name == "vector<vector<int> >") return objects_in<std::vector<std::vector<int>>>(branch);
-  if (held->GetCollectionType() != ROOT::kSTLvector || held->GetCollectionProxy()->GetValueClass()) {
-    throw InputError(std::format("its type {} cannot be read", name));
-  }
-  return with_type(held->GetCollectionProxy()->GetType(),
-                   [&]<class T>(T) { return objects_in<std::vector<T>>(branch); });
+  const auto* leaf = dynamic_cast<const TLeaf*>(branch.GetListOfLeaves()->First());
+  if (leaf == nullptr) throw damaged("the branch has no leaf");
+  const auto* element = dynamic_cast<const TBranchElement*>(&branch);
+  const char* name = element && element->GetID() < 0 ? element->GetClassName() : leaf->GetTypeName();
+  const std::string_view type = name ? name : "";
+  if (type == "string" || leaf->InheritsFrom("TLeafC")) return stream_of<std::string>(branch);
+  if (branch.GetListOfLeaves()->GetEntries() > 1 || leaf->GetLenStatic() > 1)
+    throw InputError("it holds several values in a fixed array or a list of leaves; give each a branch of its own");
+  std::string_view item = type;
+  const bool is_list = unwrap_list(item);
+  const bool is_nested = unwrap_list(item);
+  return with_named_number(item, type, [&]<class T>(T) {
+    if (is_nested) return stream_of<std::vector<std::vector<T>>, Layout::object>(branch);
+    if (is_list) return stream_of<std::vector<T>, Layout::object>(branch);
+    return leaf->GetLeafCount() ? stream_of<std::vector<T>, Layout::counted_array>(branch) : stream_of<T>(branch);
+  });
 }
 
 class TreeSource final : public ColumnSource {
  public:
   TreeSource(std::unique_ptr<TFile> file, const std::string& name)
-      : file_(std::move(file)), tree_(file_->Get<TTree>(name.c_str())) {
-    take_error();
-    if (!tree_) throw InputError(std::format("there is no tree {}", name));
-    // The cache would read every branch that it has not yet learnt to be unused.
-    tree_->SetCacheSize(0);
-  }
+      : file_(std::move(file)), tree_(&tree_in(*file_, name)) {}
 
   [[nodiscard]] std::int64_t rows() const override { return tree_->GetEntries(); }
-  [[nodiscard]] const TObjArray& branches() const { return *tree_->GetListOfBranches(); }
 
   [[nodiscard]] std::vector<std::string> names() const override {
     std::vector<std::string> names;
@@ -119,45 +137,10 @@ class TreeSource final : public ColumnSource {
   TTree* tree_;  ///< The file owns it.
 };
 
-/// By name, since asking ROOT about a class would start its interpreter.
-bool holds_a_tree(const TKey& key) {
-  const std::string_view kind = key.GetClassName();
-  return kind == "TTree" || kind == "TNtuple" || kind == "TNtupleD";
-}
-
-std::string only_tree_in(const TFile& file) {
-  std::set<std::string> names;
-  bool has_rntuple = false;
-  for (const TKey* key : TRangeDynCast<TKey>(file.GetListOfKeys())) {
-    if (holds_a_tree(*key)) names.insert(key->GetName());
-    has_rntuple = has_rntuple || std::string_view(key->GetClassName()).ends_with("RNTuple");
-  }
-  if (names.empty() && has_rntuple)
-    throw InputError("it holds an RNTuple, and only a TTree can be read; in uproot, mktree writes one");
-  if (names.size() != 1)
-    throw InputError(std::format("a table needs one tree at the top of the file, not {}", names.size()));
-  return *names.begin();
-}
-
 }  // namespace
 
-std::unique_ptr<ColumnSource> open_tree(const std::filesystem::path& path, const std::string& tree) {
-  return std::make_unique<TreeSource>(open_for_reading(path), tree);
-}
-
-Table read_tree(const std::filesystem::path& path, Wanted wanted) {
-  std::unique_ptr<TFile> file = open_for_reading(path);
-  const std::string tree = only_tree_in(*file);
-  TreeSource source(std::move(file), tree);
-  arrow::FieldVector fields;
-  arrow::ArrayVector columns;
-  for (const TObject* branch : source.branches()) {
-    const std::string name = branch->GetName();
-    if (!is_wanted(name, wanted)) continue;
-    columns.push_back(naming(name, [&] { return source.open(name)(source.rows()); }));
-    fields.push_back(arrow::field(name, columns.back()->type()));
-  }
-  return arrow::Table::Make(arrow::schema(fields), columns);
+std::unique_ptr<ColumnSource> open_ttree(std::unique_ptr<TFile> file, const std::string& name) {
+  return std::make_unique<TreeSource>(std::move(file), name);
 }
 
 }  // namespace driftline::io::root

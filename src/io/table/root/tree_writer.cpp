@@ -62,11 +62,7 @@ class TreeSink final : public RowSink {
     }
   }
 
-  void close() override {
-    file_->Write();
-    file_->Close();
-    require_no_error<std::runtime_error>(!file_->TestBit(TFile::kWriteError));
-  }
+  void close() override { finish_writing(*file_, *tree_); }
 
  private:
   std::vector<Loader> loaders_;  ///< They hold the branches' values, and so must outlive the tree.

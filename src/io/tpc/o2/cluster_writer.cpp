@@ -113,9 +113,7 @@ class ClusterWriter final : public O2ClusterWriter {
 
   void commit() override {
     if (next_row_ != 0) throw std::logic_error("commit() came before end_entry()");
-    file_->Write();
-    file_->Close();
-    require_no_error<std::runtime_error>(!file_->TestBit(TFile::kWriteError));
+    finish_writing(*file_, *tree_);
     pending_.commit();
   }
 

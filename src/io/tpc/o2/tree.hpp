@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -13,8 +12,7 @@
 #include <string>
 #include <string_view>
 
-// O2's trees are read as the bytes that their branches store. That needs no dictionary, and no buffer is sized by a
-// count that the file merely claims.
+#include "io/table/root/stored_entry.hpp"
 
 namespace driftline::io::root {
 
@@ -52,29 +50,5 @@ TBranch& member_of(TBranch& object, std::string_view member);
 
 /// Writes the next entry of one branch to the file, and frees the memory that this took.
 void fill_and_flush(TBranch& branch);
-
-/// One entry of a branch without sub-branches. Its basket is freed with the last entry in it.
-class StoredEntry {
- public:
-  StoredEntry(TBranch& branch, std::int64_t entry);
-  StoredEntry(const StoredEntry&) = delete;
-  StoredEntry& operator=(const StoredEntry&) = delete;
-  ~StoredEntry();
-
-  [[nodiscard]] std::span<const char> bytes() const { return bytes_; }
-
-  /// ROOT stores numbers big-endian.
-  template <class T>
-  [[nodiscard]] T number_at(std::size_t byte) const {
-    std::array<char, sizeof(T)> reversed{};
-    std::ranges::reverse_copy(bytes_.subspan(byte, sizeof(T)), reversed.begin());
-    return std::bit_cast<T>(reversed);
-  }
-
- private:
-  TBranch* branch_;
-  bool ends_basket_ = false;
-  std::span<const char> bytes_;
-};
 
 }  // namespace driftline::io::root

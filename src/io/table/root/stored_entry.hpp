@@ -1,0 +1,48 @@
+#pragma once
+
+#include <TBranch.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <span>
+
+// Trees are read as the bytes that their branches store. That needs no dictionary, and no buffer is sized by a count
+// that the file merely claims.
+
+namespace driftline::io::root {
+
+/// ROOT stores numbers big-endian.
+template <class T>
+T number_at(std::span<const char> bytes, std::size_t byte) {
+  std::array<char, sizeof(T)> reversed{};
+  std::ranges::reverse_copy(bytes.subspan(byte, sizeof(T)), reversed.begin());
+  return std::bit_cast<T>(reversed);
+}
+
+/// Also the buffer for compression that each branch keeps, which is as large as its largest basket.
+void free_baskets(TBranch& branch);
+
+/// One entry of a branch without sub-branches. Its basket is freed with the last entry in it.
+class StoredEntry {
+ public:
+  StoredEntry(TBranch& branch, std::int64_t entry);
+  StoredEntry(const StoredEntry&) = delete;
+  StoredEntry& operator=(const StoredEntry&) = delete;
+  ~StoredEntry();
+
+  [[nodiscard]] std::span<const char> bytes() const { return bytes_; }
+
+  template <class T>
+  [[nodiscard]] T number_at(std::size_t byte) const {
+    return root::number_at<T>(bytes_, byte);
+  }
+
+ private:
+  TBranch* branch_;
+  bool ends_basket_ = false;
+  std::span<const char> bytes_;
+};
+
+}  // namespace driftline::io::root
