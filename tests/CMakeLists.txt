@@ -18,7 +18,8 @@ driftline_tests(driftline_tests driftline_sim
   sim/lst_toy_test.cpp sim/tpc_toy_test.cpp
   tpc/bad_input_test.cpp tpc/cluster_finder_test.cpp tpc/device_test.cpp tpc/equivalence_test.cpp
   tpc/neural_contract_test.cpp tpc/neural_equivalence_test.cpp tpc/noisy_pads_test.cpp
-  tpc/raw_damage_test.cpp tpc/raw_page_test.cpp tpc/raw_round_trip_test.cpp tpc/stream_test.cpp)
+  tpc/raw_damage_test.cpp tpc/raw_page_test.cpp tpc/raw_round_trip_test.cpp tpc/stream_test.cpp
+  tpc/warnings_test.cpp)
 set_source_files_properties(core/lanes_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 driftline_tests(driftline_thread_tests driftline_sim threads/shared_finder_test.cpp)
@@ -33,6 +34,6 @@ if(TARGET driftline_cli)
   add_custom_target(sanitized_by_default DEPENDS driftline_cli driftline_tests driftline_file_tests)
 endif()
 if(DRIFTLINE_ROOT)
-  target_sources(driftline_file_tests PRIVATE io/o2_files_test.cpp)
-  target_link_libraries(driftline_file_tests PRIVATE driftline_root ROOT::Tree)
+  target_sources(driftline_file_tests PRIVATE io/o2_files_test.cpp io/root_damage_test.cpp)
+  target_link_libraries(driftline_file_tests PRIVATE driftline_root ROOT::ROOTVecOps ROOT::Tree)
 endif()

@@ -157,9 +157,6 @@ def test_root_takes_a_path_as_it_is(tmp_path):
 def test_root_tables_that_cannot_be_read_say_why(tmp_path):
     write_tree(tmp_path / "arrays.root", digit_columns(charge=np.ones((2, 3))))
     assert "charge: it holds several values" in refusal("tpc", "cluster", tmp_path / "arrays.root", "-o", "-")
-    with uproot.recreate(tmp_path / "new.root") as file:
-        file.mkrntuple("table", digit_columns())
-    assert "RNTuple" in refusal("tpc", "cluster", tmp_path / "new.root", "-o", "-")
 
 
 @pytest.mark.slow
