@@ -60,9 +60,8 @@ LoadedDigits load_digits(const DigitSource& source, std::string_view axes) {
 LoadedDigits read_whole_digit_file(const fs::path& path, std::string_view axes) {
   try {
     return digits_in_file(path, axes);
-  } catch (const InputError& error) {
-    const bool lacks_column = std::string_view(error.what()).find("column") != std::string_view::npos;
-    if (lacks_column && holds_clusters(path)) throw InputError(not_digits);
+  } catch (const InputError&) {
+    if (holds_clusters(path)) throw InputError(not_digits);
     throw;
   }
 }

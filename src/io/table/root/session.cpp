@@ -28,7 +28,10 @@ thread_local std::string first_error;
 
 void keep_error(int level, bool abort, const char* /*location*/, const char* message) {
   // After a fatal error ROOT counts on not getting control back. Damaged files cause them.
-  if (abort) throw InputError(std::string("ROOT cannot go on, as when the file is damaged: ") + message);
+  if (const std::string_view text = message; abort) {
+    throw InputError(
+        std::format("ROOT cannot go on, as when the file is damaged ({})", text.substr(0, text.find(" at line "))));
+  }
   if (level >= kError && first_error.empty()) first_error = message;
 }
 
@@ -78,6 +81,7 @@ void declare_index_lists() {
 std::string take_error() {
   if (first_error.empty()) return {};
   if (first_error.starts_with("error writing all requested bytes")) first_error += "; is the disk or the quota full?";
+  if (first_error.starts_with("fNbytes = ")) first_error = "it cannot be unpacked";
   static const std::regex alias(" /proc/self/fd/[^ ,]*");
   return std::regex_replace(std::exchange(first_error, {}), alias, "");
 }
