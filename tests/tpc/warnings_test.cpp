@@ -51,7 +51,8 @@ TEST(TpcWarnings, AToyFrameRaisesNoneUntilItsChargesAreInOtherUnits) {
   const auto warnings = [&](const Settings& settings) { return agreed_summary(digits, geometry, settings).warnings(); };
   EXPECT_THAT(warnings({}), IsEmpty());
   EXPECT_THAT(warnings({.charge_scale = 64}), ElementsAre(AllOf(HasSubstr("saturated"), HasSubstr("charge_scale"))));
-  EXPECT_THAT(warnings({.charge_scale = 0.001F}), ElementsAre(AllOf(HasSubstr("no cluster"), HasSubstr("charge_scale"))));
+  EXPECT_THAT(warnings({.charge_scale = 0.001F}),
+              ElementsAre(AllOf(HasSubstr("no cluster"), HasSubstr("charge_scale"))));
   EXPECT_THAT(warnings({.pedestal = 2000}), ElementsAre(HasSubstr("all were suppressed")));
 }
 
@@ -103,8 +104,9 @@ TEST(TpcWarnings, PresetsAndShippedNetworksLeaveNothingIdle) {
   EXPECT_THAT(warnings_of_setup(settings), IsEmpty());
   Networks networks = Networks::shipped();
   EXPECT_THAT(warnings_of_setup(networks.adapt(), networks), IsEmpty());
-  networks.classifier->suits_integers = networks.regressor->suits_integers = false;
-  networks.pair_regressor->suits_integers = false;
+  for (auto* model : {&networks.classifier, &networks.regressor, &networks.pair_regressor}) {
+    if (*model) (*model)->suits_integers = false;
+  }
   const ClusterFinder tested(Geometry::alice(), networks.adapt(), {}, {}, networks);
   EXPECT_THAT(tested.find({}).summary.warnings(), IsEmpty()) << "they no longer pass the test that they are spared";
 }

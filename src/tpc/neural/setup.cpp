@@ -49,7 +49,8 @@ NeuralSetup::NeuralSetup(const Geometry& geometry, const Settings& settings, con
   const bool sees_pairs = classifier && classifier->outputs > 2;
   pair_regressor = take(networks.pair_regressor, pair_role,
                         sees_pairs ? unmeasured : "no classifier with three or more outputs is in use");
-  if (classifier && classifier->outputs == 1 && networks.classifier->ends_in_sigmoid && settings.neural.logits) {
+  if (networks.classifier && networks.classifier->ends_in_sigmoid && classifier && classifier->outputs == 1 &&
+      settings.neural.logits) {
     warnings.push_back(
         std::format("the classifier {} ends in a sigmoid or softmax, but its probabilities are taken for logits and so "
                     "meet the wrong threshold; set logits (nnSigmoidTrafoClassThreshold) = false",

@@ -40,11 +40,16 @@ FieldReader lists_in(ROOT::RNTupleCollectionView lists, const FieldReader& item,
   const auto view = std::make_shared<ROOT::RNTupleCollectionView>(std::move(lists));
   const auto append = [view, item, is_optional](arrow::ArrayBuilder& builder, const FieldIndex& index) {
     auto items = std::visit([&](auto place) { return view->GetCollectionRange(place); }, index);
-    if (is_optional) return items.size() == 0 ? checked(builder.AppendNull()) : item.append(builder, *items.begin());
-    auto& list = static_cast<arrow::ListBuilder&>(builder);
-    require_list_length(items.size());
-    checked(list.Append());
-    for (const ROOT::RNTupleLocalIndex place : items) item.append(*list.value_builder(), place);
+    if (!is_optional) {
+      auto& list = static_cast<arrow::ListBuilder&>(builder);
+      require_list_length(items.size());
+      checked(list.Append());
+      for (const ROOT::RNTupleLocalIndex place : items) item.append(*list.value_builder(), place);
+    } else if (items.size() > 0) {
+      item.append(builder, *items.begin());
+    } else {
+      checked(builder.AppendNull());
+    }
   };
   return {is_optional ? item.type : arrow::list(item.type), append};
 }

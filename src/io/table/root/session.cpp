@@ -52,7 +52,7 @@ class Alias {
 };
 
 /// zlib's blocks have a checksum, which every reader tests. Those of zstd, as ROOT writes them, have none.
-const int checked_compression = ROOT::CompressionSettings(ROOT::RCompressionSetting::EAlgorithm::kZLIB, 1);
+constexpr int checked_compression = 101;  // The codec, and level 1.
 
 /// TFile reads a name as a URL and expands variables in it: asked to write run#1/a.root, it replaces the file run.
 class LiteralFile final : Alias, public TFile {  // NOLINT(misc-multiple-inheritance): the alias must be made first.
