@@ -11,14 +11,14 @@
 namespace driftline::cli {
 namespace {
 
-std::vector<sim::LstScore::Figure> explanation_of(const LstScore& command, const Common& common) {
+std::vector<truth::LstScore::Figure> explanation_of(const LstScore& command, const Common& common) {
   Console console(common.quiet);
   io::LstOptions options = command.options;
   options.execution = common.execution;
   return io::explain_events(io::make_track_finder(options), command.events, console.stage("tracking", 0, 1)).figures();
 }
 
-void print_counted_figures(const std::vector<sim::LstScore::Figure>& figures, bool as_json) {
+void print_counted_figures(const std::vector<truth::LstScore::Figure>& figures, bool as_json) {
   std::string json;
   for (const auto& [name, value, count] : figures) {
     if (as_json) {
@@ -40,7 +40,7 @@ void run(const LstSimulate& command, const Common& common) {
   const sim::LstSimulation simulation(io::load_tracker(command.geometry), settings);
   io::EventWriter writer(command.output, to_toml(describe(settings)));
   std::size_t hits = 0;
-  const auto write = [&](const sim::LabelledEvent& event) {
+  const auto write = [&](const truth::LabelledEvent& event) {
     writer.append(event);
     hits += event.event.sensor.size();
   };
@@ -60,7 +60,7 @@ void run(const LstScore& command, const Common& common) {
       print_counted_figures(figures, command.json);
     }
   } else {
-    std::vector<sim::LstScore::Figure> figures;
+    std::vector<truth::LstScore::Figure> figures;
     if (!command.candidates.empty()) figures = io::score_candidates(command.events, command.candidates.front());
     if (command.explain) std::ranges::copy(explanation_of(command, common), std::back_inserter(figures));
     print_counted_figures(figures, command.json);

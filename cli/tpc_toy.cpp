@@ -48,9 +48,9 @@ void run(const TpcSimulate& command, const Common& common) {
 }
 
 void run(const TpcScore& command, const Common& /*common*/) {
-  const std::vector<sim::Crossing> truth = io::load_truth(command.truth);
+  const std::vector<truth::RowCrossing> truth = io::load_truth(command.truth);
   for (const Path& clusters : command.clusters) {
-    const Figures figures = sim::score_clusters(truth, io::load_cluster_positions(clusters)).figures();
+    const Figures figures = truth::score_clusters(truth, io::load_cluster_positions(clusters)).figures();
     if (command.json) {
       std::cout << '{' << json_members(figures) << "}\n";
     } else {

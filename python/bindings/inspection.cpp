@@ -38,7 +38,7 @@ std::vector<std::int64_t> pair_clusters(const nb::object& first, const nb::objec
   const io::TableSource first_source = source_of(first);
   const io::TableSource second_source = source_of(second);
   return without_gil([&] {
-    return sim::pair_positions(io::load_cluster_positions(first_source), io::load_cluster_positions(second_source));
+    return truth::pair_positions(io::load_cluster_positions(first_source), io::load_cluster_positions(second_source));
   });
 }
 

@@ -36,15 +36,15 @@ nb::object simulate_events(std::string_view workload, const nb::object& geometry
   io::configure(describe(settings), std::nullopt, assignments);
   const io::TableSource tracker = source_of(geometry);
   return export_table(without_gil([&] {
-    std::vector<sim::LabelledEvent> events;
+    std::vector<truth::LabelledEvent> events;
     sim::LstSimulation(io::load_tracker(tracker), settings)
-        .for_each_event([&](sim::LabelledEvent event) { events.push_back(std::move(event)); }, threads,
+        .for_each_event([&](truth::LabelledEvent event) { events.push_back(std::move(event)); }, threads,
                         interruption_check());
     return io::event_table(events);
   }));
 }
 
-nb::dict values_of(const std::vector<sim::LstScore::Figure>& figures) {
+nb::dict values_of(const std::vector<truth::LstScore::Figure>& figures) {
   nb::dict values;
   for (const auto& figure : figures) values[figure.name.c_str()] = figure.value;
   return values;

@@ -133,7 +133,7 @@ auto score(const nb::object& truth, const nb::object& clusters) {
   const io::TableSource truth_source = source_of(truth);
   const io::TableSource cluster_source = source_of(clusters);
   return without_gil([&] {
-    return sim::score_clusters(io::load_truth(truth_source), io::load_cluster_positions(cluster_source)).figures();
+    return truth::score_clusters(io::load_truth(truth_source), io::load_cluster_positions(cluster_source)).figures();
   });
 }
 

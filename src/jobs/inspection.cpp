@@ -63,7 +63,7 @@ std::map<std::string, Table> event_positions(const TableSource& events, std::int
                                  path != nullptr ? path->string() + ": " : "", number, reader.size()));
   }
   for (std::int64_t skipped = 0; skipped < number; ++skipped) reader.next();
-  const std::optional<sim::LabelledEvent> chosen = reader.next();
+  const std::optional<truth::LabelledEvent> chosen = reader.next();
   if (!chosen) throw InputError("the events end before their stated number");
   const lst::Event& event = chosen->event;
   return {{"event", event_table(std::span(&*chosen, 1))},

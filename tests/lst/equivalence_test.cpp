@@ -16,7 +16,7 @@ const std::vector<Event>& events() {
                                              {.workload = Workload::displaced, .events = 3},
                                              {.workload = Workload::jets, .events = 1},
                                              {.workload = Workload::collisions, .events = 1, .pileup = 8}}) {
-      for (const sim::LabelledEvent& labelled : simulated(settings)) made.push_back(labelled.event);
+      for (const truth::LabelledEvent& labelled : simulated(settings)) made.push_back(labelled.event);
     }
     return made;
   }();

@@ -88,9 +88,9 @@ struct IdealTrack {
   }
 };
 
-inline std::vector<sim::LabelledEvent> simulated(const sim::LstSettings& settings) {
+inline std::vector<truth::LabelledEvent> simulated(const sim::LstSettings& settings) {
   const sim::LstSimulation simulation(builtin(), settings);
-  std::vector<sim::LabelledEvent> events(settings.events);
+  std::vector<truth::LabelledEvent> events(settings.events);
   for (std::size_t number = 0; number < events.size(); ++number) events[number] = simulation.event(number);
   return events;
 }

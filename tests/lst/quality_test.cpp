@@ -11,16 +11,16 @@ namespace {
 using sim::Workload;
 using Figures = std::map<std::string, double>;
 
-Figures by_name(const std::vector<sim::LstScore::Figure>& list) {
+Figures by_name(const std::vector<truth::LstScore::Figure>& list) {
   Figures figures;
   for (const auto& figure : list) figures[figure.name] = figure.value;
   return figures;
 }
 
 Figures scores_of(const sim::LstSettings& simulation, const TrackFinder& finder = default_finder()) {
-  sim::LstScore score;
-  for (const sim::LabelledEvent& event : simulated(simulation)) {
-    std::vector<sim::ScoredCandidate> scored;
+  truth::LstScore score;
+  for (const truth::LabelledEvent& event : simulated(simulation)) {
+    std::vector<truth::ScoredCandidate> scored;
     for (const Candidate& found : finder.find(event.event.view()).candidates)
       scored.push_back(
           {std::string(name_of(found.type)), found.seed, hits_in(found.modules), found.pt, found.eta, found.phi});
@@ -92,11 +92,12 @@ struct Pull {
 /// By parameter, for muons in a tracker that is aligned as well as the fit assumes.
 std::map<std::string, Pull> pulls_between(float least_pt, float most_pt) {
   std::map<std::string, std::vector<double>> pulls;
-  for (const sim::LabelledEvent& event : simulated({.seed = 11, .events = 400, .misalignment = Settings{}.alignment})) {
+  for (const truth::LabelledEvent& event :
+       simulated({.seed = 11, .events = 400, .misalignment = Settings{}.alignment})) {
     for (const Candidate& found : default_finder().find(event.event.view()).candidates) {
-      const auto matches = sim::matches_of(event.truth, hits_in(found.modules), nullptr);
+      const auto matches = truth::matches_of(event.truth, hits_in(found.modules), nullptr);
       if (matches.empty()) continue;
-      const sim::Particle& truth = event.truth.particles[matches[0].particle];
+      const truth::Particle& truth = event.truth.particles[matches[0].particle];
       if (truth.pt < least_pt || truth.pt > most_pt) continue;
       pulls["pt"].push_back((found.pt - truth.pt) / found.pt_error);
       pulls["eta"].push_back((found.eta - truth.eta) / found.eta_error);
@@ -161,8 +162,8 @@ TEST(Tracking, OverlappingSeedsAndModulesGiveFewDuplicatesUnderCmsRules) {
 TEST(Tracking, TheExplanationBlamesTheStageThatWasShut) {
   const auto fates = [](const Settings& settings) {
     const TrackFinder finder(builtin(), settings);
-    sim::LstExplanation explanation;
-    for (sim::LabelledEvent& event : simulated({.seed = 14, .events = 20})) {
+    truth::LstExplanation explanation;
+    for (truth::LabelledEvent& event : simulated({.seed = 14, .events = 20})) {
       event.event.seeds.clear();
       explanation.add(builtin(), event, finder.find(event.event.view(), {.objects = true}));
     }

@@ -28,8 +28,8 @@ lst::Geometry wall() {
   return lst::Geometry({{3, 1, {50, 0, 0}, {0, 1, 0}, {0, 0, 1}, 40, 40, 0.2F, {{{1, 0.01F, 5}, {2, 0.01F, 5}}}}});
 }
 
-HitParticles hits_made_by(const std::vector<std::vector<std::int32_t>>& lists) {
-  HitParticles hits;
+truth::HitParticles hits_made_by(const std::vector<std::vector<std::int32_t>>& lists) {
+  truth::HitParticles hits;
   for (const auto& list : lists) {
     hits.particles.insert(hits.particles.end(), list.begin(), list.end());
     hits.offsets.push_back(static_cast<std::int32_t>(hits.particles.size()));
@@ -78,7 +78,7 @@ TEST(LstSimulation, AdjacentStripsMergeIntoOneHit) {
   const auto at = [&](double y, double z, int particle) {
     return tracker::deposit_at(sensors, 0, {49.9, y, z}, {1, 0, 0}, particle);
   };
-  LabelledEvent result;
+  truth::LabelledEvent result;
   tracker::read_out(sensors, {at(0.012, 1, 8), at(0.001, 4, 7), at(0.039, 1, tracker::no_truth), at(0.012, 6, 9)},
                     result);
   EXPECT_THAT(result.event.y, testing::Pointwise(testing::FloatEq(), {0.01F, 0.035F, 0.015F}));
@@ -102,7 +102,7 @@ TEST(LstSimulation, WithoutMaterialHitsLieOnTheTrueCircle) {
   for (std::size_t number = 0; number < 200; ++number) {
     const auto [event, truth] = simulation.event(number);
     for (std::size_t hit = 0; hit < event.x.size(); ++hit, ++checked) {
-      const Particle& muon = truth.particles.at(truth.outer_hits[hit].front());
+      const truth::Particle& muon = truth.particles.at(truth.outer_hits[hit].front());
       const double radius = muon.pt * cm_per_gev;
       const Vector centre = Vector::from(muon.vertex) +
                             Vector::from_pt_eta_phi(radius, 0, muon.phi - muon.charge * tracker::full_turn / 4);
@@ -128,8 +128,8 @@ TEST(LstSimulation, SeedsAreConsistentAndTheirErrorsHonest) {
       ASSERT_LT((helix.position(path) - last).norm(), 1e-3);
       ASSERT_LT((helix.direction(path) - Vector::from(seed.last_momentum).unit()).norm(), 1e-5);
       ASSERT_EQ(seed.hit_count, seed.iteration == 22 ? 3 : 4);
-      for (const Match& match : matches_of(truth, {}, &seed)) {
-        const Particle& muon = truth.particles[match.particle];
+      for (const truth::Match& match : truth::matches_of(truth, {}, &seed)) {
+        const truth::Particle& muon = truth.particles[match.particle];
         pt_pulls.push_back((seed.charge / pt - muon.charge / double{muon.pt}) * pt * pt / seed.pt_error);
         eta_pulls.push_back((momentum.eta() - muon.eta) / seed.eta_error);
       }
@@ -150,7 +150,7 @@ TEST(LstSimulation, PileUpIsAsBusyAsInCms) {
   EXPECT_NEAR(share_with_particles[0], 0.33, 0.08);
   EXPECT_GT(share_with_particles[2], 0.002);
   std::set<std::pair<std::uint32_t, bool>> kinds;
-  for (const lst::Seed& seed : event.seeds) kinds.emplace(seed.iteration, matches_of(truth, {}, &seed).empty());
+  for (const lst::Seed& seed : event.seeds) kinds.emplace(seed.iteration, truth::matches_of(truth, {}, &seed).empty());
   EXPECT_EQ(kinds.size(), 6) << "three iterations, each with true and fake seeds";
 }
 
@@ -160,22 +160,22 @@ TEST(LstSimulation, RefusesBadSettings) {
 }
 
 TEST(LstScore, AMatchNeedsMoreThanThreeQuartersOfTheDistinctHits) {
-  const LstTruth truth{.outer_hits = hits_made_by({{5, 2, 2}, {2, 5}, {5, 2}, {2, 5}, {5}, {}}),
-                       .pixel_hits = hits_made_by({{2}})};
+  const truth::LstTruth truth{.outer_hits = hits_made_by({{5, 2, 2}, {2, 5}, {5, 2}, {2, 5}, {5}, {}}),
+                              .pixel_hits = hits_made_by({{2}})};
   const auto match = [&](const std::vector<std::int32_t>& hits, const lst::Seed* seed = nullptr) {
-    return matches_of(truth, hits, seed);
+    return truth::matches_of(truth, hits, seed);
   };
   EXPECT_THAT(match({0, 1, 2, 5, 2, 2}), IsEmpty());
-  EXPECT_THAT(match({5, 0, 1, 2, 3}), ElementsAre(Match{2, 4}, Match{5, 4}));
-  EXPECT_THAT(match({0, 1, 2, 3, 4}), ElementsAre(Match{5, 5}, Match{2, 4}));
+  EXPECT_THAT(match({5, 0, 1, 2, 3}), ElementsAre(truth::Match{2, 4}, truth::Match{5, 4}));
+  EXPECT_THAT(match({0, 1, 2, 3, 4}), ElementsAre(truth::Match{5, 5}, truth::Match{2, 4}));
   const lst::Seed seed{.hit_count = 2, .hits = {{{0, false}, {1, true}}}};
-  EXPECT_THAT(match({0, 1, 2}, &seed), ElementsAre(Match{2, 4}));
+  EXPECT_THAT(match({0, 1, 2}, &seed), ElementsAre(truth::Match{2, 4}));
   EXPECT_THAT(match({}), IsEmpty());
   EXPECT_THAT(match({-1, 6}), IsEmpty());
 }
 
 TEST(LstScore, CountsFakesDuplicatesAndInvalidCandidates) {
-  LabelledEvent event;
+  truth::LabelledEvent event;
   event.truth.particles = {{.pt = 2, .charge = 1},
                            {.pt = 60, .charge = -1},
                            {.pt = 2, .eta = 3, .charge = 1},
@@ -189,7 +189,7 @@ TEST(LstScore, CountsFakesDuplicatesAndInvalidCandidates) {
   event.event.seeds = {seed, seed, seed};
   event.event.seeds[1].iteration = 23;
   event.event.seeds[2].hit_count = 3;
-  const std::vector<ScoredCandidate> candidates{
+  const std::vector<truth::ScoredCandidate> candidates{
       {"T5", -1, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9}, 2.5, 0.2, 6.2},
       {"T4", -1, {0, 1, 2, 3, 4, 5, 6, 7}, 0.5, 0, 0},  // A duplicate, below the cut.
       {"pLS", 0, {}, 10, 0, 0},                         // True, with a wrong pT.
@@ -201,7 +201,7 @@ TEST(LstScore, CountsFakesDuplicatesAndInvalidCandidates) {
       {"pLS", 2, {}, 60, 0, 0},
       {"pLS", 0, {}, NAN, 0, 0},
   };
-  LstScore score;
+  truth::LstScore score;
   score.add(event, candidates);
   score.add({}, {});
   std::map<std::string, std::pair<double, int>> figures;

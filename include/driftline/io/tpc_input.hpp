@@ -2,3 +2,4 @@
 
 // The path of release 0.1.0.
 #include "driftline/io/tpc/input.hpp"
+#include "driftline/sim/tpc_simulation.hpp"

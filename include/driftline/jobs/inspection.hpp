@@ -28,7 +28,7 @@ Table load_columns(const TableSource& source, std::span<const ColumnRequest> req
 /// - clusters: sector, row, pad, time and fake.
 std::map<std::string, Table> cluster_outcomes(const TableSource& truth, const TableSource& clusters);
 
-/// What score_candidates counts, by name, with the fields of sim::ParticleOutcome and sim::CandidateOutcome:
+/// What score_candidates counts, by name, with the fields of truth::ParticleOutcome and truth::CandidateOutcome:
 /// - particles, those in acceptance: pt, eta, radius, wanted, hard, prompt, central and found;
 /// - candidates: type, pt, eta, in_acceptance, counted, fake, duplicate, and the radius of the best match's vertex.
 std::map<std::string, Table> candidate_outcomes(const TableSource& events, const TableSource& candidates);

@@ -74,8 +74,8 @@ std::vector<lst::Seed> seeds_at(EntryCursor& entry, const Extent& outer_hits, co
   return seeds;
 }
 
-std::vector<sim::Particle> particles_at(EntryCursor& entry, Extent& extent) {
-  std::vector<sim::Particle> particles;
+std::vector<truth::Particle> particles_at(EntryCursor& entry, Extent& extent) {
+  std::vector<truth::Particle> particles;
   for_each_particle_branch(filling(particles, entry, extent));
   const auto parents = numbers<std::int32_t>(entry, "sim_parentVtxIdx", extent);
   const auto x = entry.numbers<float>("simvtx_x");
@@ -90,8 +90,8 @@ std::vector<sim::Particle> particles_at(EntryCursor& entry, Extent& extent) {
 }
 
 /// Follows each hit to its simulated hits, and those to their `owners`, which are negative if they were not kept.
-sim::HitParticles particles_behind(const IndexLists& hits, std::string_view name,
-                                   std::span<const std::int32_t> owners) {
+truth::HitParticles particles_behind(const IndexLists& hits, std::string_view name,
+                                     std::span<const std::int32_t> owners) {
   const Extent simulated_hits{"simhit_simTrkIdx", owners.size()};
   IndexLists result;
   result.offsets.reserve(hits.offsets.size());
@@ -106,9 +106,9 @@ sim::HitParticles particles_behind(const IndexLists& hits, std::string_view name
   return {std::move(result.offsets), std::move(result.values)};
 }
 
-sim::LstTruth truth_at(EntryCursor& entry, const Extent& outer_hits) {
+truth::LstTruth truth_at(EntryCursor& entry, const Extent& outer_hits) {
   Extent particles{};
-  sim::LstTruth truth{.particles = particles_at(entry, particles)};
+  truth::LstTruth truth{.particles = particles_at(entry, particles)};
   const auto owners = entry.numbers<std::int32_t>("simhit_simTrkIdx");
   for (std::size_t i = 0; i < owners.size(); ++i) {
     if (owners[i] >= 0) index_into(particles, owners[i], "simhit_simTrkIdx", i);
@@ -120,8 +120,8 @@ sim::LstTruth truth_at(EntryCursor& entry, const Extent& outer_hits) {
 
 }  // namespace
 
-sim::LabelledEvent event_at(EntryCursor& entry, bool with_truth) {
-  sim::LabelledEvent labelled;
+truth::LabelledEvent event_at(EntryCursor& entry, bool with_truth) {
+  truth::LabelledEvent labelled;
   lst::Event& event = labelled.event;
   event.id = {entry.scalar_or_zero<std::uint32_t>("run"), entry.scalar_or_zero<std::uint32_t>("lumi"),
               entry.scalar_or_zero<std::uint64_t>("event")};

@@ -6,6 +6,6 @@
 namespace driftline::io {
 
 /// Asks for the same branches whatever the entry holds. Throws InputError if they contradict each other.
-sim::LabelledEvent event_at(EntryCursor& entry, bool with_truth);
+truth::LabelledEvent event_at(EntryCursor& entry, bool with_truth);
 
 }  // namespace driftline::io

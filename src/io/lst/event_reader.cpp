@@ -68,7 +68,7 @@ EventReader::~EventReader() = default;
 
 std::size_t EventReader::size() const { return state_->cursor.entries(); }
 
-std::optional<sim::LabelledEvent> EventReader::next() {
+std::optional<truth::LabelledEvent> EventReader::next() {
   if (state_->next_entry == size()) return std::nullopt;
   return naming(std::format("{}: event {}", state_->name, state_->next_entry++), [&] {
     state_->cursor.advance();

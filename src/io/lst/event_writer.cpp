@@ -57,7 +57,7 @@ void add_seeds(Entry& entry, const std::vector<lst::Seed>& seeds) {
 }
 
 /// Makes a simulated hit for each particle of each hit, and notes the particle in `owners`.
-std::vector<Indices> simulated_hits(const sim::HitParticles& hits, std::size_t count, Indices& owners) {
+std::vector<Indices> simulated_hits(const truth::HitParticles& hits, std::size_t count, Indices& owners) {
   std::vector<Indices> lists(count);
   for (std::size_t hit = 0; hit < std::min(count, hits.size()); ++hit) {
     for (const std::int32_t particle : hits[hit]) {
@@ -68,22 +68,22 @@ std::vector<Indices> simulated_hits(const sim::HitParticles& hits, std::size_t c
   return lists;
 }
 
-void add_truth(Entry& entry, const sim::LstTruth& truth, std::size_t outer_hits) {
+void add_truth(Entry& entry, const truth::LstTruth& truth, std::size_t outer_hits) {
   const auto add = entry.adding(truth.particles);
   for_each_particle_branch(add);
   Indices own_vertex(truth.particles.size());
   std::iota(own_vertex.begin(), own_vertex.end(), 0);
   entry.add("sim_parentVtxIdx", own_vertex);
-  add("simvtx_x", [](const sim::Particle& particle) { return particle.vertex.x; });
-  add("simvtx_y", [](const sim::Particle& particle) { return particle.vertex.y; });
-  add("simvtx_z", [](const sim::Particle& particle) { return particle.vertex.z; });
+  add("simvtx_x", [](const truth::Particle& particle) { return particle.vertex.x; });
+  add("simvtx_y", [](const truth::Particle& particle) { return particle.vertex.y; });
+  add("simvtx_z", [](const truth::Particle& particle) { return particle.vertex.z; });
   Indices owners;
   entry.add("ph2_simHitIdx", simulated_hits(truth.outer_hits, outer_hits, owners));
   entry.add("pix_simHitIdx", simulated_hits(truth.pixel_hits, truth.pixel_hits.size(), owners));
   entry.add("simhit_simTrkIdx", owners);
 }
 
-Table entry_of(const sim::LabelledEvent& labelled) {
+Table entry_of(const truth::LabelledEvent& labelled) {
   const lst::Event& event = labelled.event;
   Entry entry;
   entry.add("run", event.id.run);
@@ -121,7 +121,7 @@ EventWriter::EventWriter(EventWriter&&) noexcept = default;
 EventWriter& EventWriter::operator=(EventWriter&&) noexcept = default;
 EventWriter::~EventWriter() = default;
 
-void EventWriter::append(const sim::LabelledEvent& event) {
+void EventWriter::append(const truth::LabelledEvent& event) {
   writing(state_->path, [&] { state_->sink->append(*entry_of(event)); });
 }
 
@@ -132,7 +132,7 @@ void EventWriter::commit() {
   });
 }
 
-Table event_table(std::span<const sim::LabelledEvent> events) {
+Table event_table(std::span<const truth::LabelledEvent> events) {
   if (events.empty()) return entry_of({})->Slice(0, 0);
   std::vector<Table> entries(events.size());
   std::ranges::transform(events, entries.begin(), entry_of);

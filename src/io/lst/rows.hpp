@@ -15,7 +15,7 @@ template <class Object>
 struct Row {
   const Object& object;
   const lst::Result& result;
-  const sim::LabelledEvent& event;
+  const truth::LabelledEvent& event;
   std::int64_t number;
   std::int32_t index;
 };

@@ -13,7 +13,7 @@ namespace driftline::io {
 /// Consecutive events with their results.
 struct TrackedEvents {
   std::size_t first_number;
-  std::span<const sim::LabelledEvent> events;
+  std::span<const truth::LabelledEvent> events;
   std::span<const lst::Result> results;
 };
 

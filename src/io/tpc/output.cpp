@@ -118,19 +118,19 @@ Table digit_table(tpc::Digits digits) {
   return table.table();
 }
 
-Table truth_table(std::span<const sim::Crossing> truth) {
-  const auto positions = truth | std::views::transform(&sim::Crossing::position);
+Table truth_table(std::span<const truth::RowCrossing> truth) {
+  const auto positions = truth | std::views::transform(&truth::RowCrossing::position);
   return TableBuilder()
-      .add("sector", positions, &sim::RowPosition::sector)
-      .add("row", positions, &sim::RowPosition::row)
-      .add("track", truth, &sim::Crossing::track)
-      .add("pad", positions, &sim::RowPosition::pad)
-      .add("time", positions, &sim::RowPosition::time)
-      .add("sigma_pad", truth, &sim::Crossing::sigma_pad)
-      .add("sigma_time", truth, &sim::Crossing::sigma_time)
-      .add("charge", truth, &sim::Crossing::charge)
-      .add("q_max", truth, &sim::Crossing::q_max)
-      .add("looper", truth, &sim::Crossing::looper)
+      .add("sector", positions, &truth::RowPosition::sector)
+      .add("row", positions, &truth::RowPosition::row)
+      .add("track", truth, &truth::RowCrossing::track)
+      .add("pad", positions, &truth::RowPosition::pad)
+      .add("time", positions, &truth::RowPosition::time)
+      .add("sigma_pad", truth, &truth::RowCrossing::sigma_pad)
+      .add("sigma_time", truth, &truth::RowCrossing::sigma_time)
+      .add("charge", truth, &truth::RowCrossing::charge)
+      .add("q_max", truth, &truth::RowCrossing::q_max)
+      .add("looper", truth, &truth::RowCrossing::looper)
       .table();
 }
 

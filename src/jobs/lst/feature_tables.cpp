@@ -19,9 +19,9 @@ template <class Object>
 Truth truth_of(const Row<Object>& row) {
   const std::vector<std::int32_t> hits = hits_of(row);
   const lst::Seed* seed = row.object.seed < 0 ? nullptr : &row.event.event.seeds[input_seed_of(row)];
-  const std::vector<sim::Match> matches = sim::matches_of(row.event.truth, hits, seed);
+  const std::vector<truth::Match> matches = truth::matches_of(row.event.truth, hits, seed);
   if (matches.empty()) return {};
-  const sim::Particle& particle = row.event.truth.particles[matches[0].particle];
+  const truth::Particle& particle = row.event.truth.particles[matches[0].particle];
   const auto length = static_cast<float>(std::ssize(hits) + (seed ? seed->hit_count : 0));
   return {matches[0].particle, static_cast<float>(matches[0].true_hits) / length, particle.pt,
           std::hypot(particle.vertex.x, particle.vertex.y)};

@@ -39,16 +39,16 @@ NamedTables track_in_batches(const lst::TrackFinder& finder, const TableSource& 
   std::size_t done = 0;
   // Once even for no events, which gives the tables their columns.
   do {
-    std::vector<sim::LabelledEvent> events;
+    std::vector<truth::LabelledEvent> events;
     for (std::size_t hits = 0;
          done + events.size() < reader.size() && hits < hits_per_batch && events.size() < most_events_per_batch;) {
-      std::optional<sim::LabelledEvent> event = reader.next();
+      std::optional<truth::LabelledEvent> event = reader.next();
       if (!event) throw InputError("the events end before their stated number");
       hits += events.emplace_back(std::move(*event)).event.sensor.size();
     }
     std::vector<lst::EventView> views(events.size());
     std::ranges::transform(events, views.begin(),
-                           [](const sim::LabelledEvent& labelled) { return labelled.event.view(); });
+                           [](const truth::LabelledEvent& labelled) { return labelled.event.view(); });
     const auto find = [&] { return finder.find_each(views, request, done); };
     const std::vector<lst::Result> results = path ? naming(path->string(), find) : find();
     for (const auto& [name, table] : tables_of(TrackedEvents{done, events, results})) parts[name].push_back(table);
@@ -91,9 +91,9 @@ NamedTables training_tables(const lst::TrackFinder& finder, const TableSource& e
                           [&](const TrackedEvents& tracked) { return feature_tables(tracked, most_per_event); });
 }
 
-sim::LstExplanation explain_events(const lst::TrackFinder& finder, const TableSource& events,
-                                   const Progress& progress) {
-  sim::LstExplanation explanation;
+truth::LstExplanation explain_events(const lst::TrackFinder& finder, const TableSource& events,
+                                     const Progress& progress) {
+  truth::LstExplanation explanation;
   track_in_batches(finder, events, {.objects = true}, true, progress, [&](const TrackedEvents& tracked) {
     for (std::size_t i = 0; i < tracked.events.size(); ++i)
       explanation.add(finder.geometry(), tracked.events[i], tracked.results[i]);

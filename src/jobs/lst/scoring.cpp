@@ -11,7 +11,7 @@
 namespace driftline::io {
 namespace {
 
-using ByEvent = std::map<std::int32_t, std::vector<sim::ScoredCandidate>>;
+using ByEvent = std::map<std::int32_t, std::vector<truth::ScoredCandidate>>;
 
 ByEvent candidates_in(Columns columns) {
   const auto event = columns.get<std::int32_t>("event");
@@ -23,7 +23,7 @@ ByEvent candidates_in(Columns columns) {
   const auto phi = columns.get<double>("phi");
   ByEvent candidates;
   for (std::size_t i = 0; i < columns.size(); ++i) {
-    sim::ScoredCandidate& candidate =
+    truth::ScoredCandidate& candidate =
         candidates[event[i]].emplace_back(type[i], seed[i], std::vector<std::int32_t>{}, pt[i], eta[i], phi[i]);
     for (const std::int64_t hit : hits[i])
       candidate.hits.push_back(std::in_range<std::int32_t>(hit) ? static_cast<std::int32_t>(hit) : -1);
@@ -59,8 +59,8 @@ struct JudgedCandidate {
   bool duplicate;
 };
 
-Table particle_outcome_table(std::span<const sim::ParticleOutcome> particles) {
-  using sim::ParticleOutcome;
+Table particle_outcome_table(std::span<const truth::ParticleOutcome> particles) {
+  using truth::ParticleOutcome;
   return TableBuilder()
       .add("pt", particles, &ParticleOutcome::pt)
       .add("eta", particles, &ParticleOutcome::eta)
@@ -88,20 +88,20 @@ Table candidate_outcome_table(std::span<const JudgedCandidate> candidates) {
 
 }  // namespace
 
-std::vector<sim::LstScore::Figure> score_candidates(const TableSource& events, const TableSource& candidates) {
-  sim::LstScore score;
+std::vector<truth::LstScore::Figure> score_candidates(const TableSource& events, const TableSource& candidates) {
+  truth::LstScore score;
   for_each_labelled_event(events, candidates, [&](const auto& event, const auto& own) { score.add(event, own); });
   return score.figures();
 }
 
 std::map<std::string, Table> candidate_outcomes(const TableSource& events, const TableSource& candidates) {
-  std::vector<sim::ParticleOutcome> particles;
+  std::vector<truth::ParticleOutcome> particles;
   std::vector<JudgedCandidate> judged;
-  for_each_labelled_event(events, candidates, [&](const auto& event, std::span<const sim::ScoredCandidate> own) {
-    const sim::EventOutcomes outcomes = sim::judge_event(event, own);
-    std::ranges::copy_if(outcomes.particles, std::back_inserter(particles), &sim::ParticleOutcome::in_acceptance);
+  for_each_labelled_event(events, candidates, [&](const auto& event, std::span<const truth::ScoredCandidate> own) {
+    const truth::EventOutcomes outcomes = truth::judge_event(event, own);
+    std::ranges::copy_if(outcomes.particles, std::back_inserter(particles), &truth::ParticleOutcome::in_acceptance);
     for (std::size_t index = 0; index < own.size(); ++index) {
-      const sim::CandidateOutcome& outcome = outcomes.candidates[index];
+      const truth::CandidateOutcome& outcome = outcomes.candidates[index];
       const float radius = outcome.fake() ? std::numeric_limits<float>::quiet_NaN()
                                           : outcomes.particles[outcome.matches.front().particle].radius;
       judged.push_back({own[index].type, own[index].pt, own[index].eta, radius, outcome.in_acceptance, outcome.counted,

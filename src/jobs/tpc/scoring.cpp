@@ -10,27 +10,27 @@
 namespace driftline::io {
 namespace {
 
-std::vector<sim::RowPosition> positions_in(Columns& columns) {
+std::vector<truth::RowPosition> positions_in(Columns& columns) {
   const bool packed = !columns.has("pad") && columns.has("pad_packed");
   const double steps = packed ? tpc::position_steps : 1;
   const auto sector = columns.get_or_zeros<std::uint8_t>("sector");
   const auto row = columns.get<std::uint16_t>("row");
   const auto pad = columns.get<double>(packed ? "pad_packed" : "pad");
   const auto time = columns.get<double>(packed ? "time_packed" : "time");
-  std::vector<sim::RowPosition> positions(columns.size());
+  std::vector<truth::RowPosition> positions(columns.size());
   for (std::size_t i = 0; i < positions.size(); ++i)
     positions[i] = {sector[i], row[i], pad[i] / steps, time[i] / steps};
   return positions;
 }
 
-std::vector<sim::Crossing> crossings_in(Columns columns) {
-  const std::vector<sim::RowPosition> positions = positions_in(columns);
+std::vector<truth::RowCrossing> crossings_in(Columns columns) {
+  const std::vector<truth::RowPosition> positions = positions_in(columns);
   const auto q_max = columns.get<float>("q_max");
   const auto looper = columns.get_or_zeros<std::uint8_t>("looper");
   const auto sigma_pad = columns.get_or_zeros<float>("sigma_pad");
   const auto sigma_time = columns.get_or_zeros<float>("sigma_time");
   const auto charge = columns.get_or_zeros<float>("charge");
-  std::vector<sim::Crossing> truth(columns.size());
+  std::vector<truth::RowCrossing> truth(columns.size());
   for (std::size_t i = 0; i < truth.size(); ++i)
     truth[i] = {.position = positions[i],
                 .sigma_pad = sigma_pad[i],
@@ -44,22 +44,22 @@ std::vector<sim::Crossing> crossings_in(Columns columns) {
 template <class Positions>
 TableBuilder position_columns(const Positions& positions) {
   return TableBuilder()
-      .add("sector", positions, &sim::RowPosition::sector)
-      .add("row", positions, &sim::RowPosition::row)
-      .add("pad", positions, &sim::RowPosition::pad)
-      .add("time", positions, &sim::RowPosition::time);
+      .add("sector", positions, &truth::RowPosition::sector)
+      .add("row", positions, &truth::RowPosition::row)
+      .add("pad", positions, &truth::RowPosition::pad)
+      .add("time", positions, &truth::RowPosition::time);
 }
 
 }  // namespace
 
-std::vector<sim::Crossing> load_truth(const TableSource& source) {
+std::vector<truth::RowCrossing> load_truth(const TableSource& source) {
   std::vector<WantedColumn> wanted{{"row"}, {"pad"}, {"time"}, {"q_max"}};
   for (const char* name : {"sector", "looper", "sigma_pad", "sigma_time", "charge"})
     wanted.push_back({name, if_present});
   return load(source, wanted, "crossing", crossings_in);
 }
 
-std::vector<sim::RowPosition> load_cluster_positions(const TableSource& source) {
+std::vector<truth::RowPosition> load_cluster_positions(const TableSource& source) {
   std::vector<Table> frames;
   if (const auto* path = std::get_if<std::filesystem::path>(&source)) {
     naming(path->string(), [&] {
@@ -74,9 +74,9 @@ std::vector<sim::RowPosition> load_cluster_positions(const TableSource& source) 
 }
 
 std::map<std::string, Table> cluster_outcomes(const TableSource& truth, const TableSource& clusters) {
-  const std::vector<sim::Crossing> crossings = load_truth(truth);
-  const std::vector<sim::RowPosition> found = load_cluster_positions(clusters);
-  const std::vector<std::int64_t> partners = sim::match_clusters(crossings, found);
+  const std::vector<truth::RowCrossing> crossings = load_truth(truth);
+  const std::vector<truth::RowPosition> found = load_cluster_positions(clusters);
+  const std::vector<std::int64_t> partners = truth::match_clusters(crossings, found);
   std::vector<std::uint8_t> fake(found.size(), 1);
   std::vector<double> pad_residual(crossings.size(), std::numeric_limits<double>::quiet_NaN());
   std::vector<double> time_residual = pad_residual;
@@ -86,8 +86,8 @@ std::map<std::string, Table> cluster_outcomes(const TableSource& truth, const Ta
     pad_residual[index] = found[partners[index]].pad - crossings[index].position.pad;
     time_residual[index] = found[partners[index]].time - crossings[index].position.time;
   }
-  return {{"crossings", position_columns(crossings | std::views::transform(&sim::Crossing::position))
-                            .add("wanted", crossings, sim::is_wanted)
+  return {{"crossings", position_columns(crossings | std::views::transform(&truth::RowCrossing::position))
+                            .add("wanted", crossings, truth::is_wanted)
                             .add("found", partners, [](std::int64_t partner) { return partner >= 0; })
                             .add("pad_residual", std::move(pad_residual))
                             .add("time_residual", std::move(time_residual))

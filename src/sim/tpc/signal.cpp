@@ -94,8 +94,8 @@ void Signal::add_electron(double column, double line, float charge) {
   end_column_ = std::max(end_column_, left + 2);
 }
 
-Crossing Signal::truth() const {
-  Crossing crossing = crossing_;
+truth::RowCrossing Signal::truth() const {
+  truth::RowCrossing crossing = crossing_;
   double total = 0;
   std::array<double, 2> first{};
   std::array<double, 2> second{};

@@ -25,7 +25,7 @@ class Signal {
   Signal(const tpc::PadRow& row, const Helix& helix, const Passage& passage, const Response& response, Random& random);
 
   /// The crossing point and the signal's shape. Sector and row are left to the caller.
-  [[nodiscard]] Crossing truth() const;
+  [[nodiscard]] truth::RowCrossing truth() const;
 
   /// Calls `visit(pad, time, charge)` for each cell with charge, also those beyond the row or the frame.
   template <class Visit>
@@ -48,7 +48,7 @@ class Signal {
 
   void add_electron(double column, double line, float charge);
 
-  Crossing crossing_;
+  truth::RowCrossing crossing_;
   double pad_response_;
   int corner_pad_;
   int corner_time_;

@@ -70,7 +70,7 @@ TpcFrame simulate_row(const tpc::PadRow& row, const tpc::Pad& address, std::span
         contributions.push_back({time * pads + pad, charge, passage.track});
     });
     if (mean_time < -1 || mean_time > settings.time_bins) continue;
-    RowPosition& position = frame.truth.emplace_back(signal.truth()).position;
+    truth::RowPosition& position = frame.truth.emplace_back(signal.truth()).position;
     position.sector = address.sector;
     position.row = address.row;
   }

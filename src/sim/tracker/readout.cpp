@@ -55,10 +55,10 @@ Deposit deposit_at(const SensorGrid& sensors, std::uint32_t plane, const Vector&
           strips.cell_at(across + spread), particle};
 }
 
-void read_out(const SensorGrid& sensors, std::vector<Deposit> deposits, LabelledEvent& event) {
+void read_out(const SensorGrid& sensors, std::vector<Deposit> deposits, truth::LabelledEvent& event) {
   std::erase_if(deposits, [&](const Deposit& deposit) { return sensors[deposit.plane].dead; });
   std::ranges::sort(deposits);
-  HitParticles& truth = event.truth.outer_hits;
+  truth::HitParticles& truth = event.truth.outer_hits;
   for (auto next = deposits.begin(); next != deposits.end();) {
     Deposit cluster = *next;
     for (; next != deposits.end() && touches(cluster, *next); ++next) {

@@ -25,6 +25,6 @@ Deposit deposit_at(const SensorGrid& sensors, std::uint32_t plane, const Vector&
                    std::int32_t particle);
 
 /// Joins deposits that touch, and adds to `event` an outer hit with its truth at the centre of each cluster.
-void read_out(const SensorGrid& sensors, std::vector<Deposit> deposits, LabelledEvent& event);
+void read_out(const SensorGrid& sensors, std::vector<Deposit> deposits, truth::LabelledEvent& event);
 
 }  // namespace driftline::sim::tracker

@@ -51,17 +51,17 @@ struct LstSimulation::Setup {
 LstSimulation::LstSimulation(const lst::Geometry& geometry, const LstSettings& settings)
     : setup_(std::make_shared<const Setup>(Setup{checked(settings), tracker::SensorGrid(geometry, settings)})) {}
 
-LabelledEvent LstSimulation::event(std::size_t number) const {
+truth::LabelledEvent LstSimulation::event(std::size_t number) const {
   const auto& [settings, sensors] = *setup_;
   Random random{settings.seed, number};
   tracker::Traces traces = tracker::transport(tracker::generate(settings, random), sensors, settings, random);
 
-  LabelledEvent result;
+  truth::LabelledEvent result;
   result.event.id = {1, 1, number + 1};
   result.event.seeds = tracker::find_seeds(traces.pixel_hits, settings.field, random);
   tracker::read_out(sensors, std::move(traces.deposits), result);
   result.truth.particles = std::move(traces.particles);
-  HitParticles& pixel_truth = result.truth.pixel_hits;
+  truth::HitParticles& pixel_truth = result.truth.pixel_hits;
   for (const tracker::PixelHit& hit : traces.pixel_hits) {
     pixel_truth.particles.push_back(hit.particle);
     pixel_truth.offsets.push_back(static_cast<std::int32_t>(pixel_truth.particles.size()));
@@ -69,16 +69,16 @@ LabelledEvent LstSimulation::event(std::size_t number) const {
   return result;
 }
 
-void LstSimulation::for_each_event(const std::function<void(LabelledEvent)>& take, int threads,
+void LstSimulation::for_each_event(const std::function<void(truth::LabelledEvent)>& take, int threads,
                                    const Progress& progress) const {
   const Executor executor(threads);
   const auto events = static_cast<std::size_t>(setup_->settings.events);
   ProgressMeter meter(progress, events);
-  std::vector<LabelledEvent> batch;
+  std::vector<truth::LabelledEvent> batch;
   for (std::size_t first = 0; first < events; first += batch.size()) {
     batch.resize(std::min<std::size_t>(executor.threads(), events - first));
     executor.for_each(batch.size(), [&](std::size_t index) { batch[index] = event(first + index); });
-    for (LabelledEvent& made : batch) take(std::move(made));
+    for (truth::LabelledEvent& made : batch) take(std::move(made));
     meter.advance(batch.size());
   }
 }

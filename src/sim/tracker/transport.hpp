@@ -12,8 +12,8 @@ namespace driftline::sim::tracker {
 
 /// What an event leaves in the detector.
 struct Traces {
-  std::vector<Particle> particles;   ///< The charged ones, but for the softest.
-  std::vector<PixelHit> pixel_hits;  ///< By particle, then in the order of flight.
+  std::vector<truth::Particle> particles;  ///< The charged ones, but for the softest.
+  std::vector<PixelHit> pixel_hits;        ///< By particle, then in the order of flight.
   std::vector<Deposit> deposits;
 };
 

@@ -9,7 +9,7 @@
 
 #include "driftline/error.hpp"
 
-namespace driftline::sim {
+namespace driftline::truth {
 namespace {
 
 constexpr double furthest_match = 1.5;
@@ -76,7 +76,7 @@ std::vector<std::pair<std::string_view, double>> TpcScore::figures() const {
           {"time_error", time_error}};
 }
 
-bool is_wanted(const Crossing& crossing) { return !crossing.looper && crossing.q_max >= least_wanted_q_max; }
+bool is_wanted(const RowCrossing& crossing) { return !crossing.looper && crossing.q_max >= least_wanted_q_max; }
 
 std::vector<std::int64_t> pair_positions(std::span<const RowPosition> first, std::span<const RowPosition> second) {
   std::vector<std::int64_t> partners(first.size(), -1);
@@ -89,15 +89,15 @@ std::vector<std::int64_t> pair_positions(std::span<const RowPosition> first, std
   return partners;
 }
 
-std::vector<std::int64_t> match_clusters(std::span<const Crossing> truth, std::span<const RowPosition> clusters) {
+std::vector<std::int64_t> match_clusters(std::span<const RowCrossing> truth, std::span<const RowPosition> clusters) {
   std::vector<RowPosition> crossings(truth.size());
-  std::ranges::transform(truth, crossings.begin(), &Crossing::position);
+  std::ranges::transform(truth, crossings.begin(), &RowCrossing::position);
   for (std::size_t index = 0; index < truth.size(); ++index) require_finite(crossings[index], "crossing", index);
   for (std::size_t index = 0; index < clusters.size(); ++index) require_finite(clusters[index], "cluster", index);
   return pair_positions(crossings, clusters);
 }
 
-TpcScore score_clusters(std::span<const Crossing> truth, std::span<const RowPosition> clusters) {
+TpcScore score_clusters(std::span<const RowCrossing> truth, std::span<const RowPosition> clusters) {
   const std::vector<std::int64_t> partners = match_clusters(truth, clusters);
   std::vector<double> pad_residuals;
   std::vector<double> time_residuals;
@@ -122,4 +122,4 @@ TpcScore score_clusters(std::span<const Crossing> truth, std::span<const RowPosi
           .time_error = percentile_68(std::move(time_residuals))};
 }
 
-}  // namespace driftline::sim
+}  // namespace driftline::truth

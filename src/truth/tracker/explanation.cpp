@@ -9,7 +9,7 @@
 
 #include "core/index_map.hpp"
 
-namespace driftline::sim {
+namespace driftline::truth {
 namespace {
 
 using lst::hits_in;
@@ -165,4 +165,4 @@ std::vector<LstScore::Figure> LstExplanation::figures() const {
   return figures;
 }
 
-}  // namespace driftline::sim
+}  // namespace driftline::truth

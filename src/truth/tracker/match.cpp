@@ -3,7 +3,7 @@
 
 #include "truth/tracker/match.hpp"
 
-namespace driftline::sim {
+namespace driftline::truth {
 namespace {
 
 std::span<const std::int32_t> particles_behind(const LstTruth& truth, const lst::SeedHit& hit) {
@@ -47,4 +47,4 @@ std::vector<Match> matches_of(const LstTruth& truth, std::span<const std::int32_
   return matches;
 }
 
-}  // namespace driftline::sim
+}  // namespace driftline::truth

@@ -13,7 +13,7 @@
 
 #include "truth/tracker/match.hpp"
 
-namespace driftline::sim {
+namespace driftline::truth {
 namespace {
 
 constexpr double least_pt = 0.9;
@@ -187,4 +187,4 @@ std::vector<LstScore::Figure> LstScore::figures() const {
   return means;
 }
 
-}  // namespace driftline::sim
+}  // namespace driftline::truth

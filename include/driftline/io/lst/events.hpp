@@ -29,7 +29,7 @@ class EventReader {
   [[nodiscard]] std::size_t size() const;
 
   /// Empty after the last event.
-  std::optional<sim::LabelledEvent> next();
+  std::optional<truth::LabelledEvent> next();
 
  private:
   struct State;
@@ -46,7 +46,7 @@ class EventWriter {
   ~EventWriter();
 
   /// Hits that the truth does not cover are written as having no particles.
-  void append(const sim::LabelledEvent& event);
+  void append(const truth::LabelledEvent& event);
   void commit();
 
  private:
@@ -55,6 +55,6 @@ class EventWriter {
 };
 
 /// What EventWriter would write, without the provenance.
-Table event_table(std::span<const sim::LabelledEvent> events);
+Table event_table(std::span<const truth::LabelledEvent> events);
 
 }  // namespace driftline::io

@@ -9,8 +9,8 @@
 
 #include "driftline/io/dense_array.hpp"
 #include "driftline/io/table.hpp"
-#include "driftline/sim/tpc/simulation.hpp"
 #include "driftline/tpc/digits.hpp"
+#include "driftline/truth/tpc/crossing.hpp"
 
 namespace driftline::io {
 
@@ -27,9 +27,9 @@ struct LoadedDigits {
 LoadedDigits load_digits(const DigitSource& source, std::string_view axes = {});
 
 /// Columns row, pad, time and q_max, and optionally sector, looper, sigma_pad, sigma_time and charge.
-std::vector<sim::Crossing> load_truth(const TableSource& source);
+std::vector<truth::RowCrossing> load_truth(const TableSource& source);
 
 /// From float or packed clusters.
-std::vector<sim::RowPosition> load_cluster_positions(const TableSource& source);
+std::vector<truth::RowPosition> load_cluster_positions(const TableSource& source);
 
 }  // namespace driftline::io

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "driftline/io/table.hpp"
-#include "driftline/sim/tpc/simulation.hpp"
 #include "driftline/tpc/result.hpp"
+#include "driftline/truth/tpc/crossing.hpp"
 
 // docs/files.md lists the columns.
 
@@ -23,6 +23,6 @@ std::map<std::string, Table> stage_tables(std::span<const tpc::DigitState> state
 Table peak_table(std::span<const tpc::PeakWindow> windows);
 
 Table digit_table(tpc::Digits digits);
-Table truth_table(std::span<const sim::Crossing> truth);
+Table truth_table(std::span<const truth::RowCrossing> truth);
 
 }  // namespace driftline::io

@@ -43,11 +43,11 @@ TrackTables track_events(const lst::TrackFinder& finder, const TableSource& even
 std::map<std::string, Table> training_tables(const lst::TrackFinder& finder, const TableSource& events,
                                              std::size_t most_per_event);
 
-std::vector<sim::LstScore::Figure> score_candidates(const TableSource& events, const TableSource& candidates);
+std::vector<truth::LstScore::Figure> score_candidates(const TableSource& events, const TableSource& candidates);
 
 /// Tracks events with truth, and finds where particles were lost and fakes were born.
-sim::LstExplanation explain_events(const lst::TrackFinder& finder, const TableSource& events,
-                                   const Progress& progress = {});
+truth::LstExplanation explain_events(const lst::TrackFinder& finder, const TableSource& events,
+                                     const Progress& progress = {});
 
 /// The columns inner and outer, of module ids.
 Table connection_table(const lst::TrackFinder& finder);

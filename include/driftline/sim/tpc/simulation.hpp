@@ -7,6 +7,7 @@
 #include "driftline/setting.hpp"
 #include "driftline/tpc/digits.hpp"
 #include "driftline/tpc/geometry.hpp"
+#include "driftline/truth/tpc/crossing.hpp"
 
 namespace driftline::sim {
 
@@ -33,28 +34,9 @@ struct TpcSettings {
 /// All the fields but `sectors`.
 std::vector<Setting> describe(TpcSettings& settings);
 
-/// A place in a pad row. Pad centres and the sampling times are integers.
-struct RowPosition {
-  std::uint8_t sector;
-  std::uint16_t row;
-  double pad;
-  double time;
-};
-
-/// Where a track crossed the middle of a row, and the signal that it left there before noise and saturation.
-struct Crossing {
-  RowPosition position;  ///< The time includes the mean delay of the shaper.
-  std::int32_t track;
-  float sigma_pad;
-  float sigma_time;
-  float charge;
-  float q_max;
-  bool looper;
-};
-
 struct TpcFrame {
   tpc::Digits digits;  ///< Sorted by sector, time, row and pad. A label is a track, the largest share first.
-  std::vector<Crossing> truth;
+  std::vector<truth::RowCrossing> truth;
 };
 
 /// A toy: helices, single electrons that drift and diffuse, a shaper, noise and a 10-bit ADC.

@@ -48,10 +48,10 @@ class LstSimulation {
   LstSimulation(const lst::Geometry& geometry, const LstSettings& settings);
 
   /// Thread safe. The same settings and number always give the same event, whatever `events` is.
-  [[nodiscard]] LabelledEvent event(std::size_t number) const;
+  [[nodiscard]] truth::LabelledEvent event(std::size_t number) const;
 
   /// Makes the settings' number of events, a few at a time. `take` gets them in order, on the calling thread.
-  void for_each_event(const std::function<void(LabelledEvent)>& take, int threads = 0,
+  void for_each_event(const std::function<void(truth::LabelledEvent)>& take, int threads = 0,
                       const Progress& progress = {}) const;
 
  private:

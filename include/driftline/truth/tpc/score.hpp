@@ -7,12 +7,12 @@
 #include <utility>
 #include <vector>
 
-#include "driftline/sim/tpc/simulation.hpp"
+#include "driftline/truth/tpc/crossing.hpp"
 
-namespace driftline::sim {
+namespace driftline::truth {
 
 /// A crossing is wanted if it is not a looper's and reaches 6 ADC counts.
-bool is_wanted(const Crossing& crossing);
+bool is_wanted(const RowCrossing& crossing);
 
 /// A share of nothing is NaN.
 struct TpcScore {
@@ -31,8 +31,8 @@ struct TpcScore {
 std::vector<std::int64_t> pair_positions(std::span<const RowPosition> first, std::span<const RowPosition> second);
 
 /// Each crossing's cluster by pair_positions. Throws InputError if a position is not finite.
-std::vector<std::int64_t> match_clusters(std::span<const Crossing> truth, std::span<const RowPosition> clusters);
+std::vector<std::int64_t> match_clusters(std::span<const RowCrossing> truth, std::span<const RowPosition> clusters);
 
-TpcScore score_clusters(std::span<const Crossing> truth, std::span<const RowPosition> clusters);
+TpcScore score_clusters(std::span<const RowCrossing> truth, std::span<const RowPosition> clusters);
 
-}  // namespace driftline::sim
+}  // namespace driftline::truth

@@ -7,7 +7,7 @@
 #include "driftline/lst/track_finder.hpp"
 #include "driftline/truth/tracker/score.hpp"
 
-namespace driftline::sim {
+namespace driftline::truth {
 
 /// Where the finder loses particles and where its fakes are born, summed over events. docs/lst.md names the stages.
 class LstExplanation {
@@ -23,4 +23,4 @@ class LstExplanation {
   std::array<std::size_t, 8> births_{};
 };
 
-}  // namespace driftline::sim
+}  // namespace driftline::truth

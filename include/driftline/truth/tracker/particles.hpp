@@ -6,7 +6,7 @@
 
 #include "driftline/lst/event.hpp"
 
-namespace driftline::sim {
+namespace driftline::truth {
 
 /// At its birth.
 struct Particle {
@@ -42,4 +42,4 @@ struct LabelledEvent {
   LstTruth truth;
 };
 
-}  // namespace driftline::sim
+}  // namespace driftline::truth

@@ -9,7 +9,7 @@
 
 #include "driftline/truth/tracker/particles.hpp"
 
-namespace driftline::sim {
+namespace driftline::truth {
 
 /// In cm. A particle born within this of the beam line is prompt.
 inline constexpr float prompt_radius = 2.5F;
@@ -94,4 +94,4 @@ class LstScore {
   std::vector<Figure> sums_;
 };
 
-}  // namespace driftline::sim
+}  // namespace driftline::truth
