@@ -66,9 +66,9 @@ void report(const BenchArguments& bench, const Timing& timing, std::size_t items
 }  // namespace
 
 void run(const TpcBench& command, const Common& common) {
-  io::TpcOptions options = command.finder.options;
+  jobs::TpcOptions options = command.finder.options;
   options.execution = common.execution;
-  const io::TpcJob job(options);
+  const jobs::TpcJob job(options);
   io::FrameOptions reading = job.frame_options(command.finder.axes, !command.finder.no_labels);
   reading.whole = true;
   std::vector<io::FramePart> parts;
@@ -77,7 +77,7 @@ void run(const TpcBench& command, const Common& common) {
     while (auto part = read()) parts.push_back(std::move(*part));
   });
   job.finder_for(parts.front().digits);
-  io::FoundClusters found(command.finder.packed);
+  jobs::FoundClusters found(command.finder.packed);
   std::size_t digits = 0;
   const Timing timing = time_passes(command.bench, [&](bool by_stage) {
     StageTimes sums;
@@ -93,9 +93,9 @@ void run(const TpcBench& command, const Common& common) {
 }
 
 void run(const LstBench& command, const Common& common) {
-  io::LstOptions options = command.options;
+  jobs::LstOptions options = command.options;
   options.execution = common.execution;
-  const lst::TrackFinder finder = io::make_track_finder(options);
+  const lst::TrackFinder finder = jobs::make_track_finder(options);
   std::vector<lst::Event> events;
   io::EventReader reader(command.bench.input, false);
   while (auto labelled = reader.next()) events.push_back(std::move(labelled->event));

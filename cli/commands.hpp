@@ -16,7 +16,7 @@ namespace driftline::cli {
 using Path = std::filesystem::path;
 
 struct TpcFinderArguments {
-  io::TpcOptions options;
+  jobs::TpcOptions options;
   std::string axes;
   bool packed = false;
   bool no_labels = false;
@@ -31,7 +31,7 @@ struct TpcCluster {
 };
 
 struct TpcDecode {
-  io::TpcOptions options;
+  jobs::TpcOptions options;
   std::vector<Path> inputs;
   Path output;
   bool no_labels = false;
@@ -77,19 +77,19 @@ struct TpcScore {
 };
 
 struct LstTrack {
-  io::LstOptions options;
+  jobs::LstOptions options;
   std::vector<Path> inputs;
   Path output;
   std::optional<Path> dump;
 };
 
 struct LstBench {
-  io::LstOptions options;
+  jobs::LstOptions options;
   BenchArguments bench{.passes = 3};
 };
 
 struct LstGeometry {
-  io::LstOptions options;
+  jobs::LstOptions options;
   std::optional<Path> output;
   std::optional<Path> connections;
 };
@@ -105,7 +105,7 @@ struct LstScore {
   std::vector<Path> candidates;
   bool json = false;
   bool explain = false;
-  io::LstOptions options;
+  jobs::LstOptions options;
   PlotArguments plots;
 };
 

@@ -3,7 +3,7 @@
 namespace driftline::cli {
 namespace {
 
-void add_finder_options(CLI::App& app, io::LstOptions& options) {
+void add_finder_options(CLI::App& app, jobs::LstOptions& options) {
   app.add_option_function<Path>(
          "--geometry", [&options](const Path& path) { options.geometry = path; },
          "builtin (default), a folder of tkLayout's or LST's files, or a module table")

@@ -13,9 +13,10 @@ namespace {
 
 std::vector<truth::LstScore::Figure> explanation_of(const LstScore& command, const Common& common) {
   Console console(common.quiet);
-  io::LstOptions options = command.options;
+  jobs::LstOptions options = command.options;
   options.execution = common.execution;
-  return io::explain_events(io::make_track_finder(options), command.events, console.stage("tracking", 0, 1)).figures();
+  return jobs::explain_events(jobs::make_track_finder(options), command.events, console.stage("tracking", 0, 1))
+      .figures();
 }
 
 void print_counted_figures(const std::vector<truth::LstScore::Figure>& figures, bool as_json) {
@@ -55,13 +56,13 @@ void run(const LstScore& command, const Common& common) {
   if (command.candidates.size() > 1) {
     if (command.explain) throw InputError("--explain goes with one file of candidates, or with none");
     for (const Path& candidates : command.candidates) {
-      const auto figures = io::score_candidates(command.events, candidates);
+      const auto figures = jobs::score_candidates(command.events, candidates);
       if (!command.json) std::cout << candidates.string() << ":\n";
       print_counted_figures(figures, command.json);
     }
   } else {
     std::vector<truth::LstScore::Figure> figures;
-    if (!command.candidates.empty()) figures = io::score_candidates(command.events, command.candidates.front());
+    if (!command.candidates.empty()) figures = jobs::score_candidates(command.events, command.candidates.front());
     if (command.explain) std::ranges::copy(explanation_of(command, common), std::back_inserter(figures));
     print_counted_figures(figures, command.json);
   }

@@ -9,9 +9,9 @@
 namespace driftline::cli {
 namespace {
 
-lst::TrackFinder finder_of(io::LstOptions options, const Common& common) {
+lst::TrackFinder finder_of(jobs::LstOptions options, const Common& common) {
   options.execution = common.execution;
-  return io::make_track_finder(options);
+  return jobs::make_track_finder(options);
 }
 
 }  // namespace
@@ -25,8 +25,8 @@ void run(const LstTrack& command, const Common& common) {
   for (std::size_t file = 0; file < command.inputs.size(); ++file) {
     const Path& input = command.inputs[file];
     const double start = step * static_cast<double>(file);
-    const io::TrackTables tables =
-        io::track_events(finder, input, command.dump.has_value(), console.stage("tracking", start, start + step));
+    const jobs::TrackTables tables =
+        jobs::track_events(finder, input, command.dump.has_value(), console.stage("tracking", start, start + step));
     outputs.add(input, tables.candidates);
     outputs.add_stages(input, tables.stages);
     summary += tables.summary;
@@ -44,7 +44,7 @@ void run(const LstGeometry& command, const Common& common) {
   Console console(common.quiet);
   const lst::TrackFinder finder = finder_of(command.options, common);
   if (command.output) io::write_table(io::module_table(finder.geometry()), *command.output);
-  if (command.connections) io::write_table(io::connection_table(finder), *command.connections);
+  if (command.connections) io::write_table(jobs::connection_table(finder), *command.connections);
 
   const auto ours = finder.connections();
   std::string summary = std::format("{} modules with {} connections", finder.geometry().modules().size(), ours.size());

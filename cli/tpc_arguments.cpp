@@ -10,7 +10,7 @@ void add_channel_map_option(CLI::App& app, std::optional<io::TableSource>& map) 
       ->type_name("PATH");
 }
 
-void add_page_options(CLI::App& app, io::TpcOptions& options) {
+void add_page_options(CLI::App& app, jobs::TpcOptions& options) {
   add_channel_map_option(app, options.channel_map);
   app.add_flag_callback(
       "--skip-bad-pages", [&options] { options.assignments.emplace_back("skip_bad_pages", "true"); },
@@ -18,7 +18,7 @@ void add_page_options(CLI::App& app, io::TpcOptions& options) {
 }
 
 void add_finder_options(CLI::App& app, TpcFinderArguments& finder) {
-  io::TpcOptions& options = finder.options;
+  jobs::TpcOptions& options = finder.options;
   const auto add_table = [&](Text flag, std::optional<io::TableSource>& source, Text help) {
     app.add_option_function<Path>(flag, [&source](const Path& path) { source = path; }, help)->type_name("FILE");
   };
@@ -45,7 +45,7 @@ void add_finder_options(CLI::App& app, TpcFinderArguments& finder) {
   app.add_option("--axes", finder.axes, "The axes of a dense .npy array, as in pad,time,row");
   app.add_flag("--packed", finder.packed, "O2's integer fields instead of floats");
   app.add_flag("--no-labels", finder.no_labels, "Ignore the digits' Monte Carlo labels");
-  io::TpcNetworkOptions& networks = options.networks;
+  jobs::TpcNetworkOptions& networks = options.networks;
   app.add_option("--networks", networks.folder, "none (default), shipped, or a folder from `tpc train`")
       ->type_name("PATH");
   app.add_flag_callback(
@@ -119,7 +119,7 @@ void add_tpc_commands(CLI::App& tpc) {
   add_python_command(tpc, "train", "Train networks on digits with truth", {"driftline.training.tpc"});
 
   tpc.add_subcommand("settings", "List the finder's settings")->callback([] {
-    io::TpcJobSettings defaults;
+    jobs::TpcJobSettings defaults;
     print_settings(describe(defaults));
   });
 }

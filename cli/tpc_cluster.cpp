@@ -12,7 +12,7 @@
 namespace driftline::cli {
 namespace {
 
-std::vector<Path> files_read_by(const io::TpcOptions& options) {
+std::vector<Path> files_read_by(const jobs::TpcOptions& options) {
   std::vector<Path> files;
   for (const auto& source : {options.geometry, options.gains, options.pedestals, options.channel_map}) {
     if (source) files.push_back(std::get<Path>(*source));
@@ -46,14 +46,14 @@ void read_ahead(const Path& input, const io::FrameOptions& options, std::launch 
 void run(const TpcCluster& command, const Common& common) {
   Console console(common.quiet);
   Outputs outputs(command.output, command.dump, ".csv.gz", command.inputs, files_read_by(command.finder.options));
-  io::ClusterWriter writer(command.output, command.branch_per_sector);
-  io::TpcOptions options = command.finder.options;
+  jobs::ClusterWriter writer(command.output, command.branch_per_sector);
+  jobs::TpcOptions options = command.finder.options;
   options.execution = common.execution;
-  const io::TpcJob job(options);
+  const jobs::TpcJob job(options);
 
   tpc::Summary summary;
   const std::launch policy = launch_policy(common, writer.needs_packed());
-  const io::FoundClusters blank(command.finder.packed || writer.needs_packed());
+  const jobs::FoundClusters blank(command.finder.packed || writer.needs_packed());
   std::array results{blank, blank};  // One is filled while the other is written.
   std::size_t parts = 0;
   std::future<void> written = std::async(std::launch::deferred, [] {});
@@ -69,7 +69,7 @@ void run(const TpcCluster& command, const Common& common) {
       const double from = std::exchange(reached, start + step * part.share_read);
       const tpc::Request request{.digit_states = command.dump.has_value(),
                                  .progress = console.stage("finding", from, reached)};
-      io::FoundClusters& found = results[parts++ % 2];
+      jobs::FoundClusters& found = results[parts++ % 2];
       naming(input.string(), [&] { job.cluster(part, request, found); });
       summary += found.summary();
       if (command.dump) outputs.add_stages(input, found.stages());
@@ -89,7 +89,7 @@ void run(const TpcCluster& command, const Common& common) {
 void run(const TpcDecode& command, const Common& common) {
   Console console(common.quiet);
   Outputs outputs(command.output, std::nullopt, "", command.inputs, files_read_by(command.options));
-  const io::TpcJob job(command.options);
+  const jobs::TpcJob job(command.options);
   const double step = 1 / static_cast<double>(command.inputs.size());
   io::FrameOptions reading = job.frame_options("", !command.no_labels);
   reading.latest_time = false;

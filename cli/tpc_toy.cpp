@@ -23,7 +23,7 @@ void run(const TpcSimulate& command, const Common& common) {
   const tpc::Geometry geometry = io::load_pad_plane(command.geometry);
   if (as_pages && !geometry.has_pads_of_alice()) throw InputError("raw pages need ALICE's pad plane");
 
-  std::optional<io::PageWriter> pages;
+  std::optional<jobs::PageWriter> pages;
   if (as_pages) pages.emplace(command.output, command.encoding, command.channel_map);
   io::TableWriter digits(command.output);
   io::TableWriter truth(command.truth.value_or(""));

@@ -11,15 +11,15 @@
 namespace driftline::python {
 namespace {
 
-using ColumnKind = io::ColumnRequest::Kind;
+using ColumnKind = jobs::ColumnRequest::Kind;
 
 nb::object load_columns(const nb::object& table, const std::vector<std::tuple<std::string, ColumnKind, bool>>& columns,
                         const std::string& item) {
   const io::TableSource source = source_of(table);
-  std::vector<io::ColumnRequest> requests;
+  std::vector<jobs::ColumnRequest> requests;
   requests.reserve(columns.size());
   for (const auto& [name, kind, required] : columns) requests.push_back({name, kind, required});
-  return export_table(without_gil([&] { return io::load_columns(source, requests, item); }));
+  return export_table(without_gil([&] { return jobs::load_columns(source, requests, item); }));
 }
 
 template <auto outcomes_of>
@@ -31,7 +31,7 @@ nb::dict outcomes(const nb::object& truth, const nb::object& found) {
 
 nb::dict event_positions(const nb::object& events, std::int64_t number) {
   const io::TableSource source = source_of(events);
-  return export_tables(without_gil([&] { return io::event_positions(source, number); }));
+  return export_tables(without_gil([&] { return jobs::event_positions(source, number); }));
 }
 
 std::vector<std::int64_t> pair_clusters(const nb::object& first, const nb::object& second) {
@@ -52,12 +52,12 @@ void bind_inspection(nb::module_& module) {
       .value("text", ColumnKind::text)
       .value("list", ColumnKind::list);
   module.def("load_columns", load_columns);
-  module.def("tpc_outcomes", outcomes<io::cluster_outcomes>);
+  module.def("tpc_outcomes", outcomes<jobs::cluster_outcomes>);
   module.def("tpc_pair_clusters", pair_clusters);
   module.def("tpc_pad_rows", [](const nb::object& geometry) {
     return export_table(io::pad_row_table(io::load_pad_plane(source_of(geometry))));
   });
-  module.def("lst_outcomes", outcomes<io::candidate_outcomes>);
+  module.def("lst_outcomes", outcomes<jobs::candidate_outcomes>);
   module.def("lst_event_positions", event_positions);
   module.def("lst_modules", [](const nb::object& geometry) {
     return export_table(io::module_table(io::load_tracker(source_of(geometry))));

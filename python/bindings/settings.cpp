@@ -27,7 +27,7 @@ nb::list export_settings(std::span<const Setting> settings) {
 }
 
 void bind_settings(nb::module_& module) {
-  module.def("tpc_settings", assigned<io::TpcJobSettings>);
+  module.def("tpc_settings", assigned<jobs::TpcJobSettings>);
   module.def("tpc_simulation_settings", assigned<sim::TpcSettings>);
   module.def("lst_settings", assigned<lst::Settings>);
   module.def("lst_simulation_settings", assigned<sim::LstSettings>);

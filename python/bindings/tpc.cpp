@@ -1,6 +1,7 @@
 #include <nanobind/ndarray.h>
 
 #include "bindings.hpp"
+#include "counts.hpp"
 #include "driftline/error.hpp"
 #include "driftline/io/tpc/geometry.hpp"
 #include "driftline/io/tpc/output.hpp"
@@ -8,7 +9,6 @@
 #include "driftline/jobs/tpc/writers.hpp"
 #include "driftline/truth/tpc/score.hpp"
 #include "interruption.hpp"
-#include "record.hpp"
 
 namespace driftline::python {
 namespace {
@@ -30,25 +30,25 @@ io::DenseArray dense_array_of(const nb::handle& source) {
   return dense;
 }
 
-void construct_job(io::TpcJob* place, std::string preset, std::optional<Path> config, Assignments assignments,
+void construct_job(jobs::TpcJob* place, std::string preset, std::optional<Path> config, Assignments assignments,
                    const nb::object& geometry, const nb::object& gains, const nb::object& pedestals,
                    const nb::object& channel_map, Path networks, const std::array<std::optional<Path>, 3>& files,
                    bool onnx_runtime, const Execution& execution) {
-  const io::TpcOptions options{std::move(preset),
-                               std::move(config),
-                               std::move(assignments),
-                               optional_source_of(geometry),
-                               optional_source_of(gains),
-                               optional_source_of(pedestals),
-                               execution,
-                               {std::move(networks), files[0], files[1], files[2], onnx_runtime},
-                               optional_source_of(channel_map)};
+  const jobs::TpcOptions options{std::move(preset),
+                                 std::move(config),
+                                 std::move(assignments),
+                                 optional_source_of(geometry),
+                                 optional_source_of(gains),
+                                 optional_source_of(pedestals),
+                                 execution,
+                                 {std::move(networks), files[0], files[1], files[2], onnx_runtime},
+                                 optional_source_of(channel_map)};
   const nb::gil_scoped_release released;
-  new (place) io::TpcJob(options);
+  new (place) jobs::TpcJob(options);
 }
 
-nb::list settings_in_use(const io::TpcJob& job) {
-  io::TpcJobSettings settings = job.settings();
+nb::list settings_in_use(const jobs::TpcJob& job) {
+  jobs::TpcJobSettings settings = job.settings();
   return export_settings(describe(settings));
 }
 
@@ -56,23 +56,23 @@ io::DigitSource digit_source_of(const nb::object& digits) {
   return nb::ndarray_check(digits) ? dense_array_of(digits) : source_of<io::DigitSource>(digits);
 }
 
-nb::tuple cluster(const io::TpcJob& job, const nb::object& digits, const std::string& axes, bool packed, bool labels,
+nb::tuple cluster(const jobs::TpcJob& job, const nb::object& digits, const std::string& axes, bool packed, bool labels,
                   bool dump) {
   const io::DigitSource source = digit_source_of(digits);
-  const io::ClusterTables tables = without_gil([&] {
-    return io::cluster_digits(job, source, job.frame_options(axes, labels), packed,
-                              {.digit_states = dump, .progress = interruption_check()});
+  const jobs::ClusterTables tables = without_gil([&] {
+    return jobs::cluster_digits(job, source, job.frame_options(axes, labels), packed,
+                                {.digit_states = dump, .progress = interruption_check()});
   });
   return nb::make_tuple(export_table(tables.clusters), export_tables(tables.stages), tables.summary, tables.warnings);
 }
 
 nb::tuple decode(const Path& path, const nb::object& channel_map, Assignments assignments) {
-  const io::TpcOptions options{.assignments = std::move(assignments),
-                               .execution = {.threads = 1},
-                               .channel_map = optional_source_of(channel_map)};
+  const jobs::TpcOptions options{.assignments = std::move(assignments),
+                                 .execution = {.threads = 1},
+                                 .channel_map = optional_source_of(channel_map)};
   std::vector<io::Table> digits;
   const auto warnings = without_gil([&] {
-    const io::TpcJob job(options);
+    const jobs::TpcJob job(options);
     const Progress check = interruption_check();
     return io::for_each_part(path, job.frame_options("", true), [&](const io::FramePart& part) {
       check(part.share_read);
@@ -89,12 +89,12 @@ void encode(const nb::object& digits, const Path& path, std::string_view format,
   const nb::gil_scoped_release released;
   if (!io::is_page_file(path)) throw InputError(path.string() + ": raw pages need the extension .zs or .zs.gz");
   io::require_usable_place(path);
-  io::PageWriter writer(path, {tpc::raw::format_named(format), first_orbit}, map);
+  jobs::PageWriter writer(path, {tpc::raw::format_named(format), first_orbit}, map);
   writer.append(io::load_digits(source).view);
   writer.commit();
 }
 
-nb::tuple windows(const io::TpcJob& job, const nb::object& digits, const std::string& axes) {
+nb::tuple windows(const jobs::TpcJob& job, const nb::object& digits, const std::string& axes) {
   const io::DigitSource source = digit_source_of(digits);
   auto values = std::make_unique<std::vector<float>>();
   tpc::Settings settings;
@@ -141,7 +141,7 @@ auto score(const nb::object& truth, const nb::object& clusters) {
 
 void bind_tpc(nb::module_& module) {
   using tpc::Summary;
-  bind_record(module, "TpcSummary", "What a call counted.", Field{"digits", &Summary::digits},
+  bind_counts(module, "TpcSummary", "What a call counted.", Field{"digits", &Summary::digits},
               Field{"clusters", &Summary::clusters}, Field{"noisy_pads", &Summary::noisy_pads},
               Field{"suppressed_digits", &Summary::suppressed_digits},
               Field{"saturated_digits", &Summary::saturated_digits}, Field{"late_digits", &Summary::late_digits},
@@ -150,7 +150,7 @@ void bind_tpc(nb::module_& module) {
               Field{"networks", &Summary::networks})
       .def("warnings", &Summary::warnings)
       .def("__repr__", &Summary::text);
-  nb::class_<io::TpcJob>(module, "TpcFinder")
+  nb::class_<jobs::TpcJob>(module, "TpcFinder")
       .def("__init__", construct_job, nb::arg("preset"), nb::arg("config").none(), nb::arg("assignments"),
            nb::arg("geometry").none(), nb::arg("gains").none(), nb::arg("pedestals").none(),
            nb::arg("channel_map").none(), nb::arg("networks"), nb::arg("files"), nb::arg("onnx_runtime"),
@@ -159,7 +159,7 @@ void bind_tpc(nb::module_& module) {
       .def("cluster", cluster)
       .def("windows", windows)
       .def("pad_rows",
-           [](const io::TpcJob& job) { return export_table(io::pad_row_table(job.finder_for({}).geometry())); });
+           [](const jobs::TpcJob& job) { return export_table(io::pad_row_table(job.finder_for({}).geometry())); });
   module.def("tpc_decode", decode, nb::arg(), nb::arg().none(), nb::arg());
   module.def("tpc_encode", encode, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
   module.def("tpc_simulate", simulate);

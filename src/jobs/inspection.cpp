@@ -7,17 +7,17 @@
 #include "io/table/builder.hpp"
 #include "io/table/load.hpp"
 
-namespace driftline::io {
+namespace driftline::jobs {
 namespace {
 
-WantedColumn::Type type_in_text(ColumnRequest::Kind kind) {
+io::WantedColumn::Type type_in_text(ColumnRequest::Kind kind) {
   using enum ColumnRequest::Kind;
-  if (kind == text || kind == list) return WantedColumn::Type::text;
-  return kind == float32 ? WantedColumn::Type::float32 : WantedColumn::Type::number;
+  if (kind == text || kind == list) return io::WantedColumn::Type::text;
+  return kind == float32 ? io::WantedColumn::Type::float32 : io::WantedColumn::Type::number;
 }
 
-Table requested_columns(Columns& columns, std::span<const ColumnRequest> requests) {
-  TableBuilder table;
+io::Table requested_columns(io::Columns& columns, std::span<const ColumnRequest> requests) {
+  io::TableBuilder table;
   for (const auto& [name, kind, required] : requests) {
     if (!required && !columns.has(name)) continue;
     using enum ColumnRequest::Kind;
@@ -35,9 +35,9 @@ Table requested_columns(Columns& columns, std::span<const ColumnRequest> request
   return table.table();
 }
 
-Table seed_positions(std::span<const lst::Seed> seeds) {
+io::Table seed_positions(std::span<const lst::Seed> seeds) {
   const auto offset = [](const lst::Seed& seed) { return seed.dxy / std::hypot(seed.momentum.x, seed.momentum.y); };
-  return TableBuilder()
+  return io::TableBuilder()
       .add("x", seeds, [&](const lst::Seed& seed) { return -offset(seed) * seed.momentum.y; })
       .add("y", seeds, [&](const lst::Seed& seed) { return offset(seed) * seed.momentum.x; })
       .add("z", seeds, &lst::Seed::dz)
@@ -49,14 +49,14 @@ Table seed_positions(std::span<const lst::Seed> seeds) {
 
 }  // namespace
 
-Table load_columns(const TableSource& source, std::span<const ColumnRequest> requests, std::string_view item) {
-  std::vector<WantedColumn> wanted;
+io::Table load_columns(const io::TableSource& source, std::span<const ColumnRequest> requests, std::string_view item) {
+  std::vector<io::WantedColumn> wanted;
   for (const auto& [name, kind, required] : requests) wanted.push_back({name, required, type_in_text(kind)});
-  return load(source, wanted, item, [&](Columns columns) { return requested_columns(columns, requests); });
+  return io::load(source, wanted, item, [&](io::Columns columns) { return requested_columns(columns, requests); });
 }
 
-std::map<std::string, Table> event_positions(const TableSource& events, std::int64_t number) {
-  EventReader reader(events, false);
+std::map<std::string, io::Table> event_positions(const io::TableSource& events, std::int64_t number) {
+  io::EventReader reader(events, false);
   if (number < 0 || std::cmp_greater_equal(number, reader.size())) {
     const auto* path = std::get_if<std::filesystem::path>(&events);
     throw InputError(std::format("{}there is no event {} among {} events, numbered from 0",
@@ -66,9 +66,9 @@ std::map<std::string, Table> event_positions(const TableSource& events, std::int
   const std::optional<truth::LabelledEvent> chosen = reader.next();
   if (!chosen) throw InputError("the events end before their stated number");
   const lst::Event& event = chosen->event;
-  return {{"event", event_table(std::span(&*chosen, 1))},
-          {"hits", TableBuilder().add("x", event.x).add("y", event.y).add("z", event.z).table()},
+  return {{"event", io::event_table(std::span(&*chosen, 1))},
+          {"hits", io::TableBuilder().add("x", event.x).add("y", event.y).add("z", event.z).table()},
           {"seeds", seed_positions(event.seeds)}};
 }
 
-}  // namespace driftline::io
+}  // namespace driftline::jobs

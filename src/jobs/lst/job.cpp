@@ -10,7 +10,7 @@
 #include "io/onnx/model.hpp"
 #include "io/table/builder.hpp"
 
-namespace driftline::io {
+namespace driftline::jobs {
 namespace {
 
 namespace fs = std::filesystem;
@@ -21,7 +21,7 @@ lst::Networks load_networks(const fs::path& folder) {
   if (folder == "none") return networks;
   for (const auto& [name, network] : lst::Networks::files) {
     const fs::path path = folder / name;
-    const std::string bytes = read_model_file(path);
+    const std::string bytes = io::read_model_file(path);
     networks.*network = naming(path.string(), [&] { return nn::Network::from_onnx(std::as_bytes(std::span(bytes))); });
   }
   return networks;
@@ -29,13 +29,14 @@ lst::Networks load_networks(const fs::path& folder) {
 
 /// Reads a few events for each thread, tracks them and hands them to `tables_of`, whose tables it joins by name.
 template <class TablesOf>
-NamedTables track_in_batches(const lst::TrackFinder& finder, const TableSource& source, const lst::Request& request,
-                             bool with_truth, const Progress& progress, TablesOf tables_of) {
+io::NamedTables track_in_batches(const lst::TrackFinder& finder, const io::TableSource& source,
+                                 const lst::Request& request, bool with_truth, const Progress& progress,
+                                 TablesOf tables_of) {
   const std::size_t hits_per_batch = std::size_t{400'000} * finder.threads();
   constexpr std::size_t most_events_per_batch = 1000;
   const auto* path = std::get_if<fs::path>(&source);
-  EventReader reader(source, with_truth);
-  std::map<std::string, std::vector<Table>> parts;
+  io::EventReader reader(source, with_truth);
+  std::map<std::string, std::vector<io::Table>> parts;
   std::size_t done = 0;
   // Once even for no events, which gives the tables their columns.
   do {
@@ -51,12 +52,12 @@ NamedTables track_in_batches(const lst::TrackFinder& finder, const TableSource& 
                            [](const truth::LabelledEvent& labelled) { return labelled.event.view(); });
     const auto find = [&] { return finder.find_each(views, request, done); };
     const std::vector<lst::Result> results = path ? naming(path->string(), find) : find();
-    for (const auto& [name, table] : tables_of(TrackedEvents{done, events, results})) parts[name].push_back(table);
+    for (const auto& [name, table] : tables_of(io::TrackedEvents{done, events, results})) parts[name].push_back(table);
     done += events.size();
     if (progress && done > 0) progress(static_cast<double>(done) / static_cast<double>(reader.size()));
   } while (done < reader.size());
-  NamedTables joined;
-  for (const auto& [name, tables] : parts) joined[name] = checked(arrow::ConcatenateTables(tables));
+  io::NamedTables joined;
+  for (const auto& [name, tables] : parts) joined[name] = io::checked(arrow::ConcatenateTables(tables));
   return joined;
 }
 
@@ -64,50 +65,54 @@ NamedTables track_in_batches(const lst::TrackFinder& finder, const TableSource& 
 
 lst::TrackFinder make_track_finder(const LstOptions& options) {
   lst::Settings settings;
-  configure(describe(settings), options.config, options.assignments);
-  return lst::TrackFinder(load_tracker(options.geometry), settings, load_networks(options.networks), options.execution);
+  io::configure(describe(settings), options.config, options.assignments);
+  return lst::TrackFinder(io::load_tracker(options.geometry), settings, load_networks(options.networks),
+                          options.execution);
 }
 
-TrackTables track_events(const lst::TrackFinder& finder, const TableSource& events, bool with_stages,
+TrackTables track_events(const lst::TrackFinder& finder, const io::TableSource& events, bool with_stages,
                          const Progress& progress) {
   TrackTables tables;
-  tables.stages =
-      track_in_batches(finder, events, {.objects = with_stages}, false, progress, [&](const TrackedEvents& tracked) {
+  tables.stages = track_in_batches(
+      finder, events, {.objects = with_stages}, false, progress, [&](const io::TrackedEvents& tracked) {
         for (const lst::Result& result : tracked.results) tables.summary += result.summary;
-        NamedTables named = with_stages ? object_tables(tracked, finder) : NamedTables{};
-        named["candidates"] = candidate_table(tracked);
+        io::NamedTables named = with_stages ? io::object_tables(tracked, finder) : io::NamedTables{};
+        named["candidates"] = io::candidate_table(tracked);
         return named;
       });
   lst::Settings settings = finder.settings();
-  const Table recorded = with_provenance(tables.stages.extract("candidates").mapped(), to_toml(describe(settings)));
+  const io::Table recorded =
+      io::with_provenance(tables.stages.extract("candidates").mapped(), to_toml(describe(settings)));
   const auto metadata = recorded->schema()->metadata()->Copy();
   metadata->Append("driftline.table", "candidates");
   tables.candidates = recorded->ReplaceSchemaMetadata(metadata);
   return tables;
 }
 
-NamedTables training_tables(const lst::TrackFinder& finder, const TableSource& events, std::size_t most_per_event) {
-  return track_in_batches(finder, events, {.features = true}, true, {},
-                          [&](const TrackedEvents& tracked) { return feature_tables(tracked, most_per_event); });
+io::NamedTables training_tables(const lst::TrackFinder& finder, const io::TableSource& events,
+                                std::size_t most_per_event) {
+  return track_in_batches(finder, events, {.features = true}, true, {}, [&](const io::TrackedEvents& tracked) {
+    return io::feature_tables(tracked, most_per_event);
+  });
 }
 
-truth::LstExplanation explain_events(const lst::TrackFinder& finder, const TableSource& events,
+truth::LstExplanation explain_events(const lst::TrackFinder& finder, const io::TableSource& events,
                                      const Progress& progress) {
   truth::LstExplanation explanation;
-  track_in_batches(finder, events, {.objects = true}, true, progress, [&](const TrackedEvents& tracked) {
+  track_in_batches(finder, events, {.objects = true}, true, progress, [&](const io::TrackedEvents& tracked) {
     for (std::size_t i = 0; i < tracked.events.size(); ++i)
       explanation.add(finder.geometry(), tracked.events[i], tracked.results[i]);
-    return NamedTables{};
+    return io::NamedTables{};
   });
   return explanation;
 }
 
-Table connection_table(const lst::TrackFinder& finder) {
+io::Table connection_table(const lst::TrackFinder& finder) {
   const auto pairs = finder.connections();
-  return TableBuilder()
+  return io::TableBuilder()
       .add("inner", pairs, [](const auto& pair) { return pair[0]; })
       .add("outer", pairs, [](const auto& pair) { return pair[1]; })
       .table();
 }
 
-}  // namespace driftline::io
+}  // namespace driftline::jobs

@@ -8,12 +8,12 @@
 #include "io/table/builder.hpp"
 #include "io/table/load.hpp"
 
-namespace driftline::io {
+namespace driftline::jobs {
 namespace {
 
 using ByEvent = std::map<std::int32_t, std::vector<truth::ScoredCandidate>>;
 
-ByEvent candidates_in(Columns columns) {
+ByEvent candidates_in(io::Columns columns) {
   const auto event = columns.get<std::int32_t>("event");
   const std::vector<std::string> type = columns.get_text("type");
   const auto seed = columns.get<std::int32_t>("seed");
@@ -33,13 +33,13 @@ ByEvent candidates_in(Columns columns) {
 
 /// Calls `take` with each event and its candidates.
 template <class Take>
-void for_each_labelled_event(const TableSource& events, const TableSource& candidates, Take take) {
-  using Type = WantedColumn::Type;
+void for_each_labelled_event(const io::TableSource& events, const io::TableSource& candidates, Take take) {
+  using Type = io::WantedColumn::Type;
   ByEvent by_event =
-      load(candidates,
-           {{"event"}, {"type", true, Type::text}, {"seed"}, {"hits", true, Type::text}, {"pt"}, {"eta"}, {"phi"}},
-           "candidate", candidates_in);
-  EventReader reader(events, true);
+      io::load(candidates,
+               {{"event"}, {"type", true, Type::text}, {"seed"}, {"hits", true, Type::text}, {"pt"}, {"eta"}, {"phi"}},
+               "candidate", candidates_in);
+  io::EventReader reader(events, true);
   for (const auto& [number, own] : by_event) {
     if (number >= 0 && std::cmp_less(number, reader.size())) continue;
     throw InputError(
@@ -59,9 +59,9 @@ struct JudgedCandidate {
   bool duplicate;
 };
 
-Table particle_outcome_table(std::span<const truth::ParticleOutcome> particles) {
+io::Table particle_outcome_table(std::span<const truth::ParticleOutcome> particles) {
   using truth::ParticleOutcome;
-  return TableBuilder()
+  return io::TableBuilder()
       .add("pt", particles, &ParticleOutcome::pt)
       .add("eta", particles, &ParticleOutcome::eta)
       .add("radius", particles, &ParticleOutcome::radius)
@@ -73,8 +73,8 @@ Table particle_outcome_table(std::span<const truth::ParticleOutcome> particles) 
       .table();
 }
 
-Table candidate_outcome_table(std::span<const JudgedCandidate> candidates) {
-  return TableBuilder()
+io::Table candidate_outcome_table(std::span<const JudgedCandidate> candidates) {
+  return io::TableBuilder()
       .add_text("type", candidates, [](const JudgedCandidate& candidate) { return candidate.type; })
       .add("pt", candidates, &JudgedCandidate::pt)
       .add("eta", candidates, &JudgedCandidate::eta)
@@ -88,13 +88,14 @@ Table candidate_outcome_table(std::span<const JudgedCandidate> candidates) {
 
 }  // namespace
 
-std::vector<truth::LstScore::Figure> score_candidates(const TableSource& events, const TableSource& candidates) {
+std::vector<truth::LstScore::Figure> score_candidates(const io::TableSource& events,
+                                                      const io::TableSource& candidates) {
   truth::LstScore score;
   for_each_labelled_event(events, candidates, [&](const auto& event, const auto& own) { score.add(event, own); });
   return score.figures();
 }
 
-std::map<std::string, Table> candidate_outcomes(const TableSource& events, const TableSource& candidates) {
+std::map<std::string, io::Table> candidate_outcomes(const io::TableSource& events, const io::TableSource& candidates) {
   std::vector<truth::ParticleOutcome> particles;
   std::vector<JudgedCandidate> judged;
   for_each_labelled_event(events, candidates, [&](const auto& event, std::span<const truth::ScoredCandidate> own) {
@@ -111,4 +112,4 @@ std::map<std::string, Table> candidate_outcomes(const TableSource& events, const
   return {{"particles", particle_outcome_table(particles)}, {"candidates", candidate_outcome_table(judged)}};
 }
 
-}  // namespace driftline::io
+}  // namespace driftline::jobs

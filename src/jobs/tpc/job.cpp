@@ -6,21 +6,22 @@
 #include "driftline/io/tpc/output.hpp"
 #include "driftline/tpc/raw/decoder.hpp"
 
-namespace driftline::io {
+namespace driftline::jobs {
 
 const tpc::Summary& FoundClusters::summary() const {
   return std::visit([](const auto& found) -> const tpc::Summary& { return found.summary; }, result);
 }
 
-Table FoundClusters::table() const {
-  const Table clusters = std::visit([&](const auto& found) { return cluster_table(found, has_labels); }, result);
-  return with_provenance(with_entry_column(clusters, entry), settings);
+io::Table FoundClusters::table() const {
+  const io::Table clusters =
+      std::visit([&](const auto& found) { return io::cluster_table(found, has_labels); }, result);
+  return io::with_provenance(io::with_entry_column(clusters, entry), settings);
 }
 
-std::map<std::string, Table> FoundClusters::stages() const {
+std::map<std::string, io::Table> FoundClusters::stages() const {
   auto tables =
-      std::visit([](const auto& found) { return stage_tables(found.digit_states, found.noisy_pads); }, result);
-  for (auto& [name, table] : tables) table = with_entry_column(table, entry);
+      std::visit([](const auto& found) { return io::stage_tables(found.digit_states, found.noisy_pads); }, result);
+  for (auto& [name, table] : tables) table = io::with_entry_column(table, entry);
   return tables;
 }
 
@@ -36,12 +37,12 @@ TpcJob::TpcJob(const TpcOptions& options)
       networks_(load_networks(options.networks, options.execution)) {
   settings_.finder = networks_.adapt(settings_.finder);
   const std::vector<Setting> settings = describe(settings_);
-  configure(settings, options.config, options.assignments);
+  io::configure(settings, options.config, options.assignments);
   provenance_ = to_toml(settings);
-  if (options.geometry) geometry_ = load_pad_plane(*options.geometry);
-  if (options.gains) calibration_.gains = load_pad_values(*options.gains, "gain");
-  if (options.pedestals) calibration_.pedestals = load_pad_values(*options.pedestals, "pedestal");
-  if (options.channel_map) map_ = load_channel_map(*options.channel_map);
+  if (options.geometry) geometry_ = io::load_pad_plane(*options.geometry);
+  if (options.gains) calibration_.gains = io::load_pad_values(*options.gains, "gain");
+  if (options.pedestals) calibration_.pedestals = io::load_pad_values(*options.pedestals, "pedestal");
+  if (options.channel_map) map_ = io::load_channel_map(*options.channel_map);
   if (geometry_ || (!options.gains && !options.pedestals)) {
     finder_for({});
   } else {
@@ -50,7 +51,7 @@ TpcJob::TpcJob(const TpcOptions& options)
   }
 }
 
-FrameOptions TpcJob::frame_options(std::string axes, bool labels) const {
+io::FrameOptions TpcJob::frame_options(std::string axes, bool labels) const {
   const bool sees_end = networks_.classifier || networks_.regressor || !settings_.finder.noisy_first_fragment_only;
   return {.axes = std::move(axes),
           .labels = labels,
@@ -58,14 +59,14 @@ FrameOptions TpcJob::frame_options(std::string axes, bool labels) const {
           .pages = settings_.pages};
 }
 
-tpc::ClusterFinder TpcJob::finder_for(const LoadedDigits& digits) const {
+tpc::ClusterFinder TpcJob::finder_for(const io::LoadedDigits& digits) const {
   tpc::Geometry geometry = geometry_.value_or(digits.geometry.value_or(tpc::Geometry::alice()));
   const std::scoped_lock lock(mutex_);
   if (finder_ && finder_->geometry() == geometry) return *finder_;
   return finder_.emplace(std::move(geometry), settings_.finder, calibration_, execution_, networks_);
 }
 
-void TpcJob::cluster(const FramePart& part, tpc::Request request, FoundClusters& found) const {
+void TpcJob::cluster(const io::FramePart& part, tpc::Request request, FoundClusters& found) const {
   const tpc::ClusterFinder finder = finder_for(part.digits);
   request.latest_time = part.latest_time;
   const auto find = [&](auto& result) {
@@ -85,7 +86,7 @@ void TpcJob::cluster(const FramePart& part, tpc::Request request, FoundClusters&
   if (!found.summary().networks.empty()) found.settings += "# " + found.summary().networks + "\n";
 }
 
-Table TpcJob::digits_of(const FramePart& part) const {
+io::Table TpcJob::digits_of(const io::FramePart& part) const {
   tpc::Digits digits;
   if (part.pages) {
     for (int sector = 0; sector < tpc::raw::sectors; ++sector)
@@ -96,25 +97,26 @@ Table TpcJob::digits_of(const FramePart& part) const {
     digits.labels = {{view.label_offsets.begin(), view.label_offsets.end()}, {view.labels.begin(), view.labels.end()}};
   }
   tpc::raw::Settings pages = settings_.pages;
-  return with_provenance(with_entry_column(digit_table(std::move(digits)), part.entry), to_toml(describe(pages)));
+  return io::with_provenance(io::with_entry_column(io::digit_table(std::move(digits)), part.entry),
+                             to_toml(describe(pages)));
 }
 
-ClusterTables cluster_digits(const TpcJob& job, const DigitSource& digits, const FrameOptions& reading, bool packed,
-                             const tpc::Request& request) {
+ClusterTables cluster_digits(const TpcJob& job, const io::DigitSource& digits, const io::FrameOptions& reading,
+                             bool packed, const tpc::Request& request) {
   ClusterTables tables;
-  std::vector<Table> clusters;
-  std::map<std::string, std::vector<Table>> stages;
+  std::vector<io::Table> clusters;
+  std::map<std::string, std::vector<io::Table>> stages;
   FoundClusters found(packed);
-  tables.warnings = for_each_part(digits, reading, [&](const FramePart& part) {
+  tables.warnings = io::for_each_part(digits, reading, [&](const io::FramePart& part) {
     job.cluster(part, request, found);
     clusters.push_back(found.table());
     tables.summary += found.summary();
     if (!request.digit_states) return;
     for (const auto& [name, table] : found.stages()) stages[name].push_back(table);
   });
-  tables.clusters = concatenate(clusters);
-  for (const auto& [name, parts] : stages) tables.stages[name] = concatenate(parts);
+  tables.clusters = io::concatenate(clusters);
+  for (const auto& [name, parts] : stages) tables.stages[name] = io::concatenate(parts);
   return tables;
 }
 
-}  // namespace driftline::io
+}  // namespace driftline::jobs

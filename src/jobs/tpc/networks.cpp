@@ -2,7 +2,7 @@
 #include "driftline/jobs/tpc/job.hpp"
 #include "io/onnx/model.hpp"
 
-namespace driftline::io {
+namespace driftline::jobs {
 
 tpc::Networks load_networks(const TpcNetworkOptions& options, const Execution& execution) {
   const bool has_files = options.classifier || options.regressor || options.pair_regressor;
@@ -11,12 +11,12 @@ tpc::Networks load_networks(const TpcNetworkOptions& options, const Execution& e
   if (options.onnx_runtime && !has_folder && !has_files) throw InputError("ONNX Runtime is given no network to run");
   if (options.folder == "shipped") {
     return tpc::Networks::shipped([&](const std::string& name, std::span<const std::byte> bytes) {
-      return load_model({name, bytes, {}, execution}, options.onnx_runtime);
+      return io::load_model({name, bytes, {}, execution}, options.onnx_runtime);
     });
   }
   const auto load = [&](std::optional<std::filesystem::path> file, const char* name) {
     if (has_folder && exists(options.folder / name)) file = options.folder / name;
-    return file ? std::optional(load_model(*file, options.onnx_runtime, execution)) : std::nullopt;
+    return file ? std::optional(io::load_model(*file, options.onnx_runtime, execution)) : std::nullopt;
   };
   tpc::Networks networks{load(options.classifier, "classifier.onnx"), load(options.regressor, "regressor.onnx"),
                          load(options.pair_regressor, "pair_regressor.onnx")};
@@ -25,4 +25,4 @@ tpc::Networks load_networks(const TpcNetworkOptions& options, const Execution& e
   return networks;
 }
 
-}  // namespace driftline::io
+}  // namespace driftline::jobs

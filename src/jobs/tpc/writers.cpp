@@ -6,12 +6,12 @@
 #include "io/file/arrow_status.hpp"
 #include "io/table/formats.hpp"
 
-namespace driftline::io {
+namespace driftline::jobs {
 namespace {
 
-tpc::raw::Encoder encoder_for(const tpc::raw::Encoding& encoding, const std::optional<TableSource>& source) {
+tpc::raw::Encoder encoder_for(const tpc::raw::Encoding& encoding, const std::optional<io::TableSource>& source) {
   if (!source) return tpc::raw::Encoder(encoding);
-  const tpc::raw::ChannelMap map = load_channel_map(*source);
+  const tpc::raw::ChannelMap map = io::load_channel_map(*source);
   return tpc::raw::Encoder(encoding, &map);
 }
 
@@ -19,7 +19,7 @@ tpc::raw::Encoder encoder_for(const tpc::raw::Encoding& encoding, const std::opt
 
 ClusterWriter::ClusterWriter(std::filesystem::path path, bool branch_per_sector)
     : path_(std::move(path)),
-      native_(path_ != "-" && naming(path_.string(), [&] { return format_of(path_); }) == Format::root),
+      native_(path_ != "-" && naming(path_.string(), [&] { return io::format_of(path_); }) == io::Format::root),
       branch_per_sector_(branch_per_sector),
       table_(path_) {}
 
@@ -27,11 +27,11 @@ ClusterWriter::~ClusterWriter() = default;
 
 void ClusterWriter::append(const FoundClusters& found, const std::optional<std::filesystem::path>& file) {
   if (!native_) {
-    table_.append(file ? with_file_column(found.table(), *file) : found.table());
+    table_.append(file ? io::with_file_column(found.table(), *file) : found.table());
     return;
   }
-  writing(path_, [&] {
-    if (!o2_) o2_ = root_format().create_o2_clusters(path_, {found.has_labels, branch_per_sector_, found.settings});
+  io::writing(path_, [&] {
+    if (!o2_) o2_ = io::root_format().create_o2_clusters(path_, {found.has_labels, branch_per_sector_, found.settings});
     o2_->append(std::get<tpc::PackedResult>(found.result).rows);
     if (found.ends_frame) o2_->end_entry();
   });
@@ -39,7 +39,7 @@ void ClusterWriter::append(const FoundClusters& found, const std::optional<std::
 
 void ClusterWriter::commit() {
   if (native_) {
-    writing(path_, [&] { o2_->commit(); });
+    io::writing(path_, [&] { o2_->commit(); });
   } else {
     table_.commit();
   }
@@ -48,28 +48,28 @@ void ClusterWriter::commit() {
 struct PageWriter::File {
   explicit File(const std::filesystem::path& path) : pending(path), stream(pending.open()) {}
 
-  PendingFile pending;
-  OutputStream stream;
+  io::PendingFile pending;
+  io::OutputStream stream;
 };
 
 PageWriter::PageWriter(std::filesystem::path path, const tpc::raw::Encoding& encoding,
-                       const std::optional<TableSource>& map)
+                       const std::optional<io::TableSource>& map)
     : path_(std::move(path)), encoder_(encoder_for(encoding, map)) {
-  writing(path_, [&] { file_ = std::make_unique<File>(path_); });
+  io::writing(path_, [&] { file_ = std::make_unique<File>(path_); });
 }
 
 PageWriter::~PageWriter() = default;
 
 void PageWriter::append(const tpc::DigitView& digits) {
   const std::vector<std::uint8_t> pages = encoder_.encode(digits);
-  if (!pages.empty()) writing(path_, [&] { checked(file_->stream->Write(pages.data(), std::ssize(pages))); });
+  if (!pages.empty()) io::writing(path_, [&] { io::checked(file_->stream->Write(pages.data(), std::ssize(pages))); });
 }
 
 void PageWriter::commit() {
-  writing(path_, [&] {
-    checked(file_->stream->Close());
+  io::writing(path_, [&] {
+    io::checked(file_->stream->Close());
     file_->pending.commit();
   });
 }
 
-}  // namespace driftline::io
+}  // namespace driftline::jobs

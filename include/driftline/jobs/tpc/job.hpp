@@ -14,7 +14,7 @@
 
 // Cluster finding from files or tables to tables, as the command line and Python offer it.
 
-namespace driftline::io {
+namespace driftline::jobs {
 
 /// A folder, or else single ONNX files.
 struct TpcNetworkOptions {
@@ -32,13 +32,13 @@ tpc::Networks load_networks(const TpcNetworkOptions& options, const Execution& e
 struct TpcOptions {
   std::string preset = "default";
   std::optional<std::filesystem::path> config;
-  Assignments assignments;
-  std::optional<TableSource> geometry;  ///< Without one, a dense array's shape or else ALICE's plane.
-  std::optional<TableSource> gains;
-  std::optional<TableSource> pedestals;
+  io::Assignments assignments;
+  std::optional<io::TableSource> geometry;  ///< Without one, a dense array's shape or else ALICE's plane.
+  std::optional<io::TableSource> gains;
+  std::optional<io::TableSource> pedestals;
   Execution execution;
   TpcNetworkOptions networks;
-  std::optional<TableSource> channel_map;
+  std::optional<io::TableSource> channel_map;
 };
 
 /// The clusters of one FramePart.
@@ -48,9 +48,9 @@ struct FoundClusters {
   }
 
   [[nodiscard]] const tpc::Summary& summary() const;
-  [[nodiscard]] Table table() const;
+  [[nodiscard]] io::Table table() const;
   /// If the request asked for digit states.
-  [[nodiscard]] std::map<std::string, Table> stages() const;
+  [[nodiscard]] std::map<std::string, io::Table> stages() const;
 
   std::variant<tpc::Result, tpc::PackedResult> result;
   bool has_labels = false;
@@ -74,14 +74,15 @@ class TpcJob {
   explicit TpcJob(const TpcOptions& options);
 
   /// Keeps one finder, and so its scratch memory, for as long as the digits' geometry stays the same.
-  tpc::ClusterFinder finder_for(const LoadedDigits& digits) const;  // NOLINT(modernize-use-nodiscard): it also checks.
+  tpc::ClusterFinder finder_for(
+      const io::LoadedDigits& digits) const;  // NOLINT(modernize-use-nodiscard): it also checks.
 
   [[nodiscard]] const TpcJobSettings& settings() const { return settings_; }
-  [[nodiscard]] FrameOptions frame_options(std::string axes, bool labels) const;
+  [[nodiscard]] io::FrameOptions frame_options(std::string axes, bool labels) const;
   /// Reuses the memory of `found`.
-  void cluster(const FramePart& part, tpc::Request request, FoundClusters& found) const;
+  void cluster(const io::FramePart& part, tpc::Request request, FoundClusters& found) const;
   /// Pages are decoded.
-  [[nodiscard]] Table digits_of(const FramePart& part) const;
+  [[nodiscard]] io::Table digits_of(const io::FramePart& part) const;
 
  private:
   TpcJobSettings settings_;
@@ -96,15 +97,15 @@ class TpcJob {
 };
 
 struct ClusterTables {
-  Table clusters;
+  io::Table clusters;
   /// If the request asks for digit states: peaks, peaks_kept, noisy_pads and digit_states.
-  std::map<std::string, Table> stages;
+  std::map<std::string, io::Table> stages;
   tpc::Summary summary;
   std::vector<std::string> warnings;  ///< Of reading.
 };
 
 /// Holds only one part of a file's digits at a time.
-ClusterTables cluster_digits(const TpcJob& job, const DigitSource& digits, const FrameOptions& reading, bool packed,
-                             const tpc::Request& request = {});
+ClusterTables cluster_digits(const TpcJob& job, const io::DigitSource& digits, const io::FrameOptions& reading,
+                             bool packed, const tpc::Request& request = {});
 
-}  // namespace driftline::io
+}  // namespace driftline::jobs

@@ -11,8 +11,10 @@
 // Writers that take a frame part by part. Their files appear at commit(), or not at all.
 
 namespace driftline::io {
-
 class O2ClusterWriter;
+}
+
+namespace driftline::jobs {
 
 /// A path that ends in .root gets O2's tpc-native-clusters.root, with an entry per frame, and any other a table.
 class ClusterWriter {
@@ -29,15 +31,15 @@ class ClusterWriter {
   std::filesystem::path path_;
   bool native_;
   bool branch_per_sector_;
-  TableWriter table_;
-  std::unique_ptr<O2ClusterWriter> o2_;
+  io::TableWriter table_;
+  std::unique_ptr<io::O2ClusterWriter> o2_;
 };
 
 /// Raw pages, gzipped if the name says so.
 class PageWriter {
  public:
   /// Throws InputError at once if the format needs a map and has none.
-  PageWriter(std::filesystem::path path, const tpc::raw::Encoding& encoding, const std::optional<TableSource>& map);
+  PageWriter(std::filesystem::path path, const tpc::raw::Encoding& encoding, const std::optional<io::TableSource>& map);
   ~PageWriter();
 
   /// As raw::Encoder::encode.
@@ -51,4 +53,4 @@ class PageWriter {
   std::unique_ptr<File> file_;
 };
 
-}  // namespace driftline::io
+}  // namespace driftline::jobs
