@@ -15,6 +15,68 @@ inline constexpr std::size_t embedding_size = 6;
 inline constexpr std::size_t eta_bins = 10;
 inline constexpr float eta_bin_width = 0.25F;
 
+// The networks' inputs, in their order. docs/lst-derivations.md defines them.
+
+/// Of the T3, T5 and pT3 classifiers.
+inline constexpr std::array<std::string_view, classifier_inputs> chain_input_names{"log_chi2_across",
+                                                                                   "log_chi2_along",
+                                                                                   "log_chi2_slope",
+                                                                                   "log_chi2_seed_position",
+                                                                                   "log_chi2_seed_momentum",
+                                                                                   "log_cot",
+                                                                                   "abs_curvature",
+                                                                                   "log_d0_significance",
+                                                                                   "log_d0",
+                                                                                   "log_z0",
+                                                                                   "log_curvature_variance",
+                                                                                   "log_z0_variance",
+                                                                                   "first_radius",
+                                                                                   "first_abs_z",
+                                                                                   "last_radius",
+                                                                                   "last_abs_z",
+                                                                                   "first_crowding",
+                                                                                   "later_crowding",
+                                                                                   "chain_length",
+                                                                                   "seed_is_quad",
+                                                                                   "log_seed_d0",
+                                                                                   "log_seed_curvature_variance"};
+
+/// Of the track classifier.
+inline constexpr std::array<std::string_view, classifier_inputs> track_input_names{"log_chi2_across",
+                                                                                   "log_chi2_along",
+                                                                                   "log_chi2_slope",
+                                                                                   "log_chi2_seed_position",
+                                                                                   "log_chi2_seed_momentum",
+                                                                                   "log_cot",
+                                                                                   "log_curvature",
+                                                                                   "log_d0_significance",
+                                                                                   "log_d0",
+                                                                                   "log_z0",
+                                                                                   "outer_hits",
+                                                                                   "layer_count",
+                                                                                   "lone_hits",
+                                                                                   "first_radius",
+                                                                                   "first_abs_z",
+                                                                                   "holes_before",
+                                                                                   "holes_between",
+                                                                                   "holes_after",
+                                                                                   "mean_crowding",
+                                                                                   "chain_length",
+                                                                                   "chain_score",
+                                                                                   "extra_seed_hits"};
+
+/// Of the T5 and pLS embeddings.
+inline constexpr std::array<std::string_view, embedding_inputs> embedding_input_names{"helix_eta",
+                                                                                      "cos_phi",
+                                                                                      "sin_phi",
+                                                                                      "scaled_curvature",
+                                                                                      "scaled_z0",
+                                                                                      "squashed_d0",
+                                                                                      "log_curvature_variance",
+                                                                                      "log_phi_variance",
+                                                                                      "log_cot_variance",
+                                                                                      "log_z0_variance"};
+
 /// A classifier gives one logit. Its metadata holds "working_points" and "tight_working_points", one number per bin
 /// of |eta|; the seed embedding's holds "working_points". Without a classifier every object within the chi-square cut
 /// passes, and is ranked by its chi-square.
