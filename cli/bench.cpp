@@ -4,7 +4,6 @@
 #include <limits>
 
 #include "commands.hpp"
-#include "console.hpp"
 #include "driftline/error.hpp"
 #include "driftline/io/lst/events.hpp"
 
@@ -31,7 +30,7 @@ Timing time_passes(const BenchArguments& bench, const std::function<StageTimes(b
   const Stopwatch total;
   for (int number = 0; number < bench.passes || total.seconds() < bench.seconds; ++number) {
     const Stopwatch stopwatch;
-    naming(bench.input.string(), [&] { pass(false); });
+    pass(false);
     timing.seconds = std::min(timing.seconds, stopwatch.seconds());
     if (number % 4 != 0) continue;
     const StageTimes stages = pass(true);
@@ -65,50 +64,49 @@ void report(const BenchArguments& bench, const Timing& timing, std::size_t items
 
 }  // namespace
 
-void run(const TpcBench& command, const Common& common) {
-  jobs::TpcOptions options = command.finder.options;
-  options.execution = common.execution;
-  const jobs::TpcJob job(options);
-  io::FrameOptions reading = job.frame_options(command.finder.axes, !command.finder.no_labels);
+void run(const TpcBench& command, Console& console) {
+  const jobs::TpcJob job(command.arguments.options);
+  io::FrameOptions reading = command.arguments.reading(job);
   reading.whole = true;
   std::vector<io::FramePart> parts;
-  naming(command.bench.input.string(), [&] {
-    const io::PartReader read = io::read_in_parts(command.bench.input, reading);
-    while (auto part = read()) parts.push_back(std::move(*part));
-  });
+  console.warn_all(
+      io::for_each_part(command.bench.input, reading, [&](const io::FramePart& part) { parts.push_back(part); }));
   job.finder_for(parts.front().digits);
-  jobs::FoundClusters found(command.finder.packed);
-  std::size_t digits = 0;
-  const Timing timing = time_passes(command.bench, [&](bool by_stage) {
+  jobs::FoundClusters found(command.arguments.packed);
+  tpc::Summary summary;
+  const auto pass = [&](bool by_stage) {
     StageTimes sums;
-    digits = 0;
+    summary = {};
     for (const io::FramePart& part : parts) {
       job.cluster(part, {.stage_times = by_stage}, found);
-      digits += found.summary().digits;
+      summary += found.summary();
       std::visit([&](const auto& result) { add_to(sums, result.stage_times); }, found.result);
     }
     return sums;
-  });
-  report(command.bench, timing, digits, {"ns_per_digit", 1e9});
+  };
+  const Timing timing = naming(command.bench.input.string(), [&] { return time_passes(command.bench, pass); });
+  console.warn_all(summary.warnings());
+  report(command.bench, timing, summary.digits, {"ns_per_digit", 1e9});
 }
 
-void run(const LstBench& command, const Common& common) {
-  jobs::LstOptions options = command.options;
-  options.execution = common.execution;
-  const lst::TrackFinder finder = jobs::make_track_finder(options);
+void run(const LstBench& command, Console& /*console*/) {
+  const jobs::LstJob job(command.arguments.options);
+  const io::EventInput input{command.bench.input, command.arguments.events};
+  // Untimed, and with the events' own numbers in any error.
+  const lst::Summary summary = job.track(input).summary;
   std::vector<lst::Event> events;
-  io::EventReader reader(command.bench.input, false);
+  io::EventReader reader(input, false);
   while (auto labelled = reader.next()) events.push_back(std::move(labelled->event));
   std::vector<lst::EventView> views(events.size());
   std::ranges::transform(events, views.begin(), &lst::Event::view);
 
   const Timing timing = time_passes(command.bench, [&](bool by_stage) {
     StageTimes sums;
-    for (const lst::Result& result : finder.find_each(views, {.stage_times = by_stage}))
+    for (const lst::Result& result : job.finder().find_each(views, {.stage_times = by_stage}))
       add_to(sums, result.stage_times);
     return sums;
   });
-  report(command.bench, timing, events.size(), {"ms_per_event", 1e3});
+  report(command.bench, timing, summary.events, {"ms_per_event", 1e3});
 }
 
 }  // namespace driftline::cli

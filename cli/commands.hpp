@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "console.hpp"
 #include "driftline/jobs/lst/job.hpp"
 #include "driftline/jobs/tpc/job.hpp"
 #include "driftline/sim/tpc/simulation.hpp"
@@ -15,26 +16,14 @@ namespace driftline::cli {
 
 using Path = std::filesystem::path;
 
-struct TpcFinderArguments {
-  jobs::TpcOptions options;
-  std::string axes;
-  bool packed = false;
-  bool no_labels = false;
-};
-
 struct TpcCluster {
-  TpcFinderArguments finder;
-  std::vector<Path> inputs;
-  Path output;
-  std::optional<Path> dump;
-  bool branch_per_sector = false;
+  jobs::TpcArguments arguments;
+  jobs::Files files;
 };
 
 struct TpcDecode {
-  jobs::TpcOptions options;
-  std::vector<Path> inputs;
-  Path output;
-  bool no_labels = false;
+  jobs::TpcArguments arguments;
+  jobs::Files files;
 };
 
 struct BenchArguments {
@@ -45,22 +34,22 @@ struct BenchArguments {
 };
 
 struct TpcBench {
-  TpcFinderArguments finder;
+  jobs::TpcArguments arguments;
   BenchArguments bench;
 };
 
 struct TpcGeometry {
-  Path source = "alice";
+  jobs::TpcArguments arguments;
   std::optional<Path> output;
 };
 
 struct TpcSimulate {
+  jobs::TpcArguments arguments;
   sim::TpcSettings settings;
-  Path geometry = "alice";
   Path output;
   std::optional<Path> truth;
   tpc::raw::Encoding encoding;
-  std::optional<io::TableSource> channel_map;
+  std::vector<std::string> page_flags;  ///< Those given that act only on raw pages.
 };
 
 /// The picture of a score, which the Python package draws.
@@ -70,6 +59,7 @@ struct PlotArguments {
 };
 
 struct TpcScore {
+  jobs::TpcArguments arguments;
   Path truth;
   std::vector<Path> clusters;
   bool json = false;
@@ -77,55 +67,49 @@ struct TpcScore {
 };
 
 struct LstTrack {
-  jobs::LstOptions options;
-  std::vector<Path> inputs;
-  Path output;
-  std::optional<Path> dump;
+  jobs::LstArguments arguments;
+  jobs::Files files;
 };
 
 struct LstBench {
-  jobs::LstOptions options;
+  jobs::LstArguments arguments;
   BenchArguments bench{.passes = 3};
 };
 
 struct LstGeometry {
-  jobs::LstOptions options;
+  jobs::LstArguments arguments;
   std::optional<Path> output;
   std::optional<Path> connections;
 };
 
 struct LstSimulate {
+  jobs::LstArguments arguments;
   sim::LstSettings settings;
-  Path geometry = "builtin";
+  std::string workload = "muons";
   Path output;
 };
 
 struct LstScore {
+  jobs::LstArguments arguments;
   Path events;
   std::vector<Path> candidates;
   bool json = false;
   bool explain = false;
-  jobs::LstOptions options;
+  std::vector<std::string> explain_flags;  ///< Those given that act only with --explain.
   PlotArguments plots;
 };
 
-/// The options that every command takes.
-struct Common {
-  Execution execution;
-  bool quiet = false;
-};
-
-void run(const TpcCluster& command, const Common& common);
-void run(const TpcDecode& command, const Common& common);
-void run(const TpcBench& command, const Common& common);
-void run(const TpcGeometry& command, const Common& common);
-void run(const TpcSimulate& command, const Common& common);
-void run(const TpcScore& command, const Common& common);
-void run(const LstTrack& command, const Common& common);
-void run(const LstBench& command, const Common& common);
-void run(const LstGeometry& command, const Common& common);
-void run(const LstSimulate& command, const Common& common);
-void run(const LstScore& command, const Common& common);
+void run(const TpcCluster& command, Console& console);
+void run(const TpcDecode& command, Console& console);
+void run(const TpcBench& command, Console& console);
+void run(const TpcGeometry& command, Console& console);
+void run(const TpcSimulate& command, Console& console);
+void run(const TpcScore& command, Console& console);
+void run(const LstTrack& command, Console& console);
+void run(const LstBench& command, Console& console);
+void run(const LstGeometry& command, Console& console);
+void run(const LstSimulate& command, Console& console);
+void run(const LstScore& command, Console& console);
 /// Becomes `python3 -m COMMAND... ARGUMENTS...`, for the jobs that need PyTorch, Matplotlib or Dask.
 [[noreturn]] void hand_over_to_python(std::vector<std::string> command, const std::vector<std::string>& arguments);
 /// Hands over to Python if a picture is asked for.

@@ -3,21 +3,13 @@
 #include <iostream>
 
 #include "commands.hpp"
-#include "console.hpp"
 #include "driftline/error.hpp"
 #include "driftline/io/lst/events.hpp"
 #include "driftline/io/lst/geometry.hpp"
+#include "driftline/jobs/provenance.hpp"
 
 namespace driftline::cli {
 namespace {
-
-std::vector<truth::LstScore::Figure> explanation_of(const LstScore& command, const Common& common) {
-  Console console(common.quiet);
-  jobs::LstOptions options = command.options;
-  options.execution = common.execution;
-  return jobs::explain_events(jobs::make_track_finder(options), command.events, console.stage("tracking", 0, 1))
-      .figures();
-}
 
 void print_counted_figures(const std::vector<truth::LstScore::Figure>& figures, bool as_json) {
   std::string json;
@@ -34,36 +26,45 @@ void print_counted_figures(const std::vector<truth::LstScore::Figure>& figures, 
 
 }  // namespace
 
-void run(const LstSimulate& command, const Common& common) {
-  Console console(common.quiet);
-  io::require_usable_output(command.output, std::vector{command.geometry});
+void run(const LstSimulate& command, Console& console) {
+  const jobs::LstOptions& options = command.arguments.options;
+  io::require_usable_output(command.output, std::vector{std::get<Path>(options.geometry)});
   sim::LstSettings settings = command.settings;
-  const sim::LstSimulation simulation(io::load_tracker(command.geometry), settings);
-  io::EventWriter writer(command.output, to_toml(describe(settings)));
+  settings.workload = sim::workload_named(command.workload);
+  const lst::Geometry geometry = io::load_tracker(options.geometry);
+  const sim::LstSimulation simulation(geometry, settings);
+  io::EventWriter writer(command.output, to_toml(describe(settings)) + jobs::note("workload", command.workload) +
+                                             jobs::notes_on(geometry));
   std::size_t hits = 0;
   const auto write = [&](const truth::LabelledEvent& event) {
     writer.append(event);
     hits += event.event.sensor.size();
   };
-  simulation.for_each_event(write, common.execution.threads, console.stage("simulating", 0, 1));
+  simulation.for_each_event(write, options.execution.threads, console.listener("simulating").progress);
   writer.commit();
   console.summarise(std::format("{} outer hits in {} events of a toy simulation", hits, settings.events));
 }
 
-void run(const LstScore& command, const Common& common) {
+void run(const LstScore& command, Console& console) {
   if (command.candidates.empty() && !command.explain) throw InputError("give the candidates, or --explain");
   if (command.candidates.empty() && command.plots.file) throw InputError("--plots needs the candidates");
-  if (command.candidates.size() > 1) {
-    if (command.explain) throw InputError("--explain goes with one file of candidates, or with none");
-    for (const Path& candidates : command.candidates) {
-      const auto figures = jobs::score_candidates(command.events, candidates);
-      if (!command.json) std::cout << candidates.string() << ":\n";
-      print_counted_figures(figures, command.json);
-    }
-  } else {
-    std::vector<truth::LstScore::Figure> figures;
-    if (!command.candidates.empty()) figures = jobs::score_candidates(command.events, command.candidates.front());
-    if (command.explain) std::ranges::copy(explanation_of(command, common), std::back_inserter(figures));
+  if (command.candidates.size() > 1 && command.explain)
+    throw InputError("--explain goes with one file of candidates, or with none");
+  for (const std::string& flag : command.explain_flags) {
+    if (!command.explain) console.warn(flag + " is idle without --explain");
+  }
+  const io::EventInput events{command.events, command.arguments.events};
+  std::vector<truth::LstScore::Figure> figures;
+  for (const Path& candidates : command.candidates) {
+    figures = jobs::score_chosen_events(events, candidates, console.listener("scoring"));
+    console.clear_bar();
+    if (command.candidates.size() > 1 && !command.json) std::cout << candidates.string() << ":\n";
+    if (!command.explain) print_counted_figures(figures, command.json);
+  }
+  if (command.explain) {
+    const auto explanation = jobs::LstJob(command.arguments.options).explain(events, console.listener("tracking"));
+    console.clear_bar();
+    std::ranges::copy(explanation.figures(), std::back_inserter(figures));
     print_counted_figures(figures, command.json);
   }
   plot_scores("lst", command.events, command.candidates, command.plots);

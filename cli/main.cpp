@@ -1,4 +1,3 @@
-#include <iostream>
 #include <new>
 
 #include "commands.hpp"
@@ -12,14 +11,16 @@ int main(int count, char** arguments) {
     driftline::io::enable_root_files();
 #endif
     driftline::io::clean_up_on_signals();
-    return driftline::cli::dispatch(count, arguments);
+    const int exit_code = driftline::cli::dispatch(count, arguments);
+    driftline::cli::flush_standard_output();
+    return exit_code;
   } catch (const driftline::InputError& error) {
-    std::cerr << "driftline: error: " << error.what() << '\n';
+    driftline::cli::say("error", error.what());
     return 2;
   } catch (const std::bad_alloc&) {
-    std::cerr << "driftline: error: out of memory\n";
+    driftline::cli::say("error", "out of memory");
   } catch (const std::exception& error) {
-    std::cerr << "driftline: error: " << error.what() << '\n';
+    driftline::cli::say("error", error.what());
   }
   return 1;
 }

@@ -3,52 +3,56 @@
 #include <algorithm>
 #include <format>
 
-#include "driftline/error.hpp"
-
 namespace driftline::cli {
+namespace {
 
-void add_common_options(CLI::App& app, Common& common) {
-  const std::string group = "Common";
-  app.add_option("--threads", common.execution.threads, "Default: every core")
-      ->check(CLI::NonNegativeNumber.description(""))
-      ->group(group);
-  app.add_option_function<std::string>(
-         "--backend", [&common](Text backend) { common.execution.backend = backend_named(backend); },
-         "cpu (default), reference, cuda, or cuda-on-host to check the GPU's kernels without one")
-      ->group(group);
-  app.add_option("--device", common.execution.device, "Which GPU; default: 0")->group(group);
-  app.add_option("--device-memory", common.execution.device_memory,
-                 "The most to hold there; default: 3/4 of what is free")
-      ->transform(CLI::AsSizeValue(true).description(""))
-      ->type_name("SIZE")
-      ->group(group);
-  app.add_option("--instruction-set", common.execution.instruction_set,
-                 "One that `driftline info` lists; default: the best")
-      ->group(group);
-  app.add_flag("-q,--quiet", common.quiet, "No progress bar and no summary")->group(group);
+using Apply = std::function<void(Text)>;
+
+CLI::Option* add_option(CLI::App& app, const jobs::Option& option, const Apply& apply) {
+  using enum jobs::Option::Kind;
+  const std::string flag(option.flag);
+  const std::string help(option.help);
+  if (option.kind == toggle) return app.add_flag_callback(flag, [apply] { apply("true"); }, help);
+  const auto apply_each = [apply](const std::vector<std::string>& values) { std::ranges::for_each(values, apply); };
+  CLI::Option* added =
+      option.kind == texts || option.kind == assignment
+          ? app.add_option_function<std::vector<std::string>>(flag, apply_each, help)->allow_extra_args(false)
+          : app.add_option_function<std::string>(flag, apply, help);
+  if (option.kind == size) added->transform(CLI::AsSizeValue(true).description(""));
+  return added->type_name(std::string(option.value_name));
 }
 
-void add_config_options(CLI::App& app, std::optional<Path>& config, io::Assignments& assignments, Text engine) {
-  app.add_option("--config", config, "Settings in TOML")->type_name("FILE");
-  app.add_option_function<std::vector<std::string>>(
-         "--set",
-         [&assignments](const std::vector<std::string>& given) {
-           for (Text assignment : given) {
-             const std::size_t equals = assignment.find('=');
-             if (equals == std::string::npos)
-               throw InputError(std::format("--set needs NAME=VALUE, not '{}'", assignment));
-             assignments.emplace_back(assignment.substr(0, equals), assignment.substr(equals + 1));
-           }
-         },
-         std::format("One setting; wins over --config. See `driftline {} settings`", engine))
-      ->type_name("NAME=VALUE")
-      ->allow_extra_args(false);
+}  // namespace
+
+std::vector<CLI::Option*> add_table_options(CLI::App& app, const std::vector<jobs::Option>& table, Text command,
+                                            Flags& idle) {
+  using enum jobs::Option::Topic;
+  std::vector<CLI::Option*> used;
+  for (const jobs::Option& option : table) {
+    if (option.is_used_by(command) && option.topic != picture) {
+      used.push_back(add_option(app, option, option.apply)->group(option.topic == machine ? "Running" : "Choices"));
+    } else if (option.is_idle_in(command)) {
+      CLI::Option* hidden = add_option(app, option, [](Text) {})->group("");
+      // A command that takes one thread keeps to any limit.
+      if (option.flag != "--threads") note_when_given(hidden, idle);
+    }
+  }
+  return used;
 }
 
-void add_assignment(CLI::App& app, io::Assignments& assignments, Text flag, Text name, Text help) {
-  app.add_option_function<std::string>(
-         flag, [&assignments, name](Text value) { assignments.emplace_back(name, value); }, help)
-      ->type_name("X");
+void note_when_given(CLI::Option* option, Flags& flags) {
+  option->each([&flags, flag = "--" + option->get_lnames().front()](Text) {
+    if (std::ranges::count(flags, flag) == 0) flags.push_back(flag);
+  });
+}
+
+void add_file_options(CLI::App& app, jobs::Files& files, Text inputs, Text input_help, Text output_help) {
+  app.add_option(inputs, files.inputs, input_help)->required();
+  app.add_option("-o,--output", files.output, output_help)->required()->type_name("FILE");
+  app.add_flag("--dry-run", files.dry_run, "Check the options and the outputs, but open no input")->group("Running");
+  app.add_flag_callback("--log-json", say_in_json, "Errors, warnings and the summary as lines of JSON")
+      ->trigger_on_parse()
+      ->group("Running");
 }
 
 void add_setting_options(CLI::App& app, const std::vector<Setting>& settings) {
@@ -76,24 +80,19 @@ void add_bench_options(CLI::App& app, BenchArguments& bench, Text input) {
   app.add_flag("--json", bench.json, "Print JSON");
 }
 
-CLI::Option* add_plot_option(CLI::App& app, PlotArguments& plots, Text flag, Text help) {
-  const auto forward = [&plots, flag](const std::vector<std::string>& values) {
-    for (Text value : values) plots.options.push_back(std::format("{}={}", flag, value));
-  };
-  return app.add_option_function<std::vector<std::string>>(flag, forward, help)
-      ->allow_extra_args(false)
-      ->needs("--plots")
-      ->group("Pictures");
-}
-
-void add_plot_options(CLI::App& app, PlotArguments& plots, Text panels) {
+void add_plot_options(CLI::App& app, const std::vector<jobs::Option>& table, PlotArguments& plots, Text selection) {
   app.add_option("--plots", plots.file, "Also draw the scores, as .png, .pdf or .svg; ratios are to the first result")
       ->type_name("FILE")
+      ->excludes(selection)
       ->group("Pictures");
-  add_plot_option(app, plots, "--label", "Once for each result; default: the file's name");
-  add_plot_option(app, plots, "--panel", "Only this panel, and may be repeated: " + panels);
-  add_plot_option(app, plots, "--title", "The heading");
-  add_plot_option(app, plots, "--note", "Stands beside it; default: 'Toy simulation' if the truth records that");
+  for (const jobs::Option& option : table) {
+    if (option.topic != jobs::Option::Topic::picture) continue;
+    const auto forward = [&plots, flag = option.flag, kind = option.kind](Text value) {
+      plots.options.push_back(kind == jobs::Option::Kind::toggle ? std::string(flag)
+                                                                 : std::format("{}={}", flag, value));
+    };
+    add_option(app, option, forward)->needs("--plots")->group("Pictures");
+  }
 }
 
 void add_python_command(CLI::App& parent, Text name, Text description, const std::vector<std::string>& command) {

@@ -3,7 +3,6 @@
 #include <cerrno>
 #include <cstdlib>
 #include <format>
-#include <iostream>
 #include <system_error>
 
 #include "commands.hpp"
@@ -27,7 +26,7 @@ void hand_over_to_python(std::vector<std::string> command, const std::vector<std
   for (std::size_t index = 0; index < command.size(); ++index) pointers[index] = command[index].data();
   // Otherwise -m looks in the current folder first, where a user's driftline.py or numpy.py would win.
   setenv("PYTHONSAFEPATH", "1", 0);  // NOLINT(concurrency-mt-unsafe): no other thread is at work.
-  std::cout.flush();
+  flush_standard_output();
   execvp(pointers[0], pointers.data());
   const std::error_code cause(errno, std::generic_category());
   throw std::system_error(cause, std::format("this command needs {} with the driftline package", command[0]));

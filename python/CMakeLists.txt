@@ -6,8 +6,8 @@ find_package(nanobind CONFIG REQUIRED)
 # The build folder's python/ is importable: the extension, and links to the sources beside it.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/driftline)
 nanobind_add_module(_native NB_SUPPRESS_WARNINGS
-  bindings/arrow_stream.cpp bindings/inspection.cpp bindings/lst.cpp bindings/module.cpp bindings/settings.cpp
-  bindings/tpc.cpp)
+  bindings/arrow_stream.cpp bindings/gil.cpp bindings/inspection.cpp bindings/lst.cpp bindings/module.cpp
+  bindings/options.cpp bindings/settings.cpp bindings/tpc.cpp)
 target_compile_options(nanobind-static PRIVATE -w)
 set_target_properties(nanobind-static PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
 set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})

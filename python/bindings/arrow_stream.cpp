@@ -17,25 +17,37 @@ void free_stream(void* pointer) noexcept {
 }  // namespace
 
 io::Table import_table(const nb::handle& provider) {
-  const auto capsule = nb::cast<nb::capsule>(provider.attr("__arrow_c_stream__")());
+  const auto capsule = nb::cast<nb::capsule>(call_python(provider.attr("__arrow_c_stream__"), nb::tuple()));
   const auto reader = arrow::ImportRecordBatchReader(static_cast<ArrowArrayStream*>(capsule.data(capsule_name)));
   const auto table = reader.ok() ? (*reader)->ToTable() : reader.status();
   if (!table.ok()) throw InputError(table.status().message());
   return *table;
 }
 
-nb::object export_table(const io::Table& table) {
+ArrowTable export_table(const io::Table& table) {
   const nb::capsule capsule(new ArrowArrayStream{}, capsule_name, free_stream);
   const arrow::Status status = arrow::ExportRecordBatchReader(std::make_shared<arrow::TableBatchReader>(table),
                                                               static_cast<ArrowArrayStream*>(capsule.data()));
   if (!status.ok()) throw std::runtime_error(status.message());
-  return nb::module_::import_("driftline._tables").attr("from_stream")(capsule);
+  const nb::object module = nb::module_::import_("driftline._tables");
+  return nb::borrow<ArrowTable>(call_python(module.attr("from_stream"), nb::make_tuple(capsule)));
 }
 
-nb::dict export_tables(const std::map<std::string, io::Table>& tables) {
-  nb::dict exported;
-  for (const auto& [name, table] : tables) exported[name.c_str()] = export_table(table);
+ArrowTables export_tables(const std::map<std::string, io::Table>& tables) {
+  ArrowTables exported;
+  for (const auto& [name, table] : tables) exported[name] = export_table(table);
   return exported;
+}
+
+io::EventInput event_input_of(const nb::handle& events, const Chosen& chosen) {
+  if (!nb::isinstance<nb::tuple>(events)) return {source_of(events), selection_of(chosen, "event")};
+  const auto read = [events](std::size_t first, std::size_t end) {
+    io::Table piece;
+    with_gil([&] { piece = import_table(call_python(events[2], nb::make_tuple(first, end))); });
+    return piece;
+  };
+  return {io::EventPieces{nb::cast<Path>(events[0]).string(), nb::cast<std::size_t>(events[1]), read},
+          selection_of(chosen, "event")};
 }
 
 }  // namespace driftline::python

@@ -21,7 +21,7 @@ nanobind::class_<Counts> bind_counts(nanobind::module_& module, const char* name
   (bound.def_ro(fields.name, fields.member), ...);
   bound.def(
       "__eq__", [=](const Counts& a, const Counts& b) { return ((a.*fields.member == b.*fields.member) && ...); },
-      nb::is_operator());
+      nb::is_operator(), nb::sig("def __eq__(self, other: object, /) -> bool"));
   bound.def("__getstate__", [=](const Counts& counts) {
     nb::dict state;
     ((state[fields.name] = nb::cast(counts.*fields.member, nb::rv_policy::copy)), ...);
@@ -29,7 +29,8 @@ nanobind::class_<Counts> bind_counts(nanobind::module_& module, const char* name
   });
   bound.def("__setstate__", [=](Counts& place, const nb::dict& state) {
     Counts counts;
-    ((counts.*fields.member = nb::cast<Values>(state[fields.name])), ...);
+    // An earlier release pickled fewer of them.
+    ((state.contains(fields.name) ? void(counts.*fields.member = nb::cast<Values>(state[fields.name])) : void()), ...);
     new (&place) Counts(std::move(counts));
   });
   return bound;

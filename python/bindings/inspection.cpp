@@ -1,7 +1,5 @@
 #include "driftline/jobs/inspection.hpp"
 
-#include <nanobind/stl/tuple.h>
-
 #include "bindings.hpp"
 #include "driftline/io/lst/geometry.hpp"
 #include "driftline/io/tpc/geometry.hpp"
@@ -13,7 +11,7 @@ namespace {
 
 using ColumnKind = jobs::ColumnRequest::Kind;
 
-nb::object load_columns(const nb::object& table, const std::vector<std::tuple<std::string, ColumnKind, bool>>& columns,
+ArrowTable load_columns(const nb::object& table, const std::vector<std::tuple<std::string, ColumnKind, bool>>& columns,
                         const std::string& item) {
   const io::TableSource source = source_of(table);
   std::vector<jobs::ColumnRequest> requests;
@@ -22,16 +20,21 @@ nb::object load_columns(const nb::object& table, const std::vector<std::tuple<st
   return export_table(without_gil([&] { return jobs::load_columns(source, requests, item); }));
 }
 
-template <auto outcomes_of>
-nb::dict outcomes(const nb::object& truth, const nb::object& found) {
+ArrowTables cluster_outcomes(const nb::object& truth, const nb::object& clusters) {
   const io::TableSource truth_source = source_of(truth);
-  const io::TableSource found_source = source_of(found);
-  return export_tables(without_gil([&] { return outcomes_of(truth_source, found_source); }));
+  const io::TableSource found = source_of(clusters);
+  return export_tables(without_gil([&] { return jobs::cluster_outcomes(truth_source, found); }));
 }
 
-nb::dict event_positions(const nb::object& events, std::int64_t number) {
-  const io::TableSource source = source_of(events);
-  return export_tables(without_gil([&] { return jobs::event_positions(source, number); }));
+ArrowTables candidate_outcomes(const nb::object& events, const nb::object& candidates) {
+  const io::EventInput input = event_input_of(events, {});
+  const io::TableSource found = source_of(candidates);
+  return export_tables(without_gil([&] { return jobs::outcomes_in_chosen_events(input, found); }));
+}
+
+ArrowTables event_positions(const nb::object& events, const std::string& number) {
+  const io::EventInput input = event_input_of(events, number);
+  return export_tables(without_gil([&] { return jobs::chosen_event_positions(input); }));
 }
 
 std::vector<std::int64_t> pair_clusters(const nb::object& first, const nb::object& second) {
@@ -52,12 +55,12 @@ void bind_inspection(nb::module_& module) {
       .value("text", ColumnKind::text)
       .value("list", ColumnKind::list);
   module.def("load_columns", load_columns);
-  module.def("tpc_outcomes", outcomes<jobs::cluster_outcomes>);
+  module.def("tpc_outcomes", cluster_outcomes);
   module.def("tpc_pair_clusters", pair_clusters);
   module.def("tpc_pad_rows", [](const nb::object& geometry) {
     return export_table(io::pad_row_table(io::load_pad_plane(source_of(geometry))));
   });
-  module.def("lst_outcomes", outcomes<jobs::candidate_outcomes>);
+  module.def("lst_outcomes", candidate_outcomes);
   module.def("lst_event_positions", event_positions);
   module.def("lst_modules", [](const nb::object& geometry) {
     return export_table(io::module_table(io::load_tracker(source_of(geometry))));

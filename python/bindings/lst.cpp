@@ -4,33 +4,33 @@
 #include "driftline/io/lst/geometry.hpp"
 #include "driftline/jobs/lst/job.hpp"
 #include "driftline/sim/tracker/simulation.hpp"
-#include "interruption.hpp"
 
 namespace driftline::python {
 namespace {
 
-using lst::TrackFinder;
+using jobs::LstJob;
+using FigureValues = nb::typed<nb::dict, std::string, double>;
 
-void construct(TrackFinder* place, std::optional<Path> config, Assignments assignments, const nb::object& geometry,
+void construct(LstJob* place, std::optional<Path> config, Assignments assignments, const nb::object& geometry,
                Path networks, const Execution& execution) {
   const jobs::LstOptions options{std::move(config), std::move(assignments), source_of(geometry), std::move(networks),
                                  execution};
-  new (place) TrackFinder(without_gil([&] { return jobs::make_track_finder(options); }));
+  without_gil([&] { new (place) LstJob(options); });
 }
 
-nb::tuple track(const TrackFinder& finder, const nb::object& events, bool dump) {
-  const io::TableSource source = source_of(events);
-  const jobs::TrackTables tables =
-      without_gil([&] { return jobs::track_events(finder, source, dump, interruption_check()); });
-  return nb::make_tuple(export_table(tables.candidates), export_tables(tables.stages), tables.summary);
+auto track(const LstJob& job, const nb::object& events, const Chosen& chosen, bool dump) {
+  const io::EventInput input = event_input_of(events, chosen);
+  const jobs::TrackTables tables = without_gil([&] { return job.track(input, dump, interruption_check()); });
+  return std::tuple(export_table(tables.candidates), export_tables(tables.stages), tables.summary);
 }
 
-nb::dict training_tables(const TrackFinder& finder, const nb::object& events, std::size_t most_per_event) {
-  const io::TableSource source = source_of(events);
-  return export_tables(without_gil([&] { return jobs::training_tables(finder, source, most_per_event); }));
+ArrowTables training_tables(const LstJob& job, const nb::object& events, const Chosen& chosen,
+                            std::size_t most_per_event) {
+  const io::EventInput input = event_input_of(events, chosen);
+  return export_tables(without_gil([&] { return job.training_tables(input, most_per_event, interruption_check()); }));
 }
 
-nb::object simulate_events(std::string_view workload, const nb::object& geometry, const Assignments& assignments,
+ArrowTable simulate_events(std::string_view workload, const nb::object& geometry, const Assignments& assignments,
                            int threads) {
   sim::LstSettings settings{.workload = sim::workload_named(workload)};
   io::configure(describe(settings), std::nullopt, assignments);
@@ -44,25 +44,29 @@ nb::object simulate_events(std::string_view workload, const nb::object& geometry
   }));
 }
 
-nb::dict values_of(const std::vector<truth::LstScore::Figure>& figures) {
-  nb::dict values;
+FigureValues values_of(const std::vector<truth::LstScore::Figure>& figures) {
+  FigureValues values;
   for (const auto& figure : figures) values[figure.name.c_str()] = figure.value;
   return values;
 }
 
-nb::dict score_candidates(const nb::object& events, const nb::object& candidates) {
-  const io::TableSource event_source = source_of(events);
-  const io::TableSource candidate_source = source_of(candidates);
-  return values_of(without_gil([&] { return jobs::score_candidates(event_source, candidate_source); }));
+auto score_candidates(const nb::object& events, const Chosen& chosen, const nb::object& candidates) {
+  const io::EventInput input = event_input_of(events, chosen);
+  const io::TableSource found = source_of(candidates);
+  Warnings warnings;
+  const auto figures = without_gil([&] { return jobs::score_chosen_events(input, found, listener_for(warnings)); });
+  return std::pair(values_of(figures), warnings);
 }
 
-nb::dict explain(const TrackFinder& finder, const nb::object& events) {
-  const io::TableSource source = source_of(events);
-  return values_of(without_gil([&] { return jobs::explain_events(finder, source, interruption_check()).figures(); }));
+auto explain(const LstJob& job, const nb::object& events, const Chosen& chosen) {
+  const io::EventInput input = event_input_of(events, chosen);
+  Warnings warnings;
+  const auto figures = without_gil([&] { return job.explain(input, listener_for(warnings)).figures(); });
+  return std::pair(values_of(figures), warnings);
 }
 
-nb::list settings_of(const TrackFinder& finder) {
-  lst::Settings settings = finder.settings();
+SettingRows settings_of(const LstJob& job) {
+  lst::Settings settings = job.finder().settings();
   return export_settings(describe(settings));
 }
 
@@ -79,17 +83,17 @@ void bind_lst(nb::module_& module) {
               Field{"pruned", &Summary::pruned}, Field{"events", &Summary::events}, Field{"hits", &Summary::hits},
               Field{"candidates", &Summary::candidates})
       .def("__repr__", &Summary::text);
-  nb::class_<TrackFinder>(module, "LstFinder")
+  nb::class_<LstJob>(module, "LstFinder")
       .def("__init__", construct, nb::arg("config").none(), nb::arg("assignments"), nb::arg("geometry"),
            nb::arg("networks"), nb::arg("execution"))
       .def("settings", settings_of)
-      .def("track", track)
-      .def("explain", explain)
-      .def("training_tables", training_tables)
-      .def("modules", [](const TrackFinder& finder) { return export_table(io::module_table(finder.geometry())); })
-      .def("connections", [](const TrackFinder& finder) { return export_table(jobs::connection_table(finder)); });
+      .def("track", track, nb::arg("events"), nb::arg("chosen").none(), nb::arg("dump"))
+      .def("explain", explain, nb::arg("events"), nb::arg("chosen").none())
+      .def("training_tables", training_tables, nb::arg("events"), nb::arg("chosen").none(), nb::arg("most_per_event"))
+      .def("modules", [](const LstJob& job) { return export_table(io::module_table(job.finder().geometry())); })
+      .def("connections", [](const LstJob& job) { return export_table(jobs::connection_table(job.finder())); });
   module.def("lst_simulate", simulate_events);
-  module.def("lst_score", score_candidates);
+  module.def("lst_score", score_candidates, nb::arg("events"), nb::arg("chosen").none(), nb::arg("candidates"));
 }
 
 }  // namespace driftline::python

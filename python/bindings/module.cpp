@@ -36,13 +36,18 @@ void bind_errors(nb::module_& module) {
 
 NB_MODULE(_native, module) {
   namespace python = driftline::python;
+  python::wait_for_work_at_exit();
   python::bind_errors(module);
   module.def("version", driftline::version);
   module.def("instruction_sets", driftline::instruction_sets, "The instruction sets that can run here, best first.");
   module.def("built_with_cuda", driftline::built_with_cuda, "Whether this build has the back end cuda.");
   module.def("gpu_names", driftline::gpu_names, "The GPUs by their `device` number; none without CUDA or a driver.");
-  nanobind::class_<driftline::Execution>(module, "Execution").def("__init__", python::construct_execution);
+  nanobind::class_<driftline::Execution>(module, "Execution")
+      .def("__init__", python::construct_execution)
+      .def("idle_options", driftline::jobs::idle_options);
+  module.def("inert_path", driftline::io::inert_path);
   python::bind_settings(module);
+  python::bind_options(module);
   python::bind_tpc(module);
   python::bind_lst(module);
   python::bind_inspection(module);

@@ -9,7 +9,7 @@ namespace {
 
 /// The defaults, changed by `assignments`.
 template <class Settings>
-nb::list assigned(const Assignments& assignments) {
+SettingRows assigned(const Assignments& assignments) {
   Settings settings;
   io::configure(describe(settings), std::nullopt, assignments);
   return export_settings(describe(settings));
@@ -17,11 +17,11 @@ nb::list assigned(const Assignments& assignments) {
 
 }  // namespace
 
-nb::list export_settings(std::span<const Setting> settings) {
-  nb::list rows;
+SettingRows export_settings(std::span<const Setting> settings) {
+  SettingRows rows;
   for (const Setting& setting : settings) {
     const Setting::Description& about = setting.description();
-    rows.append(nb::make_tuple(about.name, about.alias, setting.text(), setting.allowed(), about.unit, about.help));
+    rows.emplace_back(about.name, about.alias, setting.text(), setting.allowed(), about.unit, about.help);
   }
   return rows;
 }

@@ -8,7 +8,6 @@
 #include "driftline/jobs/tpc/job.hpp"
 #include "driftline/jobs/tpc/writers.hpp"
 #include "driftline/truth/tpc/score.hpp"
-#include "interruption.hpp"
 
 namespace driftline::python {
 namespace {
@@ -43,11 +42,11 @@ void construct_job(jobs::TpcJob* place, std::string preset, std::optional<Path> 
                                  execution,
                                  {std::move(networks), files[0], files[1], files[2], onnx_runtime},
                                  optional_source_of(channel_map)};
-  const nb::gil_scoped_release released;
+  const ReleasedGil released;
   new (place) jobs::TpcJob(options);
 }
 
-nb::list settings_in_use(const jobs::TpcJob& job) {
+SettingRows settings_in_use(const jobs::TpcJob& job) {
   jobs::TpcJobSettings settings = job.settings();
   return export_settings(describe(settings));
 }
@@ -56,37 +55,38 @@ io::DigitSource digit_source_of(const nb::object& digits) {
   return nb::ndarray_check(digits) ? dense_array_of(digits) : source_of<io::DigitSource>(digits);
 }
 
-nb::tuple cluster(const jobs::TpcJob& job, const nb::object& digits, const std::string& axes, bool packed, bool labels,
-                  bool dump) {
+auto cluster(const jobs::TpcJob& job, const nb::object& digits, const std::string& axes, bool packed, bool labels,
+             bool dump, const Chosen& events, const Chosen& sectors) {
   const io::DigitSource source = digit_source_of(digits);
+  const jobs::TpcArguments arguments{.axes = axes,
+                                     .labels = labels,
+                                     .entries = selection_of(events, "event"),
+                                     .sectors = selection_of(sectors, "sector")};
   const jobs::ClusterTables tables = without_gil([&] {
-    return jobs::cluster_digits(job, source, job.frame_options(axes, labels), packed,
+    return jobs::cluster_digits(job, source, arguments.reading(job), packed,
                                 {.digit_states = dump, .progress = interruption_check()});
   });
-  return nb::make_tuple(export_table(tables.clusters), export_tables(tables.stages), tables.summary, tables.warnings);
+  return std::tuple(export_table(tables.clusters), export_tables(tables.stages), tables.summary, tables.warnings);
 }
 
-nb::tuple decode(const Path& path, const nb::object& channel_map, Assignments assignments) {
-  const jobs::TpcOptions options{.assignments = std::move(assignments),
-                                 .execution = {.threads = 1},
-                                 .channel_map = optional_source_of(channel_map)};
-  std::vector<io::Table> digits;
-  const auto warnings = without_gil([&] {
-    const jobs::TpcJob job(options);
-    const Progress check = interruption_check();
-    return io::for_each_part(path, job.frame_options("", true), [&](const io::FramePart& part) {
-      check(part.share_read);
-      digits.push_back(job.digits_of(part));
-    });
+auto decode(const Path& path, const nb::object& channel_map, Assignments assignments, const Chosen& sectors) {
+  const jobs::TpcArguments arguments{.options = {.assignments = std::move(assignments),
+                                                 .execution = {.threads = 1},
+                                                 .channel_map = optional_source_of(channel_map)},
+                                     .sectors = selection_of(sectors, "sector")};
+  Warnings warnings;
+  const io::Table digits = without_gil([&] {
+    const jobs::TpcJob job(arguments.options);
+    return jobs::decode_digits(job, path, arguments.reading(job), listener_for(warnings));
   });
-  return nb::make_tuple(export_table(io::concatenate(digits)), warnings);
+  return std::pair(export_table(digits), warnings);
 }
 
 void encode(const nb::object& digits, const Path& path, std::string_view format, const nb::object& channel_map,
             std::uint32_t first_orbit) {
   const io::DigitSource source = digit_source_of(digits);
   const std::optional<io::TableSource> map = optional_source_of(channel_map);
-  const nb::gil_scoped_release released;
+  const ReleasedGil released;
   if (!io::is_page_file(path)) throw InputError(path.string() + ": raw pages need the extension .zs or .zs.gz");
   io::require_usable_place(path);
   jobs::PageWriter writer(path, {tpc::raw::format_named(format), first_orbit}, map);
@@ -94,7 +94,7 @@ void encode(const nb::object& digits, const Path& path, std::string_view format,
   writer.commit();
 }
 
-nb::tuple windows(const jobs::TpcJob& job, const nb::object& digits, const std::string& axes) {
+auto windows(const jobs::TpcJob& job, const nb::object& digits, const std::string& axes) {
   const io::DigitSource source = digit_source_of(digits);
   auto values = std::make_unique<std::vector<float>>();
   tpc::Settings settings;
@@ -117,24 +117,25 @@ nb::tuple windows(const jobs::TpcJob& job, const nb::object& digits, const std::
   for (const Setting& setting : describe(settings)) {
     if (setting.description().alias.starts_with("nn")) used.emplace_back(setting.description().alias, setting.text());
   }
-  return nb::make_tuple(array, export_table(peaks), used);
+  return std::tuple(array, export_table(peaks), used);
 }
 
-nb::tuple simulate(const nb::object& geometry, std::vector<int> sectors, const Assignments& assignments, int threads) {
+auto simulate(const nb::object& geometry, std::vector<int> sectors, const Assignments& assignments, int threads) {
   sim::TpcSettings settings{.sectors = std::move(sectors)};
   io::configure(describe(settings), std::nullopt, assignments);
   const tpc::Geometry plane = io::load_pad_plane(source_of(geometry));
   sim::TpcFrame frame = without_gil([&] { return sim::simulate_tpc(plane, settings, threads, interruption_check()); });
-  return nb::make_tuple(export_table(io::digit_table(std::move(frame.digits))),
-                        export_table(io::truth_table(frame.truth)));
+  return std::pair(export_table(io::digit_table(std::move(frame.digits))), export_table(io::truth_table(frame.truth)));
 }
 
-auto score(const nb::object& truth, const nb::object& clusters) {
+auto score(const nb::object& truth, const nb::object& clusters, const Chosen& sectors) {
   const io::TableSource truth_source = source_of(truth);
-  const io::TableSource cluster_source = source_of(clusters);
-  return without_gil([&] {
-    return truth::score_clusters(io::load_truth(truth_source), io::load_cluster_positions(cluster_source)).figures();
-  });
+  const io::TableSource found = source_of(clusters);
+  const io::Selection chosen = selection_of(sectors, "sector");
+  Warnings warnings;
+  const auto scored =
+      without_gil([&] { return jobs::score_chosen_sectors(truth_source, found, chosen, listener_for(warnings)); });
+  return std::pair(scored.figures(), warnings);
 }
 
 }  // namespace
@@ -156,16 +157,18 @@ void bind_tpc(nb::module_& module) {
            nb::arg("channel_map").none(), nb::arg("networks"), nb::arg("files"), nb::arg("onnx_runtime"),
            nb::arg("execution"))
       .def("settings", settings_in_use)
-      .def("cluster", cluster)
+      .def("cluster", cluster, nb::arg("digits"), nb::arg("axes"), nb::arg("packed"), nb::arg("labels"),
+           nb::arg("dump"), nb::arg("events").none(), nb::arg("sectors").none())
       .def("windows", windows)
       .def("pad_rows",
            [](const jobs::TpcJob& job) { return export_table(io::pad_row_table(job.finder_for({}).geometry())); });
-  module.def("tpc_decode", decode, nb::arg(), nb::arg().none(), nb::arg());
+  module.def("tpc_decode", decode, nb::arg("path"), nb::arg("channel_map").none(), nb::arg("assignments"),
+             nb::arg("sectors").none());
   module.def("tpc_encode", encode, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
   module.def("tpc_simulate", simulate);
   module.def("tpc_truth",
              [](const nb::object& source) { return export_table(io::truth_table(io::load_truth(source_of(source)))); });
-  module.def("tpc_score", score);
+  module.def("tpc_score", score, nb::arg("truth"), nb::arg("clusters"), nb::arg("sectors").none());
 }
 
 }  // namespace driftline::python

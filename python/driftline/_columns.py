@@ -15,10 +15,13 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from driftline import _native
+from driftline._command import read_log
 from driftline._native import ColumnKind, InputError
-from driftline._tables import TableLike, as_source
+from driftline._tables import TableLike, as_source, warn
 
 Arrays: TypeAlias = dict[str, NDArray[Any]]
+
+FRAME_COLUMNS = {"file": ColumnKind.text, "entry": ColumnKind.int32}
 
 
 def path_of(table: TableLike) -> Path | None:
@@ -28,6 +31,12 @@ def path_of(table: TableLike) -> Path | None:
 def refusal(table: TableLike, cause: str) -> InputError:
     """An error that names the file, if `table` is one."""
     return InputError(f"{table}: {cause}" if path_of(table) else cause)
+
+
+def require_one_frame(table: pa.Table, source: TableLike) -> None:
+    for name in FRAME_COLUMNS:
+        if name in table.column_names and len(set(table[name].unique().to_pylist())) > 1:
+            raise refusal(source, f"by its column {name} it holds several time frames; only one is taken here")
 
 
 def arrays_of(table: pa.Table) -> Arrays:
@@ -54,10 +63,12 @@ def tpc_source(table: TableLike) -> Iterator[TableLike]:
         raise refusal(table, "O2's ROOT files need the driftline command on PATH")
     with tempfile.TemporaryDirectory() as folder:
         decoded = Path(folder) / "decoded.parquet"
-        words = [command, "tpc", "decode", "--quiet", f"--output={decoded}", "--", str(path)]
+        words = [command, "tpc", "decode", "--quiet", "--log-json", f"--output={decoded}", "--", str(path)]
         done = subprocess.run(words, capture_output=True, text=True, errors="replace", check=False)
+        message, warnings = read_log(done.stderr)
+        warn(warnings, stacklevel=1)
         if done.returncode != 0:
-            raise InputError(done.stderr.strip().removeprefix("driftline: error: "))
+            raise InputError(message)
         try:
             yield decoded
         except InputError as error:

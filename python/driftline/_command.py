@@ -1,5 +1,7 @@
 """How the commands that run in Python report and end."""
 
+import json
+import os
 import signal
 import sys
 import warnings
@@ -13,12 +15,37 @@ def reporter(quiet: bool) -> Callable[[str], None]:
     return lambda line: None if quiet else print(line, file=sys.stderr)
 
 
+def read_log(text: str) -> tuple[str, tuple[str, ...]]:
+    """The closing message and the warnings of a run with --log-json. What others printed goes with the message."""
+    message: list[str] = []
+    warned: list[str] = []
+    for line in filter(None, text.split("\n")):
+        try:
+            said = json.loads(line)
+            (warned if said["kind"] == "warning" else message).append(said["text"])
+        except (ValueError, TypeError, KeyError):
+            message.append(line)
+    return "\n".join(message), tuple(warned)
+
+
+def _with_output_written(command: Callable[[], int]) -> int:
+    try:
+        return command()
+    finally:
+        try:
+            print(end="", flush=True)
+        except OSError as error:
+            # Or Python would try again as it ends, and make the exit code 120.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise OSError(f"cannot write to standard output: {error.strerror}") from error
+
+
 def exit_with(command: Callable[[], int]) -> NoReturn:
     """Runs a command, with the messages and exit codes of the driftline executable."""
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     warnings.showwarning = lambda message, *_: print(f"driftline: warning: {message}", file=sys.stderr)
     try:
-        sys.exit(command())
+        sys.exit(_with_output_written(command))
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
     except UnicodeDecodeError as error:  # The extension's complaint quotes a name or a field that is not UTF-8.

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from driftline._command import exit_with
 from driftline._files import require_usable_place
-from driftline._finder_options import add_lst_options, add_tpc_options, integer_from, keywords_from
-from driftline._native import InputError
+from driftline._native import InputError, Option, OptionTopic
+from driftline._options import add_options, files_named, integer_from, keywords_from, options_of
 
 
 def _span(text: str) -> tuple[int, int]:
@@ -23,10 +23,8 @@ def _span(text: str) -> tuple[int, int]:
 def _add_picture_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("-o", "--output", type=Path, required=True, help="the picture: .png, .pdf or .svg")
-    add("--title", help="the heading")
-    add("--note", help="stands beside it; default: 'Toy simulation' if the input records that it is one")
     add("--dpi", type=integer_from(20, 1200), default=150, metavar="N", help="default: %(default)s")
-    add("-q", "--quiet", action="store_true", help="accepted as everywhere; only warnings and errors are printed")
+    add("-q", "--quiet", action="store_true", help=argparse.SUPPRESS)
 
 
 def _add_tpc_show(parser: argparse.ArgumentParser) -> None:
@@ -41,12 +39,6 @@ def _add_tpc_show(parser: argparse.ArgumentParser) -> None:
     add("--times", type=_span, metavar="FIRST:LAST", help="with --row; default: the busiest 48 time bins")
     add("--truth", type=Path, help="with --row: mark these true crossings")
     _add_picture_options(parser)
-    finder = add_tpc_options(parser)
-    finder.add_argument("--networks")
-    for name in ("--classifier", "--regressor", "--pair-regressor"):
-        finder.add_argument(name, type=Path, metavar="FILE")
-    for name in ("--neural", "--onnx-runtime"):
-        finder.add_argument(name, action="store_true", default=None)
     parser.set_defaults(picture="tpc_sector")
 
 
@@ -58,10 +50,6 @@ def _add_lst_show(parser: argparse.ArgumentParser) -> None:
     add("--event", type=int, help="the entry; default: 0")
     add("--above-pt", type=float, metavar="GEV", help="leave out slower candidates")
     _add_picture_options(parser)
-    finder = add_lst_options(parser)
-    for name in ("--cleaning", "--networks"):
-        finder.add_argument(name)
-    finder.add_argument("--triplet-seeds", action="store_true", default=None)
     parser.set_defaults(picture="lst_event")
 
 
@@ -71,15 +59,12 @@ def _add_score(parser: argparse.ArgumentParser, engine: str) -> None:
     add("truth", type=Path)
     add("results", type=Path, nargs="+")
     add("--plots", type=Path, required=True, dest="output")
-    add("--label", action="append", dest="labels")
-    add("--panel", action="append", dest="panels")
-    add("--title")
-    add("--note")
-    if engine == "tpc":
-        add("--digits", type=Path)
-    else:
-        add("--all-collisions", action="store_true")
     parser.set_defaults(picture=f"{engine}_scores")
+
+
+def _add_table(parser: argparse.ArgumentParser, options: list[Option]) -> None:
+    add_options(parser, options)
+    parser.set_defaults(options=options)
 
 
 def _by_label(results: list[Path], labels: list[str] | None) -> dict[str, Path]:
@@ -98,8 +83,11 @@ def _parser() -> argparse.ArgumentParser:
     engines = parser.add_subparsers(required=True)
     for engine, add_show in (("tpc", _add_tpc_show), ("lst", _add_lst_show)):
         commands = engines.add_parser(engine).add_subparsers(required=True)
-        add_show(commands.add_parser("show"))
-        _add_score(commands.add_parser("score"), engine)
+        show, score = commands.add_parser("show"), commands.add_parser("score")
+        add_show(show)
+        _add_table(show, options_of(engine, "show"))
+        _add_score(score, engine)
+        _add_table(score, [option for option in options_of(engine, "score") if option.topic == OptionTopic.picture])
     return parser
 
 
@@ -108,13 +96,15 @@ def main() -> int:
     picture, output, dpi = given.pop("picture"), given.pop("output"), given.pop("dpi", 150)
     given.pop("quiet", None)
     inputs = [value for value in (*given.values(), *given.get("results", ())) if isinstance(value, Path)]
-    require_usable_place(output, inputs)
+    require_usable_place(output, [*inputs, *files_named(given, given.pop("options"))])
+    if "panel" in given:
+        given["panels"] = given.pop("panel")
     if "row" in given:
         picture = "tpc_row"
     elif picture == "tpc_sector" and given.keys() & {"pads", "times", "truth"}:
         raise InputError("--pads, --times and --truth need --row")
     scored = (
-        [given.pop("truth"), _by_label(given.pop("results"), given.pop("labels", None))] if "results" in given else []
+        [given.pop("truth"), _by_label(given.pop("results"), given.pop("label", None))] if "results" in given else []
     )
 
     from driftline import plots

@@ -20,13 +20,14 @@ def require_usable_place(output: Path, inputs: Iterable[str | os.PathLike[str] |
 
 @contextmanager
 def whole_file(path: Path) -> Iterator[Path]:
-    """A place to write, which becomes `path` unless there is an exception."""
+    """A place to write, which becomes `path` unless there is an exception. A link's file is replaced."""
     require_usable_place(path)
+    place = path.resolve() if path.is_file() else path
     try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".driftline-") as folder:
+        with tempfile.TemporaryDirectory(dir=place.parent, prefix=".driftline-") as folder:
             pending = Path(folder) / path.name
             yield pending
-            pending.replace(path)
+            pending.replace(place)
     except OSError as error:
         raise OSError(f"{path}: cannot write it: {error.strerror or error}") from error
 

@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
@@ -14,19 +15,66 @@ INPUT_BRANCHES = re.compile(r"run|lumi|event|ph2_(detId|x|y|z)|see_.*")
 TRUTH_BRANCHES = re.compile(r"run|lumi|event|(ph2|see|sim|simvtx)_.*|pix_simHitIdx|simhit_simTrkIdx")
 
 _TREE = "trackingNtuple/tree"
+_EVENTS_IN_THE_FIRST_PIECE = 8
+_BYTES_PER_PIECE = 32 << 20
 
 
-def event_source(events: TableLike, branches: re.Pattern[str]) -> str | pa.Table | None:
+class Pieces(NamedTuple):
+    """Events that the extension asks for as it needs them."""
+
+    name: str
+    events: int
+    read: Callable[[int, int], object]
+
+
+def root_path(table: TableLike) -> str | None:
+    is_root = isinstance(table, str | os.PathLike) and os.fspath(table).lower().endswith(".root")
+    return os.fspath(table) if is_root else None
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Makes any error of uproot's an InputError that names the file."""
+    try:
+        yield
+    except MemoryError:
+        raise
+    except Exception as error:  # Each of uproot's decompressors has errors of its own.
+        raise InputError(f"{name}: {getattr(error, 'strerror', None) or ' '.join(str(error).split())}") from error
+
+
+def open_root(path: str) -> Any:  # noqa: ANN401
+    with reading(path):
+        try:
+            import uproot
+        except ModuleNotFoundError as error:
+            raise InputError("Python reads ROOT files with uproot; run: pip install uproot") from error
+        return uproot.open({path: None}, array_cache=None)
+
+
+def tree_in(file: Any, name: str) -> Any:  # noqa: ANN401
+    """A TTree or an RNTuple."""
+    with reading(file.file.file_path):
+        if name not in file:
+            raise InputError(f"there is no tree {name}")
+        return file[name]
+
+
+@contextmanager
+def event_source(events: TableLike, branches: re.Pattern[str]) -> Iterator[object]:
     """As `as_source`. A trackingNtuple has hundreds of branches, and those that do not match are left untouched."""
-    if isinstance(events, str | os.PathLike) and os.fspath(events).lower().endswith(".root"):
-        events = _read_file(os.fspath(events), branches)
-    if library_of(events) == "uproot":
-        events = _read_tree(events, branches)
-    if library_of(events) == "awkward":
-        events = _with_fields(events, branches)
+    if path := root_path(events):
+        with open_root(path) as file:
+            yield _pieces(tree_in(file, _TREE), path, branches)
+    elif library_of(events) == "uproot":
+        tree = events if hasattr(events, "arrays") else tree_in(events, _TREE)
+        yield _pieces(tree, str(tree.file.file_path), branches)
+    elif library_of(events) == "awkward":
+        yield as_source(_with_fields(events, branches))
     elif isinstance(events, Mapping) or library_of(events) == "pandas":
-        events = {name: events[name] for name in events if branches.fullmatch(str(name))}
-    return as_source(events)
+        yield as_source({name: events[name] for name in events if branches.fullmatch(str(name))})
+    else:
+        yield as_source(events)
 
 
 def _with_fields(events: Any, branches: re.Pattern[str]) -> Any:  # noqa: ANN401
@@ -37,23 +85,21 @@ def _with_fields(events: Any, branches: re.Pattern[str]) -> Any:  # noqa: ANN401
     return {name: events[name] for name in events.fields if branches.fullmatch(name)}
 
 
-def _read_tree(tree: Any, branches: re.Pattern[str]) -> Any:  # noqa: ANN401
-    if not hasattr(tree, "arrays"):
-        if _TREE not in tree:
-            raise InputError(f"{tree.file.file_path}: there is no tree {_TREE}")
-        tree = tree[_TREE]
-    return tree.arrays(filter_name=f"/^({branches.pattern})$/")
+def _pieces(tree: Any, name: str, branches: re.Pattern[str]) -> Pieces:  # noqa: ANN401
+    step = _EVENTS_IN_THE_FIRST_PIECE
 
+    def read(first: int, end: int) -> object:
+        nonlocal step
+        with reading(name):
+            arrays = tree.arrays(
+                filter_name=f"/^({branches.pattern})$/",
+                entry_start=first,
+                entry_stop=min(end, first + step),
+                array_cache=None,
+            )
+            piece: pa.Table = as_source(_with_fields(arrays, branches))
+        step = max(1, min(4 * step, len(piece) * _BYTES_PER_PIECE // max(piece.nbytes, 1)))
+        return piece
 
-def _read_file(path: str, branches: re.Pattern[str]) -> Any:  # noqa: ANN401
-    try:
-        import uproot
-    except ModuleNotFoundError as error:
-        raise InputError(f"{path}: Python reads ROOT files with uproot; run: pip install uproot") from error
-    try:
-        with uproot.open({path: None}) as file:
-            return _read_tree(file, branches)
-    except InputError:
-        raise
-    except (OSError, ValueError, uproot.DeserializationError) as error:
-        raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
+    with reading(name):
+        return Pieces(name, tree.num_entries, read)

@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from driftline import _native
+from driftline._tables import warn
+
 Finder = TypeVar("Finder")
 
 _BUILT_IN = ("alice", "builtin", "none", "shipped", "stand-in")
@@ -20,6 +23,11 @@ class Execution(NamedTuple):
     instruction_set: str
     device: int
     device_memory: float
+
+    def checked(self) -> _native.Execution:
+        execution = _native.Execution(*self)
+        warn(execution.idle_options(), stacklevel=3)
+        return execution
 
 
 @dataclass(frozen=True)

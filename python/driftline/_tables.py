@@ -1,7 +1,8 @@
 """Between what users have and the Arrow tables and strings that the extension takes and gives."""
 
 import os
-from collections.abc import Mapping
+import warnings
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeAlias, TypeVar
 
@@ -41,6 +42,11 @@ class Found(Generic[Summary]):
         return f"<{self.summary}>"
 
 
+def warn(lines: Iterable[str], stacklevel: int) -> None:
+    for line in lines:
+        warnings.warn(line, stacklevel=stacklevel + 1)
+
+
 def assignments(settings: Mapping[str, object]) -> list[tuple[str, str]]:
     return [(name, str(value)) for name, value in settings.items()]
 
@@ -74,7 +80,13 @@ def as_source(table: TableLike) -> str | pa.Table | None:
     if library_of(table) == "awkward":
         import awkward
 
-        return awkward.to_arrow_table(table, extensionarray=False)
+        # Field by field, so that a masked row is a null in each.
+        columns = (
+            awkward.Array({name: table[name] for name in table.fields})
+            if getattr(table.layout, "is_option", False)
+            else table
+        )
+        return awkward.to_arrow_table(columns, extensionarray=False)
     if isinstance(table, np.ndarray) and table.dtype.names:
         table = {name: table[name] for name in table.dtype.names}
     try:

@@ -7,10 +7,12 @@ from typing import Any
 import pyarrow as pa
 
 from driftline import _native
+from driftline._lst_inputs import candidate_source
 from driftline._native import LstSummary as Summary
 from driftline._ntuple import INPUT_BRANCHES, TRUTH_BRANCHES, event_source
 from driftline._pickling import Execution, carried, rebuild
-from driftline._tables import Found, TableLike, as_source, assignments
+from driftline._selection import Chosen, as_text, taking_events_for_entries
+from driftline._tables import Found, TableLike, as_source, assignments, warn
 from driftline.settings import LstSettings as Settings
 from driftline.settings import LstSimulationSettings as SimulationSettings
 
@@ -55,7 +57,7 @@ class TrackFinder:
     ) -> None:
         chosen = assignments({**(set or {}), **settings})
         execution = Execution(backend, threads, instruction_set, device, device_memory)
-        self._finder = _native.LstFinder(config, chosen, as_source(geometry), networks, _native.Execution(*execution))
+        self._finder = _native.LstFinder(config, chosen, as_source(geometry), networks, execution.checked())
         self._arguments = {"networks": carried(networks, "*.onnx"), **execution._asdict()}
 
     def __reduce__(self) -> tuple[Callable[..., "TrackFinder"], tuple[object, ...]]:
@@ -66,22 +68,38 @@ class TrackFinder:
         """Every setting, as it is in use."""
         return Settings._from_rows(self._finder.settings())
 
-    def track(self, events: TableLike, *, dump: bool = False) -> Candidates:
+    @taking_events_for_entries
+    def track(self, events: TableLike, *, dump: bool = False, entries: Chosen = None) -> Candidates:
         """Finds the candidates, with the GIL released. Bad input raises `driftline.InputError`.
 
         Args:
             events: A trackingNtuple: a file, a table with a row per event, or uproot's tree or what it has read.
             dump: Also give the intermediate results, as `stages`.
+            entries: Only these events: a number, a range, a list, or text such as "0-9,20". They keep their numbers.
+                As on the command line it may be called `events`, here and below, if the input is given by place.
         """
-        return Candidates(*self._finder.track(event_source(events, INPUT_BRANCHES), dump))
+        return self._track(events, dump, entries)
 
-    def explain(self, events: TableLike) -> dict[str, float]:
+    def _track(self, events: TableLike, dump: bool, entries: Chosen) -> Candidates:
+        with event_source(events, INPUT_BRANCHES) as source:
+            found = Candidates(*self._finder.track(source, as_text(entries), dump))
+        return found
+
+    @taking_events_for_entries
+    def explain(self, events: TableLike, *, entries: Chosen = None) -> dict[str, float]:
         """Tracks events with truth, and gives the shares of particles lost, and of fakes born, at each stage."""
-        return self._finder.explain(event_source(events, TRUTH_BRANCHES))
+        with event_source(events, TRUTH_BRANCHES) as source:
+            figures, lines = self._finder.explain(source, as_text(entries))
+        warn(lines, stacklevel=3)
+        return figures
 
-    def training_tables(self, events: TableLike, most_per_event: int = 20_000) -> dict[str, pa.Table]:
-        """For each kind of chain, what the networks see of it, and its truth."""
-        return self._finder.training_tables(event_source(events, TRUTH_BRANCHES), most_per_event)
+    @taking_events_for_entries
+    def training_tables(
+        self, events: TableLike, most_per_event: int = 20_000, *, entries: Chosen = None
+    ) -> dict[str, pa.Table]:
+        """For each kind of chain, its truth and what the networks see of it: input_NAME and embedded_NAME."""
+        with event_source(events, TRUTH_BRANCHES) as source:
+            return self._finder.training_tables(source, as_text(entries), most_per_event)
 
     def modules(self) -> pa.Table:
         """The neutral module table."""
@@ -92,9 +110,10 @@ class TrackFinder:
         return self._finder.connections()
 
 
-def track(events: TableLike, *, dump: bool = False, **options: Any) -> Candidates:  # noqa: ANN401
+@taking_events_for_entries
+def track(events: TableLike, *, dump: bool = False, entries: Chosen = None, **options: Any) -> Candidates:  # noqa: ANN401
     """Makes a `TrackFinder` from `options` and runs it. Bad input raises `driftline.InputError`."""
-    return TrackFinder(**options).track(events, dump=dump)
+    return TrackFinder(**options)._track(events, dump, entries)
 
 
 def simulate(
@@ -112,6 +131,10 @@ def simulate(
     return _native.lst_simulate(workload, as_source(geometry), assignments({**(set or {}), **settings}), threads)
 
 
-def score(events: TableLike, candidates: TableLike) -> dict[str, float]:
-    """Efficiencies, fake rates and duplicate rates by LST's definitions."""
-    return _native.lst_score(event_source(events, TRUTH_BRANCHES), as_source(candidates))
+@taking_events_for_entries
+def score(events: TableLike, candidates: TableLike, *, entries: Chosen = None) -> dict[str, float]:
+    """Efficiencies, fake rates and duplicate rates by LST's definitions, in all events or those of `entries`."""
+    with event_source(events, TRUTH_BRANCHES) as source:
+        figures, lines = _native.lst_score(source, as_text(entries), candidate_source(candidates))
+    warn(lines, stacklevel=3)
+    return figures

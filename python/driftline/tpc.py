@@ -2,7 +2,6 @@
 
 import numbers
 import os
-import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -13,7 +12,8 @@ from numpy.typing import NDArray
 from driftline import _native
 from driftline._native import TpcSummary as Summary
 from driftline._pickling import Execution, carried, rebuild
-from driftline._tables import Found, TableLike, as_source, assignments
+from driftline._selection import Chosen, as_text
+from driftline._tables import Found, TableLike, as_source, assignments, warn
 from driftline.settings import TpcSettings as Settings
 from driftline.settings import TpcSimulationSettings as SimulationSettings
 
@@ -57,14 +57,9 @@ class Windows(NamedTuple):
     """The neural settings by O2's names, as a network's ONNX metadata may state them."""
 
 
-def _warn(lines: Iterable[str], stacklevel: int) -> None:
-    for line in lines:
-        warnings.warn(line, stacklevel=stacklevel + 1)
-
-
 def _digit_source(digits: TableLike) -> object:
     if isinstance(digits, np.ndarray) and not digits.dtype.names:
-        return np.require(digits, digits.dtype.newbyteorder("="), "A")
+        return np.require(np.ma.filled(digits, 0), digits.dtype.newbyteorder("="), "A")
     return as_source(digits)
 
 
@@ -141,7 +136,7 @@ class ClusterFinder:
             networks,
             list(files.values()),
             onnx_runtime,
-            _native.Execution(*execution),
+            execution.checked(),
         )
         sources = {"geometry": geometry, "gain": gain, "pedestal": pedestal, **files}
         self._arguments = {
@@ -168,23 +163,30 @@ class ClusterFinder:
         packed: bool = False,
         labels: bool = True,
         dump: bool = False,
+        events: Chosen = None,
+        sectors: Chosen = None,
     ) -> Clusters:
-        """Finds the clusters in one time frame, with the GIL released. Bad input raises `driftline.InputError`.
+        """Finds the clusters in each time frame, with the GIL released. Bad input raises `driftline.InputError`.
 
         Args:
             digits: The columns row, pad, time and charge, and optionally sector and labels; a dense array; or a file.
+                The columns file and entry tell frames apart. A masked cell of a dense array has no digit.
             axes: The axes of a dense array, as in "pad,time,row".
             packed: Give O2's integer fields instead of floats.
             labels: Pass on the digits' Monte Carlo labels, if they have any.
             dump: Also give the intermediate results, as `stages`.
+            events: Only these frames, by entry: a number, a range, a list, or text such as "0-9,20".
+            sectors: Only these, in the same forms.
         """
-        return self._cluster(digits, axes, packed, labels, dump)
+        return self._cluster(digits, axes, packed, labels, dump, events, sectors)
 
     def _cluster(
-        self, digits: TableLike, axes: str | Sequence[str], packed: bool, labels: bool, dump: bool
+        self, digits: TableLike, axes: str | Sequence[str], packed: bool, labels: bool, dump: bool, *chosen: Chosen
     ) -> Clusters:
-        table, stages, summary, lines = self._finder.cluster(_digit_source(digits), _axes(axes), packed, labels, dump)
-        _warn([*lines, *summary.warnings()], stacklevel=3)
+        table, stages, summary, lines = self._finder.cluster(
+            _digit_source(digits), _axes(axes), packed, labels, dump, *map(as_text, chosen)
+        )
+        warn([*lines, *summary.warnings()], stacklevel=3)
         return Clusters(table, stages, summary)
 
     def windows(self, digits: TableLike, *, axes: str | Sequence[str] = "") -> Windows:
@@ -204,16 +206,20 @@ def cluster(
     packed: bool = False,
     labels: bool = True,
     dump: bool = False,
+    events: Chosen = None,
+    sectors: Chosen = None,
     **options: Any,  # noqa: ANN401
 ) -> Clusters:
     """Makes a `ClusterFinder` from `options`, such as `preset="o2-2024"` or `neural=True`, and runs its `cluster`."""
-    return ClusterFinder(**options)._cluster(digits, axes, packed, labels, dump)
+    return ClusterFinder(**options)._cluster(digits, axes, packed, labels, dump, events, sectors)
 
 
-def decode(pages: str | os.PathLike[str], *, channel_map: TableLike = None, **settings: float) -> pa.Table:
+def decode(
+    pages: str | os.PathLike[str], *, channel_map: TableLike = None, sectors: Chosen = None, **settings: float
+) -> pa.Table:
     """The digits in a .zs file. The settings are first_orbit, triggered and skip_bad_pages."""
-    digits, lines = _native.tpc_decode(pages, as_source(channel_map), assignments(settings))
-    _warn(lines, stacklevel=2)
+    digits, lines = _native.tpc_decode(pages, as_source(channel_map), assignments(settings), as_text(sectors))
+    warn(lines, stacklevel=2)
     return digits
 
 
@@ -250,6 +256,8 @@ def simulate(
     return Simulation(*_native.tpc_simulate(as_source(geometry), list(sectors), chosen, threads))
 
 
-def score(truth: TableLike, clusters: TableLike) -> dict[str, float]:
+def score(truth: TableLike, clusters: TableLike, *, sectors: Chosen = None) -> dict[str, float]:
     """Compares clusters with the truth: clusters, efficiency, fake_rate, precise, pad_error and time_error."""
-    return dict(_native.tpc_score(as_source(truth), as_source(clusters)))
+    figures, lines = _native.tpc_score(as_source(truth), as_source(clusters), as_text(sectors))
+    warn(lines, stacklevel=2)
+    return dict(figures)

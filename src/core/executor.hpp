@@ -47,9 +47,14 @@ class Executor {
     std::function<void(std::size_t)> finish;
   };
   void run(const Pipeline& pipeline) const;
+  /// For a program's outermost loop. Any executor that a step calls uses these threads instead of its own, so a thread
+  /// without an item helps with the others'. No step may throw: that would cut the other items' inner loops short.
+  void host(const Pipeline& pipeline) const;
 
  private:
   struct Arena;
+  void enter(const std::function<void()>& action) const;
+
   int threads_;
   std::unique_ptr<Arena> arena_;
 };

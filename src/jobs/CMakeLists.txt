@@ -1,5 +1,5 @@
 # Part of Driftline::io, the target under which they were released.
 target_sources(driftline_io PRIVATE
-  inspection.cpp
-  lst/job.cpp lst/scoring.cpp
-  tpc/job.cpp tpc/networks.cpp tpc/scoring.cpp tpc/writers.cpp)
+  inspection.cpp options.cpp outputs.cpp provenance.cpp stream.cpp
+  lst/batches.cpp lst/files.cpp lst/job.cpp lst/options.cpp lst/scoring.cpp
+  tpc/files.cpp tpc/job.cpp tpc/networks.cpp tpc/options.cpp tpc/parts.cpp tpc/scoring.cpp tpc/tables.cpp tpc/writers.cpp)

@@ -27,7 +27,7 @@ io::Table requested_columns(io::Columns& columns, std::span<const ColumnRequest>
       case float64: table.add(name, columns.get<double>(name), std::identity()); break;
       case text: table.add_text(name, columns.get_text(name), std::identity()); break;
       case list: {
-        const tpc::LabelLists& lists = columns.get_labels(name);
+        const tpc::LabelLists& lists = name == "labels" ? columns.get_labels(name) : columns.get_lists(name);
         table.add_lists(name, lists.offsets, lists.values);
       }
     }
@@ -56,15 +56,13 @@ io::Table load_columns(const io::TableSource& source, std::span<const ColumnRequ
 }
 
 std::map<std::string, io::Table> event_positions(const io::TableSource& events, std::int64_t number) {
-  io::EventReader reader(events, false);
-  if (number < 0 || std::cmp_greater_equal(number, reader.size())) {
-    const auto* path = std::get_if<std::filesystem::path>(&events);
-    throw InputError(std::format("{}there is no event {} among {} events, numbered from 0",
-                                 path != nullptr ? path->string() + ": " : "", number, reader.size()));
-  }
-  for (std::int64_t skipped = 0; skipped < number; ++skipped) reader.next();
-  const std::optional<truth::LabelledEvent> chosen = reader.next();
-  if (!chosen) throw InputError("the events end before their stated number");
+  if (number < 0) throw InputError(std::format("there is no event {}; they are numbered from 0", number));
+  return chosen_event_positions({events, io::Selection(std::to_string(number), "event")});
+}
+
+std::map<std::string, io::Table> chosen_event_positions(const io::EventInput& events) {
+  const std::optional<truth::LabelledEvent> chosen = io::EventReader(events, false).next();
+  if (!chosen) throw InputError("there are no events");
   const lst::Event& event = chosen->event;
   return {{"event", io::event_table(std::span(&*chosen, 1))},
           {"hits", io::TableBuilder().add("x", event.x).add("y", event.y).add("z", event.z).table()},

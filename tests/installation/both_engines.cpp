@@ -1,7 +1,7 @@
 // Runs both engines with their built-in geometries and shipped networks.
 #include <driftline/device.hpp>
 #include <driftline/lst/track_finder.hpp>
-#include <driftline/sim/lst_simulation.hpp>
+#include <driftline/sim/tracker/simulation.hpp>
 #include <driftline/tpc/cluster_finder.hpp>
 #include <iostream>
 

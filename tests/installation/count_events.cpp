@@ -1,5 +1,5 @@
 // Reads a file through the components io and root.
-#include <driftline/io/lst_events.hpp>
+#include <driftline/io/lst/events.hpp>
 #include <driftline/io/root.hpp>
 #include <iostream>
 

@@ -48,6 +48,29 @@ TEST_P(TableWriting, LeavesNothingAfterALateNewColumn) {
   EXPECT_TRUE(is_empty(folder));
 }
 
+TEST_P(TableWriting, TakesALateNewColumnOnRequest) {
+  TableWriter writer(path, 0, true);
+  writer.append(one_digit(0));
+  writer.append(one_digit(1, true));
+  writer.commit();
+  const LoadedDigits read = load_digits(path);
+  EXPECT_THAT(read.view.label_offsets, testing::ElementsAre(0, 0, 1));
+}
+
+TEST(TableWriter, CountsTheRowsOfAnArrayThatWaitedOnDisk) {
+  const auto path = std::filesystem::temp_directory_path() / std::format("driftline-{}.npy", std::random_device{}());
+  TableWriter writer(path, 0);
+  for (int time = 0; time < 3; ++time) {
+    tpc::Digits digits;
+    digits.add({0, 1, 2, time}, 3);
+    writer.append(digit_table(digits));
+  }
+  writer.commit();
+  const LoadedDigits read = load_digits(path);
+  EXPECT_THAT(read.view.time, testing::ElementsAre(0, 1, 2));
+  remove(path);
+}
+
 INSTANTIATE_TEST_SUITE_P(Io, TableWriting, testing::Values("t.parquet", "t.csv.gz"),
                          [](const auto& test) { return test.index == 0 ? "Parquet" : "Csv"; });
 

@@ -45,7 +45,11 @@ void require_usable_place(const std::filesystem::path& path, std::span<const std
 /// Records the format version, the program version and `settings`, which Parquet files keep.
 Table with_provenance(const Table& table, const std::string& settings);
 
-/// These put a column of one value in front: `file`, or `entry` if there is one.
+/// A spreadsheet would take a file called =1+1.csv for a formula. With ./ in front it is text, and the same path.
+std::string inert_path(std::string_view path);
+
+/// These put a column of one value in front: `file`, or `entry` if there is one. A byte of the name that is not UTF-8
+/// is spelt as \xe9 is.
 Table with_file_column(const Table& table, const std::filesystem::path& file);
 Table with_entry_column(const Table& table, std::optional<std::int64_t> entry);
 

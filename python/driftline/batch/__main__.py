@@ -9,19 +9,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
-from driftline._native import InputError
+from driftline._native import InputError, OptionKind
 from driftline.batch.clusters import Cluster, Farm, Local
-from driftline.batch.command import ERROR_PREFIX, VERBS, Command, Engine
+from driftline.batch.command import VERBS, Command, Engine
 from driftline.batch.layout import SUMMARY
 from driftline.batch.report import Outcome
 from driftline.batch.runner import FORMATS, run_command
 
 FARMS = ("htcondor", "slurm")
+ERROR_PREFIX = "driftline: error: "
 
 
 class _Parser(argparse.ArgumentParser):
     def convert_arg_line_to_args(self, arg_line: str) -> list[str]:
-        return [arg_line] if arg_line.strip() else []
+        name = arg_line.removeprefix("\N{BYTE ORDER MARK}")
+        return [name] if name.strip() else []
 
 
 def _parser(command: Command) -> argparse.ArgumentParser:
@@ -44,8 +46,8 @@ def _parser(command: Command) -> argparse.ArgumentParser:
     add("--memory", metavar="SIZE", help="for each job on a farm, such as 8GB")
     add("-q", "--quiet", action="store_true", help="only warnings and errors")
     parser.set_defaults(options=[])
-    for flag, kind in command.declared.items():
-        if kind:
+    for flag, option in command.declared.items():
+        if option.kind != OptionKind.toggle:
             add(flag, dest="options", action="append", type=_paired_with(flag), help=argparse.SUPPRESS)
         else:
             add(flag, dest="options", action="append_const", const=(flag,), help=argparse.SUPPRESS)

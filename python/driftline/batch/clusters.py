@@ -92,7 +92,10 @@ class Farm:
     @contextmanager
     def connect(self, files: int, threads: int) -> Iterator["Client"]:
         on_interrupt = signal.getsignal(signal.SIGINT)
-        from dask_jobqueue import HTCondorCluster, SLURMCluster
+        try:
+            from dask_jobqueue import HTCondorCluster, SLURMCluster
+        except ModuleNotFoundError as error:
+            raise ModuleNotFoundError("a farm needs dask-jobqueue: pip install 'driftline[batch]'") from error
         from distributed import Client
 
         # Importing dask-jobqueue makes Ctrl-C exit with the code for success.

@@ -1,7 +1,7 @@
 """Where each input's results go."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,8 +27,22 @@ def _plain(path: Path) -> Path:
     return path.parent.resolve() / path.name if ".." in path.parts else path.absolute()
 
 
-def lay_out(inputs: Iterable[Path], folder: Path, extension: str, dump: Path | None) -> list[Places]:
-    """The outputs mirror the inputs below the folder that those share, as every job of O2 names its file alike."""
+def _earlier_root(sources: list[Path], earlier: Mapping[Path, Path]) -> Path | None:
+    """The folder whose tree the earlier outputs mirror, if it holds these inputs too."""
+    known = [source for source in sources if source in earlier] or list(earlier)
+    if not known or len(earlier[known[0]].parts) > len(known[0].parents):
+        return None
+    root = known[0].parents[len(earlier[known[0]].parts) - 1]
+    return root if all(source.is_relative_to(root) for source in sources) else None
+
+
+def lay_out(
+    inputs: Iterable[Path], folder: Path, extension: str, dump: Path | None, earlier: Mapping[Path, Path]
+) -> list[Places]:
+    """The outputs mirror the inputs below the folder that those share, as every job of O2 names its file alike.
+
+    `earlier` gives the outputs of earlier runs within `folder`, by input. A run on some of them keeps their places.
+    """
     folder, dump = folder.resolve(), dump and dump.resolve()
     sources = list(dict.fromkeys(map(_plain, inputs)))
     if not sources:
@@ -36,13 +50,16 @@ def lay_out(inputs: Iterable[Path], folder: Path, extension: str, dump: Path | N
     for source in sources:
         if source.is_dir():
             raise InputError(f"{source}: this is a folder; name the files in it")
-    shared = os.path.commonpath([source.parent for source in sources])
+    shared = _earlier_root(sources, earlier) or os.path.commonpath([source.parent for source in sources])
+    owners = {folder / earlier[source]: source for source in earlier.keys() - sources}
     by_name: dict[Path, Places] = {}
     for source in sources:
         name = _without_extension(source.relative_to(shared))
         output = folder / f"{name}.{extension}"
         if name in by_name:
             raise InputError(f"{by_name[name].input} and {source} would both be written to {output}")
+        if (owner := owners.get(output)) and output.exists() and owner.exists() and owner.resolve() != source.resolve():
+            raise InputError(f"{output} is the result of {owner}; give {source} another folder, or name both")
         by_name[name] = Places(source, output, folder / RECEIPTS / f"{name}.{extension}.json", dump and dump / name)
     return list(by_name.values())
 

@@ -8,13 +8,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
-from driftline._files import write_whole
 from driftline._native import InputError
 from driftline.batch.clusters import Cluster, Farm, Local, connect
 from driftline.batch.command import Command, Engine, OptionValue
 from driftline.batch.fingerprint import files_read, fingerprint
-from driftline.batch.layout import SUMMARY, lay_out, require_nothing_overwritten
+from driftline.batch.layout import lay_out, require_nothing_overwritten
 from driftline.batch.report import Outcome, Report
+from driftline.batch.summary import Summary
 from driftline.batch.task import Task
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -84,7 +84,7 @@ def run_command(
     for path in (folder, dump):
         if path and path.exists() and not path.is_dir():
             raise InputError(f"{path}: a batch writes into a folder, and this is a file")
-    layout = lay_out(inputs, folder, extension, dump)
+    layout = lay_out(inputs, folder, extension, dump, Summary.of(folder).places())
     command.check(extension)
     require_nothing_overwritten(layout, folder, files_read(command))
     folder.mkdir(parents=True, exist_ok=True)
@@ -98,7 +98,7 @@ def run_command(
             progress(outcomes[outcome.input])
     files = tuple(outcomes[places.input] for places in layout)
     report = Report(version, tuple(command.option_words()), round(time.perf_counter() - start, 3), files)
-    write_whole(folder / SUMMARY, report.to_json())
+    Summary.of(folder).update(report)
     return report
 
 

@@ -6,13 +6,13 @@ import time
 from dataclasses import dataclass
 from typing import Literal
 
+from driftline._command import read_log
 from driftline._files import write_whole
-from driftline.batch.command import ERROR_PREFIX, Command
+from driftline.batch.command import Command
 from driftline.batch.fingerprint import stamp
 from driftline.batch.layout import Places
 from driftline.batch.report import Outcome
 
-_WARNING_PREFIX = "driftline: warning: "
 _BAD_INPUT = 2
 
 
@@ -46,9 +46,7 @@ class Task:
         process = self.command.call(source, output, "--threads", str(self.threads), *dumping)
         seconds = round(time.perf_counter() - start, 3)
 
-        lines = process.stderr.splitlines()
-        warnings = tuple(line.removeprefix(_WARNING_PREFIX) for line in lines if line.startswith(_WARNING_PREFIX))
-        message = "\n".join(line.removeprefix(ERROR_PREFIX) for line in lines if not line.startswith(_WARNING_PREFIX))
+        message, warnings = read_log(process.stderr)
         if process.returncode < 0:
             message = f"the program was stopped: {signal.strsignal(-process.returncode)}\n{message}".strip()
         if process.returncode != 0:

@@ -13,9 +13,17 @@ import pyarrow.parquet
 from driftline import compare
 from driftline._command import exit_with
 from driftline._files import require_usable_place, whole_file
-from driftline._native import InputError
+from driftline._native import InputError, inert_path
 
-_WRITERS = {".parquet": pyarrow.parquet.write_table, ".csv": pyarrow.csv.write_csv}
+
+def _write_csv(table: pyarrow.Table, path: Path) -> None:
+    if "file" in table.column_names:
+        names = pyarrow.array(map(inert_path, table["file"].to_pylist()), pyarrow.string())
+        table = table.set_column(table.column_names.index("file"), "file", names)
+    pyarrow.csv.write_csv(table, path)
+
+
+_WRITERS = {".parquet": pyarrow.parquet.write_table, ".csv": _write_csv}
 
 
 def _tolerance(text: str) -> tuple[str, float]:
@@ -43,7 +51,7 @@ def _parser() -> argparse.ArgumentParser:
         add("--plots", type=Path, metavar="FILE", help="draw the differences, as .png, .pdf or .svg")
         add("--json", action="store_true", help="print the counts and sizes as JSON")
         add("-q", "--quiet", action="store_true", help="print no report")
-        add("--threads", type=int, metavar="N", help="accepted as everywhere; comparing takes one")
+        add("--threads", type=int, metavar="N", help=argparse.SUPPRESS)
     return parser
 
 
@@ -56,7 +64,7 @@ def main() -> int:
         if given.output.suffix.lower() not in _WRITERS:
             raise InputError(f"{given.output}: the differences need the extension .parquet or .csv")
     if given.plots:
-        require_usable_place(given.plots, (given.a, given.b))
+        require_usable_place(given.plots, (given.a, given.b, given.output))
     found = given.compare(
         given.a, given.b, tolerance=dict(given.tolerance), relative=dict(given.relative), ignore=given.ignore
     )

@@ -6,11 +6,12 @@ from collections.abc import Collection, Iterator, Mapping
 import numpy as np
 import pyarrow as pa
 
+from driftline._columns import FRAME_COLUMNS
 from driftline._lst_inputs import load_candidates
 from driftline._native import ColumnKind
 from driftline._tables import TableLike
 from driftline.compare._comparison import Comparison
-from driftline.compare._pairs import FRAME_COLUMNS, Indices, Subject, Tolerances, compare_tables
+from driftline.compare._pairs import Indices, Subject, Tolerances, compare_tables
 
 _FIT = dict.fromkeys(
     ("d0", "z0", "charge", "pt_error", "eta_error", "phi_error", "d0_error", "z0_error", "chi2", "ndof"),

@@ -6,11 +6,11 @@ import numpy as np
 import pyarrow as pa
 
 from driftline import _native
-from driftline._columns import load_columns, refusal, tpc_source
+from driftline._columns import FRAME_COLUMNS, load_columns, refusal, tpc_source
 from driftline._native import ColumnKind
 from driftline._tables import TableLike
 from driftline.compare._comparison import Comparison
-from driftline.compare._pairs import FRAME_COLUMNS, Indices, Subject, Tolerances, compare_tables
+from driftline.compare._pairs import Indices, Subject, Tolerances, compare_tables
 
 # The types are those that the finder writes, so that a CSV file reads back to the same numbers.
 _VALUES = {

@@ -9,12 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from driftline._native import ColumnKind, InputError
+from driftline._columns import FRAME_COLUMNS
+from driftline._native import InputError, inert_path
 from driftline.compare._comparison import ColumnChange, Comparison
 
 Indices: TypeAlias = NDArray[np.intp]
-
-FRAME_COLUMNS = {"file": ColumnKind.text, "entry": ColumnKind.int32}
 
 
 @dataclass(frozen=True)
@@ -50,16 +49,18 @@ def _is_number(column: pa.ChunkedArray) -> bool:
 
 
 def _file_numbers(a: pa.Table, b: pa.Table) -> list[NDArray[Any]]:
-    """Files correspond by name. If the tables have no name in common, they correspond in order."""
-    names = [table["file"].unique().to_pylist() if "file" in table.column_names else [] for table in (a, b)]
-    if set(names[0]) & set(names[1]):
-        names = [list(dict.fromkeys(names[0] + names[1]))] * 2
-    return [
-        np.asarray(pc.index_in(table["file"], pa.array(own, pa.string())))
-        if "file" in table.column_names
-        else np.zeros(len(table), int)
-        for table, own in zip((a, b), names, strict=True)
-    ]
+    """Files correspond by name, however a CSV spells it. If no name is in common, they correspond in order."""
+    files = [np.zeros(len(table), int) for table in (a, b)]
+    names: list[list[str]] = [[], []]
+    for side, table in enumerate((a, b)):
+        if "file" in table.column_names:
+            spelt = table["file"].unique()
+            files[side] = np.asarray(pc.index_in(table["file"], spelt))
+            names[side] = [inert_path(name) for name in spelt.to_pylist()]
+    if not set(names[0]) & set(names[1]):
+        return files
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(names[0] + names[1]))}
+    return [np.array([numbers[name] for name in own])[file] for own, file in zip(names, files, strict=True)]
 
 
 def _rows_by_frame(table: pa.Table, file: NDArray[Any], columns: Iterable[str]) -> dict[int, Indices]:

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from driftline import _native, lst
 from driftline._columns import Arrays, arrays_of, refusal
-from driftline._lst_inputs import TYPES, load_candidates, load_event, numbered_as
+from driftline._lst_inputs import TYPES, load_candidates, load_event
 from driftline._native import ColumnKind
-from driftline._tables import TableLike, as_source
+from driftline._tables import TableLike, as_source, warn
 from driftline.plots._picture import BLUE, GREEN, ORANGE, PURPLE, RED, Picture, drawing, origin_note
 
 Points = NDArray[np.floating[Any]]
@@ -98,11 +98,10 @@ def lst_event(
     hits, seeds = _points(arrays_of(chosen["hits"])), arrays_of(chosen["seeds"])
     modules = arrays_of(_native.lst_modules(as_source(geometry)))
     if candidates is None:
-        with numbered_as(event, events):
-            found = lst.track(chosen["event"], geometry=geometry, **options)
-        paths = _paths(found, 0, above_pt, hits, seeds)
-    else:
-        paths = _paths(candidates, event, above_pt, hits, seeds)
+        candidates = lst.track(events, entries=event, geometry=geometry, **options)
+    elif options:
+        warn([f"{', '.join(options)} cannot act, since the candidates are given"], stacklevel=2)
+    paths = _paths(candidates, event, above_pt, hits, seeds)
 
     across, along = _module_edges(modules, "across_", "width"), _module_edges(modules, "along_", "length")
     barrel = np.abs(modules["along_z"]) > 0.1

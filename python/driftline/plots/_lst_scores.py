@@ -74,7 +74,8 @@ def _candidate_rates(candidates: Arrays) -> dict[str, Curve]:
 
 def lst_curves(events: TableLike, candidates: TableLike, *, all_collisions: bool = False) -> dict[str, Curve]:
     """The numbers behind each panel of `lst_scores`, by the panel's name."""
-    outcomes = _native.lst_outcomes(event_source(events, TRUTH_BRANCHES), candidate_source(candidates))
+    with event_source(events, TRUTH_BRANCHES) as source:
+        outcomes = _native.lst_outcomes(source, candidate_source(candidates))
     efficiencies = _efficiencies(arrays_of(outcomes["particles"]), all_collisions)
     return efficiencies | _candidate_rates(arrays_of(outcomes["candidates"]))
 

@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
 from driftline import _native, tpc
-from driftline._columns import Arrays, arrays_of, refusal, tpc_source
+from driftline._columns import Arrays, arrays_of, refusal, require_one_frame, tpc_source
 from driftline._native import InputError
 from driftline._tables import TableLike, as_source
 from driftline.plots._picture import BLUE, RED, Picture, drawing, origin_note
@@ -45,6 +45,7 @@ def _run_finder(digits: TableLike, sector: int | None, options: dict[str, Any]) 
     with tpc_source(digits) as source:
         found = tpc.cluster(source, **{**options, "dump": True, "labels": False, "packed": False})
     states = found.stages["digit_states"]
+    require_one_frame(states, digits)
     present = np.unique(states["sector"]).tolist()
     if not present:
         raise refusal(digits, "there are no digits to draw")

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from driftline import _native, tpc
-from driftline._columns import arrays_of, load_columns, path_of, tpc_source
+from driftline._columns import FRAME_COLUMNS, arrays_of, load_columns, path_of, require_one_frame, tpc_source
 from driftline._native import ColumnKind
 from driftline._tables import TableLike, as_source
 from driftline.plots._curve import Curve, error_curve, rate_curve, share_curve
@@ -39,7 +39,9 @@ def _occupancy_of(digits: TableLike) -> Occupancy | None:
         digits = tpc.decode(path)
     cell = dict.fromkeys(("row", "pad", "time"), ColumnKind.int32)
     with tpc_source(digits) as source:
-        columns = arrays_of(load_columns(source, "digit", cell, {"sector": ColumnKind.int32}))
+        table = load_columns(source, "digit", cell, {"sector": ColumnKind.int32} | FRAME_COLUMNS)
+    require_one_frame(table, digits)
+    columns = arrays_of(table)
     return Occupancy({"sector": np.zeros_like(columns["row"])} | columns)
 
 

@@ -7,7 +7,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from driftline import InputError
 from driftline.training.dense import Perceptron, minimise
-from driftline.training.lst_samples import DISPLACED_RADIUS, ETA_BINS, Chains, as_metadata, eta_bin
+from driftline.training.lst_samples import CLASSIFIER_INPUTS, DISPLACED_RADIUS, ETA_BINS, Chains, as_metadata, eta_bin
 
 DISPLACED_WEIGHT = 2.0
 MIN_TRUE_PT = 0.9
@@ -33,7 +33,7 @@ def fitted(name: str, chains: Chains, steps: int) -> tuple[Perceptron, NDArray[n
     learning = chains.where(~chains.held_out())
     if not np.any((learning["purity"] >= 1) & (learning["true_pt"] > MIN_TRUE_PT)):
         raise InputError(f"the events hold no true {name} to learn from; is their truth filled?")
-    features = learning.features("classifier_")
+    features = learning.features(CLASSIFIER_INPUTS)
     # A match with a wrong hit counts for less, so that the purest of several overlapping objects scores highest.
     labels = torch.from_numpy(np.where(learning["particle"] >= 0, learning["purity"] ** 3, 0)).float()
     weights = torch.from_numpy(np.where(learning["vertex_radius"] > DISPLACED_RADIUS, DISPLACED_WEIGHT, 1)).float()
@@ -45,7 +45,7 @@ def fitted(name: str, chains: Chains, steps: int) -> tuple[Perceptron, NDArray[n
         steps,
     )
     with torch.no_grad():
-        return network, network(chains.features("classifier_"))[:, 0].numpy()
+        return network, network(chains.features(CLASSIFIER_INPUTS))[:, 0].numpy()
 
 
 def saved(network: Perceptron, loose: list[float], tight: list[float]) -> bytes:
@@ -76,4 +76,4 @@ def train_track_classifier(tracks: Chains, steps: int) -> tuple[bytes, str]:
 
 def passing_everything(like: Chains) -> bytes:
     never = [-1e9] * ETA_BINS
-    return saved(Perceptron(like.features("classifier_"), 1), never, never)
+    return saved(Perceptron(like.features(CLASSIFIER_INPUTS), 1), never, never)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from driftline import InputError
 from driftline.training.dense import Perceptron, minimise
-from driftline.training.lst_samples import ETA_BINS, Chains, as_metadata, eta_bin
+from driftline.training.lst_samples import EMBEDDING_INPUTS, ETA_BINS, Chains, as_metadata, eta_bin
 
 SIZE = 6
 CONE = 0.02
@@ -75,7 +75,7 @@ def train_embeddings(quintuplets: Chains, seeds: Chains, steps: int) -> tuple[by
     if not np.any(from_seed & same & ~held_out):
         raise InputError("the events hold no particle with both a seed and a T5 to learn the embeddings from")
 
-    features = torch.cat([quintuplets.features("embedding_"), seeds.features("embedding_")])
+    features = torch.cat([quintuplets.features(EMBEDDING_INPUTS), seeds.features(EMBEDDING_INPUTS)])
     for_quintuplets = starting_point(features)
     for_seeds = copy.deepcopy(for_quintuplets)
 
@@ -104,4 +104,6 @@ def train_embeddings(quintuplets: Chains, seeds: Chains, steps: int) -> tuple[by
         near = distances < np.array(cuts)[bins]
         own, others = near[held_out & same].mean(), near[held_out & ~same].mean()
         report += f"; flags {own:.1%} of a T5's own seeds and {others:.1%} of others in its cone"
+    else:
+        report += "; too few are held out to validate them"
     return for_quintuplets.to_onnx({}), for_seeds.to_onnx({"working_points": as_metadata(cuts)}), report

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 ETA_BINS, ETA_BIN_WIDTH = 10, 0.25
 DISPLACED_RADIUS = 0.1
 HELD_OUT_EVERY = 5
+# The columns whose names start so are the inputs of a network, in its order.
+CLASSIFIER_INPUTS, EMBEDDING_INPUTS = "input_", "embedded_"
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Trains the networks of the neural cluster finder on digits with truth."""
 
 import argparse
+import os
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -13,8 +14,8 @@ import torch
 
 from driftline import InputError, _native, tpc
 from driftline._command import exit_with, reporter
-from driftline._finder_options import add_tpc_options, keywords_from
-from driftline._tables import TableLike, as_source
+from driftline._options import add_options, keywords_from, options_of
+from driftline._tables import TableLike, as_source, warn
 from driftline.training.tpc_networks import Recipe, fit_classifier, fit_regressor
 from driftline.training.tpc_samples import Samples, samples_of
 
@@ -79,7 +80,7 @@ def _reporter(report: Callable[[str], None], steps: int) -> Callable[[str, int, 
 
 def train(
     frames: Sequence[Frame | tuple[TableLike, TableLike]],
-    output: Path,
+    output: str | os.PathLike[str],
     *,
     hidden: Sequence[int] = HIDDEN,
     steps: int = STEPS,
@@ -95,6 +96,7 @@ def train(
     """
     if not frames or steps < 10 or not 0 <= fake_cost <= 1000 or not all(1 <= width <= 512 for width in hidden):
         raise InputError("training needs a frame, 10 steps or more, a fake cost of 0 to 1000 and layers 1 to 512 wide")
+    output = Path(output)
     output.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(seed)
     torch.set_num_threads(1)  # Sums in one order, and these networks are too small to gain from more.
@@ -133,6 +135,9 @@ def train(
             scores.append(
                 {name: tpc.score(truth, one.table.filter(pc.field("time") >= cut)) for name, one in found.items()}
             )
+            if np.isnan(scores[-1]["neural"]["efficiency"]):
+                cause = f"its truth has no wanted crossing from time bin {cut:.0f} on"
+                warn([f"{_label(frame.digits, number)}: the networks are validated on nothing: {cause}"], stacklevel=2)
             report(f"{_label(frame.digits, number)}, held out from time bin {cut:.0f}")
             for name, score in scores[-1].items():
                 report(
@@ -160,7 +165,7 @@ def main() -> int:
     )
     add("--seed", type=int, default=0)
     add("-q", "--quiet", action="store_true", help="no progress and no report")
-    add_tpc_options(parser)
+    add_options(parser, options_of("tpc", "train"))
     given = keywords_from(parser)
     digits, truth, quiet = given.pop("digits"), given.pop("truth"), given.pop("quiet")
     if len(digits) != len(truth):

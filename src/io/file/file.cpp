@@ -74,12 +74,4 @@ OutputStream PendingFile::open() const {
   return {packed.get(), [packed](arrow::io::OutputStream*) { static_cast<void>(packed->Abort()); }};
 }
 
-void replace_file(const fs::path& path, const std::function<void(const OutputStream&)>& write) {
-  PendingFile file(path);
-  const OutputStream stream = file.open();
-  write(stream);
-  checked(stream->Close());
-  file.commit();
-}
-
 }  // namespace driftline::io

@@ -28,7 +28,8 @@ std::shared_ptr<arrow::io::InputStream> open_stream(const std::filesystem::path&
 
 using OutputStream = std::shared_ptr<arrow::io::OutputStream>;
 
-/// A temporary file that either takes the place of `target` or is removed.
+/// A temporary file that either takes the place of `target` or is removed. The target's folder need not exist before
+/// commit(). If it is a link to a file, that file is replaced.
 class PendingFile {
  public:
   explicit PendingFile(std::filesystem::path target);
@@ -43,11 +44,9 @@ class PendingFile {
 
  private:
   std::filesystem::path target_;
+  std::filesystem::path place_;
   std::filesystem::path temporary_;
 };
-
-/// Lets `write` fill a PendingFile, which then takes the place of `path`.
-void replace_file(const std::filesystem::path& path, const std::function<void(const OutputStream&)>& write);
 
 /// Calls `action`, and names `path` in any error that it throws.
 template <class Action>

@@ -27,7 +27,10 @@ bool would_replace(const fs::path& output, const fs::path& input) {
 }  // namespace
 
 void require_usable_output(const fs::path& path, std::span<const fs::path> inputs) {
-  if (path == "-") return;
+  if (path == "-") {
+    if (std::ranges::count(inputs, path) > 0) throw InputError("standard output can take only one table");
+    return;
+  }
   naming(path.string(), [&] { format_of(path); });
   require_usable_place(path, inputs);
 }

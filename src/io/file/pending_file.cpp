@@ -12,7 +12,7 @@
 namespace driftline::io {
 namespace {
 
-// A signal handler may neither lock nor allocate. A command has two or three outputs open at once.
+// A signal handler may neither lock nor allocate. A command has up to ten outputs open at once.
 std::array<std::atomic<const char*>, 16> unfinished_files;
 std::atomic<bool> process_is_ending;
 
@@ -31,6 +31,18 @@ void remove_unfinished_and_end(int signal) {
   std::raise(signal);
 }
 
+std::filesystem::path behind_links(const std::filesystem::path& path) {
+  std::error_code for_the_writer_to_meet;
+  return is_regular_file(path, for_the_writer_to_meet) ? canonical(path) : absolute(path);
+}
+
+std::filesystem::path nearest_folder_of(std::filesystem::path path) {
+  std::error_code for_the_writer_to_meet;
+  do path = path.parent_path();
+  while (path.has_relative_path() && !exists(path, for_the_writer_to_meet));
+  return path;
+}
+
 }  // namespace
 
 void clean_up_on_signals() {
@@ -41,8 +53,10 @@ void clean_up_on_signals() {
   }
 }
 
-PendingFile::PendingFile(std::filesystem::path target) : target_(std::move(target)), temporary_(target_) {
-  temporary_.replace_filename(std::format(".driftline-{:08x}.part", std::random_device{}()));
+PendingFile::PendingFile(std::filesystem::path target)
+    : target_(std::move(target)),
+      place_(behind_links(target_)),
+      temporary_(nearest_folder_of(place_) / std::format(".driftline-{:08x}.part", std::random_device{}())) {
   replace_unfinished(nullptr, temporary_.c_str());
 }
 
@@ -52,6 +66,6 @@ PendingFile::~PendingFile() {
   while (process_is_ending) pause();  // The handler, on another thread, may still be reading the name.
 }
 
-void PendingFile::commit() { std::filesystem::rename(temporary_, target_); }
+void PendingFile::commit() { std::filesystem::rename(temporary_, place_); }
 
 }  // namespace driftline::io

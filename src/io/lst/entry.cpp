@@ -120,11 +120,11 @@ truth::LstTruth truth_at(EntryCursor& entry, const Extent& outer_hits) {
 
 }  // namespace
 
-truth::LabelledEvent event_at(EntryCursor& entry, bool with_truth) {
+truth::LabelledEvent event_at(EntryCursor& entry, bool with_truth, const lst::EventId& usual_id) {
   truth::LabelledEvent labelled;
   lst::Event& event = labelled.event;
-  event.id = {entry.scalar_or_zero<std::uint32_t>("run"), entry.scalar_or_zero<std::uint32_t>("lumi"),
-              entry.scalar_or_zero<std::uint64_t>("event")};
+  event.id = {entry.scalar_or("run", usual_id.run), entry.scalar_or("lumi", usual_id.lumi),
+              entry.scalar_or("event", usual_id.event)};
   event.sensor = entry.numbers<std::uint32_t>("ph2_detId");
   const Extent outer_hits{"ph2_detId", event.sensor.size()};
   event.x = numbers<float>(entry, "ph2_x", outer_hits);

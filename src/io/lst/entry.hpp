@@ -6,6 +6,7 @@
 namespace driftline::io {
 
 /// Asks for the same branches whatever the entry holds. Throws InputError if they contradict each other.
-truth::LabelledEvent event_at(EntryCursor& entry, bool with_truth);
+/// `usual_id` stands in for the branches run, lumi and event.
+truth::LabelledEvent event_at(EntryCursor& entry, bool with_truth, const lst::EventId& usual_id = {});
 
 }  // namespace driftline::io

@@ -1,13 +1,17 @@
 #include <arrow/array/concatenate.h>
 #include <arrow/table.h>
 
+#include <algorithm>
+#include <charconv>
 #include <format>
+#include <utility>
 
 #include "driftline/error.hpp"
 #include "driftline/io/lst/events.hpp"
 #include "io/file/arrow_status.hpp"
 #include "io/lst/entry.hpp"
 #include "io/table/formats.hpp"
+#include "io/table/partition.hpp"
 
 namespace driftline::io {
 namespace {
@@ -26,11 +30,12 @@ class MemorySource final : public ColumnSource {
     const std::vector<int> fields = table_->schema()->GetAllFieldIndices(name);
     if (fields.empty()) return {};
     if (fields.size() > 1) throw InputError("there is more than one column of this name");
-    return [column = table_->column(fields.front()), position = std::int64_t{0}](std::int64_t count) mutable {
-      const auto part = column->Slice(position, count);
-      position += count;
+    const auto next = std::make_shared<std::int64_t>();
+    const auto read = [column = table_->column(fields.front()), next](std::int64_t count) {
+      const auto part = column->Slice(std::exchange(*next, *next + count), count);
       return part->num_chunks() == 1 ? part->chunk(0) : checked(arrow::Concatenate(part->chunks()));
     };
+    return {read, moving(next)};
   }
 
  private:
@@ -43,22 +48,76 @@ std::unique_ptr<ColumnSource> open_events(const TableSource& source) {
   return event_format_of(path) == Format::root ? root_format().open(path, event_tree) : open_parquet(path);
 }
 
+/// What the names of a file's folders say of its events. A branch wins over it.
+lst::EventId id_in_folders(const TableSource* source) {
+  lst::EventId id;
+  const auto* path = std::get_if<fs::path>(source);
+  if (path == nullptr) return id;
+  auto partition = partition_of(*path);
+  const auto take = [&]<class T>(const char* name, T& field) {
+    const std::string& text = partition[name];
+    std::from_chars(text.data(), text.data() + text.size(), field);
+  };
+  take("run", id.run);
+  take("lumi", id.lumi);
+  take("event", id.event);
+  return id;
+}
+
 }  // namespace
 
+std::string EventInput::name() const {
+  if (const auto* pieces = std::get_if<EventPieces>(&source)) return pieces->name;
+  const auto* path = std::get_if<fs::path>(&std::get<TableSource>(source));
+  return path != nullptr ? path->string() : "";
+}
+
 struct EventReader::State {
+  /// Takes a source whose first row is the event `first`.
+  void open(std::unique_ptr<ColumnSource> source, std::size_t first) {
+    cursor = EntryCursor(std::move(source));
+    cursor_next = first;
+    cursor_end = first + cursor.entries();
+    // Converting the empty entry before the first opens the branches, and finds any that is missing.
+    event_at(cursor, with_truth);
+  }
+
+  void open_piece(const Selection::Range& range) {
+    const Table piece = read_piece(range.first, range.end);
+    if (piece->num_rows() == 0 && range.first < range.end)
+      throw InputError("the events end before their stated number");
+    open(std::make_unique<MemorySource>(piece), range.first);
+  }
+
   std::string name;
-  bool with_truth;
-  EntryCursor cursor;
-  std::size_t next_entry = 0;
+  bool with_truth = false;
+  lst::EventId usual_id;
+  std::function<Table(std::size_t, std::size_t)> read_piece;
+  std::size_t size = 0;
+  std::size_t chosen = 0;
+  std::vector<Selection::Range> left;  ///< The last first.
+  EntryCursor cursor{nullptr};
+  std::size_t cursor_next = 0;
+  std::size_t cursor_end = 0;
 };
 
-EventReader::EventReader(const TableSource& source, bool with_truth) {
-  const auto* path = std::get_if<fs::path>(&source);
-  const std::string name = path ? path->string() : "the table of events";
-  naming(name, [&] {
-    state_ = std::make_unique<State>(name, with_truth, EntryCursor(open_events(source)));
-    // Converting the empty entry before the first opens the branches, and finds any that is missing.
-    event_at(state_->cursor, with_truth);
+EventReader::EventReader(const TableSource& source, bool with_truth) : EventReader(EventInput{source}, with_truth) {}
+
+EventReader::EventReader(const EventInput& input, bool with_truth) : state_(std::make_unique<State>()) {
+  State& state = *state_;
+  state.name = input.name().empty() ? "the table of events" : input.name();
+  state.with_truth = with_truth;
+  state.usual_id = id_in_folders(std::get_if<TableSource>(&input.source));
+  naming(state.name, [&] {
+    const auto* pieces = std::get_if<EventPieces>(&input.source);
+    if (pieces == nullptr) state.open(open_events(std::get<TableSource>(input.source)), 0);
+    state.size = pieces != nullptr ? pieces->events : state.cursor_end;
+    state.left = input.events.within(state.size);
+    std::ranges::reverse(state.left);
+    for (const auto& [first, end] : state.left) state.chosen += end - first;
+    if (pieces == nullptr) return;
+    state.read_piece = pieces->read;
+    state.open_piece(state.left.empty() ? Selection::Range{} : state.left.back());
   });
 }
 
@@ -66,13 +125,22 @@ EventReader::EventReader(EventReader&&) noexcept = default;
 EventReader& EventReader::operator=(EventReader&&) noexcept = default;
 EventReader::~EventReader() = default;
 
-std::size_t EventReader::size() const { return state_->cursor.entries(); }
+std::size_t EventReader::size() const { return state_->size; }
+std::size_t EventReader::chosen() const { return state_->chosen; }
+
+std::optional<std::size_t> EventReader::next_number() const {
+  return state_->left.empty() ? std::nullopt : std::optional(state_->left.back().first);
+}
 
 std::optional<truth::LabelledEvent> EventReader::next() {
-  if (state_->next_entry == size()) return std::nullopt;
-  return naming(std::format("{}: event {}", state_->name, state_->next_entry++), [&] {
-    state_->cursor.advance();
-    return event_at(state_->cursor, state_->with_truth);
+  State& state = *state_;
+  if (state.left.empty()) return std::nullopt;
+  const Selection::Range range = state.left.back();
+  if (++state.left.back().first == range.end) state.left.pop_back();
+  return naming(std::format("{}: event {}", state.name, range.first), [&] {
+    if (range.first >= state.cursor_end) state.open_piece(range);
+    state.cursor.advance(range.first - std::exchange(state.cursor_next, range.first + 1));
+    return event_at(state.cursor, state.with_truth, state.usual_id);
   });
 }
 

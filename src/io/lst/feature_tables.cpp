@@ -27,27 +27,32 @@ Truth truth_of(const Row<Object>& row) {
           std::hypot(particle.vertex.x, particle.vertex.y)};
 }
 
+/// `verdict` names the one column that differs between chains and tracks.
 template <class Object, class FeaturesOf>
-TableBuilder labelled(const std::vector<Row<Object>>& rows, FeaturesOf features_of) {
-  std::vector<lst::Features> features(rows.size());
+Table labelled(const std::vector<Row<Object>>& rows, FeaturesOf features, const char* verdict, bool Object::* member) {
   std::vector<Truth> truth(rows.size());
-  std::ranges::transform(rows, features.begin(), features_of);
   std::ranges::transform(rows, truth.begin(), truth_of<Object>);
   TableBuilder table = numbered(rows);
   table.add("eta", rows, [](const auto& row) { return direction_of(row.object.fit).eta; })
-      .add("cone_eta", features, [](const lst::Features& own) { return own.direction.eta; })
-      .add("cone_phi", features, [](const lst::Features& own) { return own.direction.phi; })
+      .add("cone_eta", rows, [&](const auto& row) { return features(row).direction.eta; })
+      .add("cone_phi", rows, [&](const auto& row) { return features(row).direction.phi; })
       .add("particle", truth, &Truth::particle)
       .add("purity", truth, &Truth::purity)
       .add("true_pt", truth, &Truth::pt)
       .add("vertex_radius", truth, &Truth::vertex_radius);
-  for (std::size_t i = 0; i < lst::classifier_inputs; ++i) {
-    table.add(std::format("classifier_{}", i), features, [i](const lst::Features& own) { return own.classifier[i]; });
-  }
-  for (std::size_t i = 0; i < lst::embedding_inputs; ++i) {
-    table.add(std::format("embedding_{}", i), features, [i](const lst::Features& own) { return own.embedding[i]; });
-  }
-  return table;
+
+  // The inputs stand twice and share their memory: by number, as released, and at the end by name.
+  TableBuilder named;
+  add_classifier_inputs(named, rows, features);
+  add_embedding_inputs(named, rows, features);
+  const Table inputs = named.table();
+  const auto values = [&](std::size_t input) { return inputs->column(static_cast<int>(input))->chunk(0); };
+  for (std::size_t i = 0; i < lst::classifier_inputs; ++i) table.add_array(std::format("classifier_{}", i), values(i));
+  for (std::size_t i = 0; i < lst::embedding_inputs; ++i)
+    table.add_array(std::format("embedding_{}", i), values(lst::classifier_inputs + i));
+  table.add(verdict, rows, of_object(member));
+  for (int i = 0; i < inputs->num_columns(); ++i) table.add_array(inputs->field(i)->name(), values(i));
+  return table.table();
 }
 
 }  // namespace
@@ -56,17 +61,10 @@ NamedTables feature_tables(const TrackedEvents& tracked, std::size_t most_per_ev
   NamedTables tables;
   for (const lst::ChainKind kind : lst::chain_kinds) {
     const auto rows = rows_of<lst::Chain>(tracked, collection(kind), most_per_event);
-    tables[table_name(kind)] = labelled(rows,
-                                        [kind](const auto& row) {
-                                          return row.result.chain_features[static_cast<std::size_t>(kind)][row.index];
-                                        })
-                                   .add("duplicate", rows, of_object(&lst::Chain::duplicate))
-                                   .table();
+    tables[table_name(kind)] = labelled(rows, features_of(kind), "duplicate", &lst::Chain::duplicate);
   }
   const auto tracks = rows_of<lst::Track>(tracked, collection(&lst::Objects::tracks), most_per_event);
-  tables["tracks"] = labelled(tracks, [](const auto& row) { return row.result.track_features[row.index]; })
-                         .add("passed", tracks, of_object(&lst::Track::passed))
-                         .table();
+  tables["tracks"] = labelled(tracks, features_of_track, "passed", &lst::Track::passed);
   return tables;
 }
 

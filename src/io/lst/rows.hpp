@@ -74,4 +74,40 @@ std::int32_t input_seed_of(const Row<Object>& row) {
   return row.object.seed < 0 ? -1 : row.result.objects.input_seeds[row.object.seed];
 }
 
+inline auto features_of(lst::ChainKind kind) {
+  return [kind](const Row<lst::Chain>& row) -> const lst::Features& {
+    return row.result.chain_features[static_cast<std::size_t>(kind)][row.index];
+  };
+}
+inline const lst::Features& features_of_track(const Row<lst::Track>& row) {
+  return row.result.track_features[row.index];
+}
+
+/// A column `prefix` + name for each of a network's inputs, which `inputs_of(row)` gives.
+template <class Rows, std::size_t count, class InputsOf>
+void add_inputs(TableBuilder& table, std::string_view prefix, const std::array<std::string_view, count>& names,
+                const Rows& rows, InputsOf inputs_of) {
+  std::array<std::vector<float>, count> columns;
+  for (std::vector<float>& column : columns) column.resize(rows.size());
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    const std::array<float, count>& inputs = inputs_of(rows[row]);
+    for (std::size_t input = 0; input < count; ++input) columns[input][row] = inputs[input];
+  }
+  for (std::size_t input = 0; input < count; ++input)
+    table.add(std::string(prefix).append(names[input]), std::move(columns[input]));
+}
+
+template <class Object, class FeaturesOf>
+void add_classifier_inputs(TableBuilder& table, const std::vector<Row<Object>>& rows, FeaturesOf features) {
+  add_inputs(table, "input_", std::is_same_v<Object, lst::Track> ? lst::track_input_names : lst::chain_input_names,
+             rows, [&](const Row<Object>& row) -> const auto& { return features(row).classifier; });
+}
+
+/// Not called embedding_, by which released programs find the numbered columns.
+template <class Object, class FeaturesOf>
+void add_embedding_inputs(TableBuilder& table, const std::vector<Row<Object>>& rows, FeaturesOf features) {
+  add_inputs(table, "embedded_", lst::embedding_input_names, rows,
+             [&](const Row<Object>& row) -> const auto& { return features(row).embedding; });
+}
+
 }  // namespace driftline::io

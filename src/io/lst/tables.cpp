@@ -39,22 +39,27 @@ TableBuilder fitted(const std::vector<Row<Object>>& rows) {
   return table.add("score", rows, of_object(&Object::score));
 }
 
-Table chain_table(const std::vector<Row<Chain>>& rows) {
-  return fitted(rows)
-      .add("constituent_0", rows, [](const auto& row) { return row.object.constituents[0]; })
+Table chain_table(const TrackedEvents& tracked, lst::ChainKind kind) {
+  const auto rows = rows_of<Chain>(tracked, collection(kind));
+  TableBuilder table = fitted(rows);
+  table.add("constituent_0", rows, [](const auto& row) { return row.object.constituents[0]; })
       .add("constituent_1", rows, [](const auto& row) { return row.object.constituents[1]; })
       .add("tight", rows, of_object(&Chain::tight))
-      .add("duplicate", rows, of_object(&Chain::duplicate))
-      .table();
+      .add("duplicate", rows, of_object(&Chain::duplicate));
+  const bool is_seed = kind == lst::ChainKind::seed;
+  if (!is_seed) add_classifier_inputs(table, rows, features_of(kind));
+  if (is_seed || kind == lst::ChainKind::quintuplet) add_embedding_inputs(table, rows, features_of(kind));
+  return table.table();
 }
 
 Table track_table(const std::vector<Row<Track>>& rows) {
   TableBuilder table = fitted(rows);
   add_lists(table, "holes", rows, of_object(&Track::holes));
-  return table.add_text("built_as", rows, [](const auto& row) { return name_of(row.object.built_as); })
+  table.add_text("built_as", rows, [](const auto& row) { return name_of(row.object.built_as); })
       .add("chain", rows, of_object(&Track::index))
-      .add("passed", rows, of_object(&Track::passed))
-      .table();
+      .add("passed", rows, of_object(&Track::passed));
+  add_classifier_inputs(table, rows, features_of_track);
+  return table.table();
 }
 
 }  // namespace
@@ -104,10 +109,9 @@ Table candidate_table(const TrackedEvents& tracked) {
       .table();
 }
 
-NamedTables object_tables(const TrackedEvents& tracked, const lst::TrackFinder& finder) {
+NamedTables object_tables(const TrackedEvents& tracked, std::span<const lst::Module> modules) {
   using lst::MiniDoublet;
   using lst::Segment;
-  const auto modules = finder.geometry().modules();
   const auto doublets = rows_of<MiniDoublet>(tracked, collection(&lst::Objects::mini_doublets));
   const auto segments = rows_of<Segment>(tracked, collection(&lst::Objects::segments));
   NamedTables tables;
@@ -123,8 +127,7 @@ NamedTables object_tables(const TrackedEvents& tracked, const lst::TrackFinder& 
                            .add("outer", segments, of_object(&Segment::outer))
                            .add("curvature", segments, [](const auto& row) { return row.object.chord.curvature; })
                            .table();
-  for (const lst::ChainKind kind : lst::chain_kinds)
-    tables[table_name(kind)] = chain_table(rows_of<Chain>(tracked, collection(kind)));
+  for (const lst::ChainKind kind : lst::chain_kinds) tables[table_name(kind)] = chain_table(tracked, kind);
   tables["tracks"] = track_table(rows_of<Track>(tracked, collection(&lst::Objects::tracks)));
   return tables;
 }

@@ -20,7 +20,8 @@ struct TrackedEvents {
 using NamedTables = std::map<std::string, Table>;
 
 Table candidate_table(const TrackedEvents& tracked);
-NamedTables object_tables(const TrackedEvents& tracked, const lst::TrackFinder& finder);
+/// These need the results' features.
+NamedTables object_tables(const TrackedEvents& tracked, std::span<const lst::Module> modules);
 NamedTables feature_tables(const TrackedEvents& tracked, std::size_t most_per_event);
 
 }  // namespace driftline::io

@@ -48,6 +48,12 @@ class TableBuilder {
                                                                               array_of(std::move(values))));
   }
 
+  TableBuilder& add_array(std::string name, std::shared_ptr<arrow::Array> array) {
+    fields_.push_back(arrow::field(std::move(name), array->type()));
+    columns_.push_back(std::move(array));
+    return *this;
+  }
+
   [[nodiscard]] Table table() const { return arrow::Table::Make(arrow::schema(fields_), columns_); }
 
  private:
@@ -56,12 +62,6 @@ class TableBuilder {
     const std::int64_t length = std::ssize(values);
     return std::make_shared<typename arrow::CTypeTraits<T>::ArrayType>(length,
                                                                        arrow::Buffer::FromVector(std::move(values)));
-  }
-
-  TableBuilder& add_array(std::string name, std::shared_ptr<arrow::Array> array) {
-    fields_.push_back(arrow::field(std::move(name), array->type()));
-    columns_.push_back(std::move(array));
-    return *this;
   }
 
   arrow::FieldVector fields_;

@@ -132,7 +132,10 @@ std::vector<std::string> Columns::get_text(std::string_view name) const {
   for (const auto& chunk : require(name).chunks()) {
     const arrow::LargeStringArray strings(
         checked<InputError>(arrow::compute::Cast(*chunk, arrow::large_utf8()))->data());
-    for (const auto text : strings) texts.emplace_back(trimmed(text.value_or("")));
+    for (const auto text : strings) {
+      if (!text) throw InputError(std::format("{} {}: the {} is missing", item_, texts.size(), name));
+      texts.emplace_back(trimmed(*text));
+    }
   }
   return texts;
 }
@@ -141,6 +144,17 @@ const tpc::LabelLists& Columns::get_labels(std::string_view name) {
   tpc::LabelLists lists{.offsets = {0}};
   for (const auto& chunk : require(name).chunks()) append_labels(*chunk, lists, item_);
   return keep(std::move(lists));
+}
+
+const tpc::LabelLists& Columns::get_lists(std::string_view name) {
+  for (const auto& chunk : require(name).chunks()) {
+    if (!arrow::is_list_like(chunk->type_id())) continue;
+    const arrow::LargeListArray rows(
+        checked<InputError>(arrow::compute::Cast(*chunk, arrow::large_list(arrow::int64())))->data());
+    if (rows.null_count() > 0 || checked(rows.Flatten())->null_count() > 0)
+      throw InputError(std::format("the column {} holds a null", name));
+  }
+  return get_labels(name);
 }
 
 }  // namespace driftline::io

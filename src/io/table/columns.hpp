@@ -23,6 +23,8 @@ class Columns {
 
   [[nodiscard]] std::size_t size() const;
   [[nodiscard]] bool has(std::string_view name) const { return find(name) != nullptr; }
+  /// Null if there is no such column.
+  [[nodiscard]] const arrow::ChunkedArray* find(std::string_view name) const;
 
   /// Takes any numeric type whose values fit, and copies only if it has to convert or join chunks.
   template <class T>
@@ -36,11 +38,12 @@ class Columns {
 
   [[nodiscard]] std::vector<std::string> get_text(std::string_view name) const;
 
-  /// From lists of integers, single integers, or text with spaces between them.
+  /// From lists of integers, single integers, or text with spaces between them. A null is no label.
   const tpc::LabelLists& get_labels(std::string_view name);
+  /// The same where a null would hide something. Only text may be empty, since CSV writes an empty list so.
+  const tpc::LabelLists& get_lists(std::string_view name);
 
  private:
-  [[nodiscard]] const arrow::ChunkedArray* find(std::string_view name) const;
   [[nodiscard]] const arrow::ChunkedArray& require(std::string_view name) const;
 
   template <class T>

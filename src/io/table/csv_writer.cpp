@@ -8,6 +8,7 @@
 
 #include <utility>
 
+#include "core/text.hpp"
 #include "io/file/arrow_status.hpp"
 #include "io/table/formats.hpp"
 
@@ -31,16 +32,13 @@ std::shared_ptr<arrow::ChunkedArray> as_text(const arrow::ChunkedArray& column) 
   return std::make_shared<arrow::ChunkedArray>(checked(builder.Finish()));
 }
 
-/// A spreadsheet would take a file called =1+1.csv for a formula. With ./ in front it is text, and the same path.
 std::shared_ptr<arrow::ChunkedArray> as_inert_paths(const arrow::ChunkedArray& column) {
   arrow::ArrayVector chunks;
   for (const auto& chunk : column.chunks()) {
     const auto& files = dynamic_cast<const arrow::DictionaryArray&>(*chunk);
     arrow::StringBuilder paths;
-    for (const auto name : dynamic_cast<const arrow::StringArray&>(*files.dictionary())) {
-      const std::string path(name.value_or(""));
-      checked(paths.Append(path.find_first_of("=+-@\t\r") == 0 ? "./" + path : path));
-    }
+    for (const auto name : dynamic_cast<const arrow::StringArray&>(*files.dictionary()))
+      checked(paths.Append(inert_path(name.value_or(""))));
     chunks.push_back(std::make_shared<arrow::DictionaryArray>(files.type(), files.indices(), checked(paths.Finish())));
   }
   return std::make_shared<arrow::ChunkedArray>(chunks, column.type());
@@ -77,7 +75,10 @@ class CsvSink final : public RowSink {
 
 }  // namespace
 
-void write_csv(const Table& table, const OutputStream& stream) { write_rows(*table, stream, true); }
+std::string inert_path(std::string_view path) {
+  const bool is_formula = trimmed(path, " \n").find_first_of("=+-@\t\r") == 0;
+  return (is_formula ? "./" : "") + std::string(path);
+}
 
 std::unique_ptr<RowSink> create_csv(const OutputStream& stream) { return std::make_unique<CsvSink>(stream); }
 

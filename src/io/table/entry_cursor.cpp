@@ -4,6 +4,7 @@
 #include <arrow/compute/cast.h>
 
 #include <format>
+#include <tuple>
 #include <utility>
 
 #include "driftline/error.hpp"
@@ -34,13 +35,19 @@ std::vector<T> numbers_in(const arrow::Array& array) {
 }
 
 /// A huge event is refused at its first branch, before the others take their memory.
-std::shared_ptr<arrow::Array> next_row(const ColumnStream& stream) {
+std::shared_ptr<arrow::Array> next_row(std::string_view name, const ColumnStream& stream) {
   constexpr std::int64_t most_values = 10 * lst::max_hits;  // Simulated hits outnumber those that were read out.
   std::shared_ptr<arrow::Array> row = stream(1);
   if (!arrow::is_list(row->type_id())) return row;
   const auto length = with_lists(*row, [](const auto& lists) -> std::int64_t { return lists.value_length(0); });
-  if (length <= most_values) return row;
-  throw InputError(std::format("it has {} values, over the limit of {}", length, most_values));
+  if (length > most_values)
+    throw InputError(std::format("it has {} values, over the limit of {}", length, most_values));
+  for (const auto& [prefix, items, most] :
+       {std::tuple{"ph2_", "hits", lst::max_hits}, {"see_", "seeds", lst::max_seeds}}) {
+    if (name.starts_with(prefix) && std::cmp_greater(length, most))
+      throw InputError(std::format("{} {} are over the limit of {}", length, items, most));
+  }
+  return row;
 }
 
 IndexLists lists_in(const arrow::Array& array) {
@@ -61,11 +68,15 @@ IndexLists lists_in(const arrow::Array& array) {
 
 }  // namespace
 
-void EntryCursor::advance() {
+void EntryCursor::advance(std::size_t skipped) {
   // A failure half way leaves the branches at different entries.
   if (!std::exchange(in_step_, false)) throw InputError("an earlier part of the file could not be read");
   for (auto& [name, branch] : branches_) {
-    if (branch.stream) branch.row = naming(name, [&] { return next_row(branch.stream); });
+    if (!branch.stream) continue;
+    branch.row = naming(name, [&] {
+      branch.stream.skip(static_cast<std::int64_t>(skipped), 1);
+      return next_row(name, branch.stream);
+    });
   }
   in_step_ = true;
 }
@@ -85,10 +96,10 @@ std::shared_ptr<arrow::Array> EntryCursor::elements(const std::string& name) {
 }
 
 template <class T>
-T EntryCursor::scalar_or_zero(const std::string& name) {
+T EntryCursor::scalar_or(const std::string& name, T if_absent) {
   return naming(name, [&] {
     const Branch& branch = find(name);
-    return branch.row ? numbers_in<T>(*branch.row).front() : T{};
+    return branch.row ? numbers_in<T>(*branch.row).front() : if_absent;
   });
 }
 
@@ -101,8 +112,8 @@ IndexLists EntryCursor::lists(const std::string& name) {
   return naming(name, [&] { return lists_in(*elements(name)); });
 }
 
-template std::uint32_t EntryCursor::scalar_or_zero(const std::string&);
-template std::uint64_t EntryCursor::scalar_or_zero(const std::string&);
+template std::uint32_t EntryCursor::scalar_or(const std::string&, std::uint32_t);
+template std::uint64_t EntryCursor::scalar_or(const std::string&, std::uint64_t);
 template std::vector<std::int32_t> EntryCursor::numbers(const std::string&);
 template std::vector<std::uint32_t> EntryCursor::numbers(const std::string&);
 template std::vector<float> EntryCursor::numbers(const std::string&);

@@ -17,11 +17,11 @@ class EntryCursor {
   explicit EntryCursor(std::unique_ptr<ColumnSource> source) : source_(std::move(source)) {}
 
   [[nodiscard]] std::size_t entries() const { return source_->rows(); }
-  void advance();
+  /// To the next entry but `skipped`.
+  void advance(std::size_t skipped = 0);
 
-  /// Zero if there is no such branch.
   template <class T>
-  T scalar_or_zero(const std::string& name);
+  T scalar_or(const std::string& name, T if_absent);
 
   template <class T>
   std::vector<T> numbers(const std::string& name);

@@ -15,6 +15,8 @@ namespace driftline::io {
 
 using Wanted = std::span<const WantedColumn>;
 
+inline constexpr std::string_view npy_magic = "\x93NUMPY";
+
 /// A column's name without letter case, quotes or padding.
 std::string plain_name(std::string_view name);
 bool is_wanted(std::string_view name, Wanted wanted);
@@ -27,12 +29,12 @@ Table read_parquet(const std::filesystem::path& path, Wanted wanted);
 /// A structured array is a table.
 std::variant<Table, DenseArray> read_npy(const std::filesystem::path& path, Wanted wanted);
 
-void write_csv(const Table& table, const OutputStream& stream);
+/// With dictionaries, which create_parquet goes without.
 void write_parquet(const Table& table, const OutputStream& stream);
-void write_npy(const Table& table, const OutputStream& stream);
 
 std::unique_ptr<ColumnSource> open_parquet(const std::filesystem::path& path);
 std::unique_ptr<RowSink> create_csv(const OutputStream& stream);
+std::unique_ptr<RowSink> create_npy(const OutputStream& stream, const arrow::Schema& schema, std::int64_t rows);
 std::unique_ptr<RowSink> create_parquet(const OutputStream& stream, const arrow::Schema& schema);
 
 /// All that needs ROOT. A tree's name may start with a folder.

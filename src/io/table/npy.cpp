@@ -1,4 +1,4 @@
-// NumPy's format: a magic string, a version, the length of a Python dictionary, that dictionary, and the data.
+// NumPy's format: a npy_magic string, a version, the length of a Python dictionary, that dictionary, and the data.
 #include <arrow/buffer_builder.h>
 
 #include <algorithm>
@@ -16,7 +16,6 @@ namespace driftline::io {
 namespace {
 
 static_assert(std::endian::native == std::endian::little);
-constexpr std::string_view magic = "\x93NUMPY";
 constexpr std::uint32_t longest_header = 10000;  // NumPy's own limit.
 constexpr double beyond_any_file = 1e18;
 
@@ -40,9 +39,9 @@ std::string read_exactly(arrow::io::InputStream& stream, std::int64_t bytes) {
 }
 
 NpyHeader read_header(arrow::io::InputStream& stream) {
-  const std::string start = read_exactly(stream, magic.size() + 2);
-  if (!start.starts_with(magic)) throw InputError("this is not a .npy file");
-  const std::string length_bytes = read_exactly(stream, start[magic.size()] == 1 ? 2 : 4);
+  const std::string start = read_exactly(stream, npy_magic.size() + 2);
+  if (!start.starts_with(npy_magic)) throw InputError("this is not a .npy file");
+  const std::string length_bytes = read_exactly(stream, start[npy_magic.size()] == 1 ? 2 : 4);
   std::uint32_t length = 0;
   std::memcpy(&length, length_bytes.data(), length_bytes.size());
   if (length > longest_header) throw InputError(std::format("the .npy header is over {} bytes long", longest_header));
@@ -138,41 +137,6 @@ std::variant<Table, DenseArray> read_npy(const std::filesystem::path& path, Want
     stride *= header.shape[axis];
   }
   return array;
-}
-
-void write_npy(const Table& table, const OutputStream& stream) {
-  std::string description;
-  std::int64_t record_bytes = 0;
-  for (const auto& field : table->fields()) {
-    const arrow::DataType& type = *field->type();
-    if (!arrow::is_numeric(type))
-      throw InputError(std::format(".npy cannot hold the column {}; write .parquet or .csv", field->name()));
-    description += std::format("('{}', '<{}{}'), ", field->name(), kind_of(type), type.byte_width());
-    record_bytes += type.byte_width();
-  }
-  std::string text =
-      std::format("{{'descr': [{}], 'fortran_order': False, 'shape': ({},), }}", description, table->num_rows());
-  constexpr std::size_t alignment = 64;
-  text.append(alignment - 1 - (magic.size() + 4 + text.size()) % alignment, ' ').push_back('\n');
-  const std::string version_and_length{1, 0, static_cast<char>(text.size() % 256),
-                                       static_cast<char>(text.size() / 256)};
-  checked(stream->Write(std::string(magic) + version_and_length + text));
-
-  arrow::TableBatchReader batches(*table);
-  batches.set_chunksize(1 << 16);
-  std::vector<std::uint8_t> records;
-  while (const auto batch = checked(batches.Next())) {
-    records.resize(batch->num_rows() * record_bytes);
-    std::int64_t offset = 0;
-    for (const auto& column : batch->column_data()) {
-      const int bytes = column->type->byte_width();
-      const auto* values = column->GetValues<std::uint8_t>(1, column->offset * bytes);
-      for (std::int64_t row = 0; row < column->length; ++row)
-        std::memcpy(&records[row * record_bytes + offset], values + row * bytes, bytes);
-      offset += bytes;
-    }
-    checked(stream->Write(records.data(), std::ssize(records)));
-  }
 }
 
 }  // namespace driftline::io

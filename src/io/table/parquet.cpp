@@ -1,4 +1,3 @@
-#include <arrow/array/concatenate.h>
 #include <arrow/record_batch.h>
 #include <arrow/table.h>
 #include <arrow/util/byte_size.h>
@@ -11,6 +10,7 @@
 #include "driftline/error.hpp"
 #include "io/file/arrow_status.hpp"
 #include "io/table/formats.hpp"
+#include "io/table/parquet_column.hpp"
 
 namespace driftline::io {
 namespace {
@@ -28,16 +28,16 @@ parquet::WriterProperties::Builder compressed_and_checked() {
 
 class ParquetSource final : public ColumnSource {
  public:
-  explicit ParquetSource(const std::filesystem::path& path) {
-    // Unbuffered, a column is loaded a row group at a time, and that may be the whole file.
-    parquet::ReaderProperties properties;
-    properties.enable_buffered_stream();
-    properties.set_page_checksum_verification(true);
-    parquet::arrow::FileReaderBuilder builder;
-    checked<InputError>(builder.Open(open_file(path), properties));
-    reader_ = checked<InputError>(builder.Build());
+  explicit ParquetSource(const std::filesystem::path& path) : file_(open_file(path)), reader_(reader_of(nullptr)) {
     checked<InputError>(reader_->GetSchema(&schema_));
     if (rows() < 0) throw InputError("the footer is damaged");
+    const auto footer = reader_->parquet_reader()->metadata();
+    std::int64_t end = 0;
+    for (int group = 0; group < footer->num_row_groups(); ++group) {
+      const std::int64_t count = footer->RowGroup(group)->num_rows();
+      if (count < 0 || count > INT64_MAX - end) throw InputError("the footer is damaged");
+      group_ends_.push_back(end += count);
+    }
   }
 
   [[nodiscard]] std::int64_t rows() const override { return reader_->parquet_reader()->metadata()->num_rows(); }
@@ -49,19 +49,27 @@ class ParquetSource final : public ColumnSource {
     const std::vector<int> fields = schema_->GetAllFieldIndices(name);
     if (fields.empty()) return {};
     if (fields.size() > 1) throw InputError("there is more than one column of this name");
-    std::unique_ptr<parquet::arrow::ColumnReader> opened;
-    checked<InputError>(reader_->GetColumn(fields.front(), &opened));
-    return [column = std::shared_ptr(std::move(opened))](std::int64_t count) {
-      std::shared_ptr<arrow::ChunkedArray> batch;
-      checked<InputError>(column->NextBatch(count, &batch));
-      if (!batch || batch->length() != count) throw InputError("the column ends early");
-      checked<InputError>(batch->Validate());
-      return batch->num_chunks() == 1 ? batch->chunk(0) : checked(arrow::Concatenate(batch->chunks()));
-    };
+    const auto column = std::make_shared<ParquetColumn>(reader_, fields.front(), group_ends_, [this](int group) {
+      return reader_of(reader_->parquet_reader()->metadata()->Subset({group}));
+    });
+    return {std::bind_front(&ParquetColumn::read, column), std::bind_front(&ParquetColumn::jump, column)};
   }
 
  private:
-  std::unique_ptr<parquet::arrow::FileReader> reader_;
+  /// Without a footer, the file's own is read.
+  [[nodiscard]] ParquetColumn::Reader reader_of(std::shared_ptr<parquet::FileMetaData> footer) const {
+    // Unbuffered, a column is loaded a row group at a time, and that may be the whole file.
+    parquet::ReaderProperties properties;
+    properties.enable_buffered_stream();
+    properties.set_page_checksum_verification(true);
+    parquet::arrow::FileReaderBuilder builder;
+    checked<InputError>(builder.Open(file_, properties, std::move(footer)));
+    return checked<InputError>(builder.Build());
+  }
+
+  std::shared_ptr<arrow::io::RandomAccessFile> file_;
+  ParquetColumn::Reader reader_;
+  std::vector<std::int64_t> group_ends_;
   std::shared_ptr<arrow::Schema> schema_;
 };
 
@@ -81,6 +89,7 @@ class ParquetSink final : public RowSink {
       checked(writer_->NewBufferedRowGroup());
       group_bytes_ = 0;
     }
+    if (rows.num_rows() == 0) return;
     checked(writer_->WriteRecordBatch(*checked(rows.CombineChunksToBatch())));
     group_bytes_ += arrow::util::TotalBufferSize(rows);
   }

@@ -2,6 +2,7 @@
 
 #include <arrow/type_fwd.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -14,8 +15,39 @@
 
 namespace driftline::io {
 
-/// Gives the next `rows` rows of one column. It must not outlive its ColumnSource.
-using ColumnStream = std::function<std::shared_ptr<arrow::Array>(std::int64_t rows)>;
+/// One column, read from the front. It must not outlive its ColumnSource.
+class ColumnStream {
+ public:
+  /// Passes over as many of these rows as the format can without reading, and returns how many are left.
+  using Jump = std::function<std::int64_t(std::int64_t rows)>;
+
+  ColumnStream() = default;
+  template <class Read>
+    requires(!std::is_same_v<Read, ColumnStream> && std::is_invocable_v<Read&, std::int64_t>)
+  ColumnStream(Read read, Jump jump = {}) : read_(std::move(read)), jump_(std::move(jump)) {}
+
+  explicit operator bool() const { return static_cast<bool>(read_); }
+  /// The next rows.
+  std::shared_ptr<arrow::Array> operator()(std::int64_t rows) const { return read_(rows); }
+
+  /// Rows that must be read to be passed take memory `step` at a time.
+  void skip(std::int64_t rows, std::int64_t step) const {
+    for (std::int64_t left = jump_ && rows > 0 ? jump_(rows) : rows; left > 0; left -= step)
+      read_(std::min(left, step));
+  }
+
+ private:
+  std::function<std::shared_ptr<arrow::Array>(std::int64_t)> read_;
+  Jump jump_;
+};
+
+/// The Jump of a format that can read any row, whose stream keeps its place in `next`.
+inline ColumnStream::Jump moving(const std::shared_ptr<std::int64_t>& next) {
+  return [next](std::int64_t rows) {
+    *next += rows;
+    return 0;
+  };
+}
 
 class ColumnSource {
  public:

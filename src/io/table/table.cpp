@@ -1,17 +1,16 @@
 #include "driftline/io/table.hpp"
 
-#include <arrow/io/stdio.h>
 #include <arrow/table.h>
-#include <arrow/util/key_value_metadata.h>
 
 #include <algorithm>
-#include <iostream>
 #include <optional>
 
 #include "core/text.hpp"
 #include "driftline/error.hpp"
+#include "driftline/io/table_writer.hpp"
 #include "io/file/arrow_status.hpp"
 #include "io/table/formats.hpp"
+#include "io/table/partition.hpp"
 
 namespace driftline::io {
 namespace {
@@ -20,26 +19,14 @@ namespace fs = std::filesystem;
 
 std::optional<RootFormat> enabled_root_format;
 
-void write_root(const Table& table, const fs::path& path) {
-  const auto& metadata = table->schema()->metadata();
-  const std::string tree = metadata ? metadata->Get("driftline.table").ValueOr("table") : "table";
-  PendingFile file(path);
-  const auto sink = root_format().create(file.path(), tree, *table->schema());
-  sink->append(*table);
-  sink->close();
-  file.commit();
-}
-
-void write_any_table(const Table& table, const fs::path& path) {
-  const auto write_with = [&](auto write) {
-    replace_file(path, [&](const OutputStream& stream) { write(table, stream); });
-  };
-  switch (format_of(path)) {
-    case Format::parquet: write_with(write_parquet); break;
-    case Format::csv: write_with(write_csv); break;
-    case Format::npy: write_with(write_npy); break;
-    case Format::root: write_root(table, path); break;
-  }
+Table read_own_columns(const fs::path& path, Wanted wanted) {
+  const Format format = format_of(path);
+  if (format == Format::parquet) return read_parquet(path, wanted);
+  if (format == Format::csv) return read_csv(path, wanted);
+  if (format == Format::root) return root_format().read(path, wanted);
+  const auto content = read_npy(path, wanted);
+  if (const Table* table = std::get_if<Table>(&content)) return *table;
+  throw InputError("this is a plain array, and a table needs a structured one with named fields");
 }
 
 }  // namespace
@@ -58,13 +45,7 @@ bool is_wanted(std::string_view name, Wanted wanted) {
 }
 
 Table read_any_table(const fs::path& path, Wanted wanted) {
-  const Format format = format_of(path);
-  if (format == Format::parquet) return read_parquet(path, wanted);
-  if (format == Format::csv) return read_csv(path, wanted);
-  if (format == Format::root) return root_format().read(path, wanted);
-  const auto content = read_npy(path, wanted);
-  if (const Table* table = std::get_if<Table>(&content)) return *table;
-  throw InputError("this is a plain array, and a table needs a structured one with named fields");
+  return with_partition_columns(read_own_columns(path, wanted), path, wanted);
 }
 
 Table read_table(const fs::path& path, Wanted wanted) {
@@ -72,12 +53,9 @@ Table read_table(const fs::path& path, Wanted wanted) {
 }
 
 void write_table(const Table& table, const fs::path& path) {
-  if (path == "-") {
-    write_csv(table, std::make_shared<arrow::io::StdoutStream>());
-    if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
-    return;
-  }
-  writing(path, [&] { write_any_table(table, path); });
+  TableWriter writer(path, INT64_MAX);
+  writer.append(table);
+  writer.commit();
 }
 
 Table concatenate(std::span<const Table> tables) {

@@ -3,6 +3,7 @@
 #include "driftline/error.hpp"
 #include "io/table/columns.hpp"
 #include "io/table/formats.hpp"
+#include "io/table/partition.hpp"
 #include "io/tpc/dense_digits.hpp"
 #include "io/tpc/digit_columns.hpp"
 
@@ -11,7 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-LoadedDigits digits_in(Columns given) {
+FramedDigits digits_in(Columns given) {
   const auto columns = std::make_shared<Columns>(std::move(given));
   tpc::DigitView view{columns->get_or_zeros<std::uint8_t>("sector"), columns->get<std::uint16_t>("row"),
                       columns->get<std::uint16_t>("pad"), columns->get<std::int32_t>("time"),
@@ -21,23 +22,37 @@ LoadedDigits digits_in(Columns given) {
     view.label_offsets = labels.offsets;
     view.labels = labels.values;
   }
-  return {view, std::nullopt, columns};
+  FramedDigits loaded{{view, std::nullopt, columns}};
+  loaded.frame_of_digit = loaded.frames.of_rows(*columns);
+  if (view.size() < 2 || loaded.frames.ids().size() < view.size() || columns->has("file")) return loaded;
+  // Awkward's to_dataframe calls its index so.
+  return {.digits = loaded.digits,
+          .warnings = {"every digit has an entry of its own, so that column is taken to count rows, not time frames"}};
+}
+
+FramedDigits read_whole_digit_file(const fs::path& path, std::string_view axes) {
+  if (format_of(path) != Format::npy) return digits_in(Columns(read_any_table(path, digit_columns), "digit"));
+  const auto content = read_npy(path, digit_columns);
+  if (const auto* array = std::get_if<DenseArray>(&content)) return {digits_of(*array, axes)};
+  return digits_in(Columns(with_partition_columns(std::get<Table>(content), path, digit_columns), "digit"));
 }
 
 }  // namespace
 
-LoadedDigits load_digits(const DigitSource& source, std::string_view axes) {
-  if (const auto* array = std::get_if<DenseArray>(&source)) return digits_of(*array, axes);
+FramedDigits load_framed_digits(const DigitSource& source, std::string_view axes) {
+  if (const auto* array = std::get_if<DenseArray>(&source)) return {digits_of(*array, axes)};
   if (const auto* table = std::get_if<Table>(&source)) return digits_in(Columns(*table, "digit"));
-  const auto& path = std::get<fs::path>(source);
-  return naming(path.string(), [&] { return read_whole_digit_file(path, axes); });
+  return read_whole_digit_file(std::get<fs::path>(source), axes);
 }
 
-LoadedDigits read_whole_digit_file(const fs::path& path, std::string_view axes) {
-  if (format_of(path) != Format::npy) return digits_in(Columns(read_any_table(path, digit_columns), "digit"));
-  const auto content = read_npy(path, digit_columns);
-  const auto* array = std::get_if<DenseArray>(&content);
-  return array ? digits_of(*array, axes) : digits_in(Columns(std::get<Table>(content), "digit"));
+LoadedDigits load_digits(const DigitSource& source, std::string_view axes) {
+  const auto one_frame = [&] {
+    const FramedDigits loaded = load_framed_digits(source, axes);
+    loaded.frames.require_one();
+    return loaded.digits;
+  };
+  const auto* path = std::get_if<fs::path>(&source);
+  return path != nullptr ? naming(path->string(), one_frame) : one_frame();
 }
 
 }  // namespace driftline::io

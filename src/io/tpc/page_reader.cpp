@@ -9,6 +9,7 @@
 #include "driftline/tpc/raw/decoder.hpp"
 #include "io/file/arrow_status.hpp"
 #include "io/file/file.hpp"
+#include "io/tpc/part_readers.hpp"
 
 namespace driftline::io {
 namespace {
@@ -49,10 +50,13 @@ class PageFile {
       latest_time_ = std::max(latest_time_, latest);
       if (latest >= 0) sectors_.push_back(sector);
     }
+    warnings_ = index_.report.warnings();
+    std::ranges::copy(check_selection(options, {}, {sectors_.begin(), sectors_.end()}), std::back_inserter(warnings_));
+    std::erase_if(sectors_, [&](int sector) { return !options.sectors.contains(sector); });
   }
 
   std::optional<FramePart> operator()() {
-    if (started_ && next_ == sectors_.size()) return std::nullopt;
+    if (std::exchange(started_, true) && next_ == sectors_.size()) return std::nullopt;
     const auto pages = std::make_shared<LoadedPages>();
     pages->index.format = index_.format;
     for (const std::size_t end = whole_ ? sectors_.size() : std::min(next_ + 1, sectors_.size()); next_ < end; ++next_)
@@ -65,7 +69,7 @@ class PageFile {
                      .ends_frame = next_ == sectors_.size(),
                      .latest_time = latest_time_,
                      .share_read = static_cast<double>(next_ + 1) / static_cast<double>(sectors_.size() + 1),
-                     .warnings = std::exchange(started_, true) ? std::vector<std::string>{} : index_.report.warnings()};
+                     .warnings = std::exchange(warnings_, {})};
   }
 
  private:
@@ -85,6 +89,7 @@ class PageFile {
   bool whole_;
   raw::PageIndex index_;
   std::vector<int> sectors_;
+  std::vector<std::string> warnings_;
   int latest_time_ = 0;
   std::size_t next_ = 0;
   bool started_ = false;

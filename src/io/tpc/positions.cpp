@@ -1,11 +1,13 @@
 #include "driftline/io/tpc/frames.hpp"
 #include "driftline/tpc/cluster.hpp"
+#include "io/table/frame_columns.hpp"
 #include "io/table/load.hpp"
 
 namespace driftline::io {
 namespace {
 
 std::vector<truth::RowPosition> positions_in(Columns& columns) {
+  require_one_frame(columns);
   const bool packed = !columns.has("pad") && columns.has("pad_packed");
   const double steps = packed ? tpc::position_steps : 1;
   const auto sector = columns.get_or_zeros<std::uint8_t>("sector");
@@ -39,7 +41,7 @@ std::vector<truth::RowCrossing> crossings_in(Columns columns) {
 }  // namespace
 
 std::vector<truth::RowCrossing> load_truth(const TableSource& source) {
-  std::vector<WantedColumn> wanted{{"row"}, {"pad"}, {"time"}, {"q_max"}};
+  std::vector<WantedColumn> wanted{{"row"}, {"pad"}, {"time"}, {"q_max"}, frame_columns[0], frame_columns[1]};
   for (const char* name : {"sector", "looper", "sigma_pad", "sigma_time", "charge"})
     wanted.push_back({name, if_present});
   return load(source, wanted, "crossing", crossings_in);
@@ -53,7 +55,7 @@ std::vector<truth::RowPosition> load_cluster_positions(const TableSource& source
       if (frames.size() > 1) throw InputError("it holds several time frames, and the truth is that of one");
     });
   }
-  std::vector<WantedColumn> wanted{{"row"}};
+  std::vector<WantedColumn> wanted{{"row"}, frame_columns[0], frame_columns[1]};
   for (const char* name : {"sector", "pad", "time", "pad_packed", "time_packed"}) wanted.push_back({name, if_present});
   return load(frames.empty() ? source : TableSource(frames.front()), wanted, "cluster",
               [](Columns columns) { return positions_in(columns); });

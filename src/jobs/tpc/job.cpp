@@ -4,7 +4,9 @@
 #include "driftline/io/tpc/channel_map.hpp"
 #include "driftline/io/tpc/geometry.hpp"
 #include "driftline/io/tpc/output.hpp"
+#include "driftline/jobs/provenance.hpp"
 #include "driftline/tpc/raw/decoder.hpp"
+#include "jobs/tpc/networks.hpp"
 
 namespace driftline::jobs {
 
@@ -38,11 +40,12 @@ TpcJob::TpcJob(const TpcOptions& options)
   settings_.finder = networks_.adapt(settings_.finder);
   const std::vector<Setting> settings = describe(settings_);
   io::configure(settings, options.config, options.assignments);
-  provenance_ = to_toml(settings);
   if (options.geometry) geometry_ = io::load_pad_plane(*options.geometry);
   if (options.gains) calibration_.gains = io::load_pad_values(*options.gains, "gain");
   if (options.pedestals) calibration_.pedestals = io::load_pad_values(*options.pedestals, "pedestal");
   if (options.channel_map) map_ = io::load_channel_map(*options.channel_map);
+  provenance_ = to_toml(settings) + notes_on(calibration_) + notes_on(networks_, options.networks);
+  if (map_) provenance_ += notes_on(*map_);
   if (geometry_ || (!options.gains && !options.pedestals)) {
     finder_for({});
   } else {
@@ -82,7 +85,8 @@ void TpcJob::cluster(const io::FramePart& part, tpc::Request request, FoundClust
   found.has_labels = part.digits.view.has_labels();
   found.entry = part.entry;
   found.ends_frame = part.ends_frame;
-  found.settings = provenance_;
+  found.has_pads_of_alice = finder.geometry().has_pads_of_alice();
+  found.settings = provenance_ + notes_on(finder.geometry());
   if (!found.summary().networks.empty()) found.settings += "# " + found.summary().networks + "\n";
 }
 
@@ -98,25 +102,14 @@ io::Table TpcJob::digits_of(const io::FramePart& part) const {
   }
   tpc::raw::Settings pages = settings_.pages;
   return io::with_provenance(io::with_entry_column(io::digit_table(std::move(digits)), part.entry),
-                             to_toml(describe(pages)));
+                             to_toml(describe(pages)) + (map_ ? notes_on(*map_) : ""));
 }
 
-ClusterTables cluster_digits(const TpcJob& job, const io::DigitSource& digits, const io::FrameOptions& reading,
-                             bool packed, const tpc::Request& request) {
-  ClusterTables tables;
-  std::vector<io::Table> clusters;
-  std::map<std::string, std::vector<io::Table>> stages;
-  FoundClusters found(packed);
-  tables.warnings = io::for_each_part(digits, reading, [&](const io::FramePart& part) {
-    job.cluster(part, request, found);
-    clusters.push_back(found.table());
-    tables.summary += found.summary();
-    if (!request.digit_states) return;
-    for (const auto& [name, table] : found.stages()) stages[name].push_back(table);
-  });
-  tables.clusters = io::concatenate(clusters);
-  for (const auto& [name, parts] : stages) tables.stages[name] = io::concatenate(parts);
-  return tables;
+io::FrameOptions TpcArguments::reading(const TpcJob& job) const {
+  io::FrameOptions frames = job.frame_options(axes, labels);
+  frames.entries = entries;
+  frames.sectors = sectors;
+  return frames;
 }
 
 }  // namespace driftline::jobs

@@ -1,7 +1,11 @@
+#include <algorithm>
+#include <format>
 #include <limits>
 
+#include "driftline/error.hpp"
 #include "driftline/io/tpc/input.hpp"
 #include "driftline/jobs/inspection.hpp"
+#include "driftline/jobs/tpc/job.hpp"
 #include "driftline/truth/tpc/score.hpp"
 #include "io/table/builder.hpp"
 
@@ -18,6 +22,30 @@ io::TableBuilder position_columns(const Positions& positions) {
 }
 
 }  // namespace
+
+truth::TpcScore score_chosen_sectors(const io::TableSource& truth, const io::TableSource& clusters,
+                                     const io::Selection& sectors, const Listener& listener) {
+  // So many crossings leave some clusters, if their sector is looked at.
+  constexpr int telling_crossings = 20;
+  std::vector<truth::RowCrossing> crossings = io::load_truth(truth);
+  std::vector<truth::RowPosition> found = io::load_cluster_positions(clusters);
+  std::map<std::size_t, int> wanted_by_sector;
+  for (const truth::RowCrossing& crossing : crossings)
+    wanted_by_sector[crossing.position.sector] += is_wanted(crossing) ? 1 : 0;
+  const auto present = std::views::keys(wanted_by_sector);
+  listener.warn(naming("the truth", [&] { return sectors.check_among(std::vector(present.begin(), present.end())); }));
+  for (const truth::RowPosition& cluster : found) wanted_by_sector.erase(cluster.sector);
+  for (const auto& [sector, wanted] : wanted_by_sector) {
+    if (wanted < telling_crossings || !sectors.contains(sector)) continue;
+    listener.warn(
+        {std::format("sector {} has no cluster; if only some were clustered, choose the same --sectors", sector)});
+    break;
+  }
+  std::erase_if(crossings,
+                [&](const truth::RowCrossing& crossing) { return !sectors.contains(crossing.position.sector); });
+  std::erase_if(found, [&](const truth::RowPosition& cluster) { return !sectors.contains(cluster.sector); });
+  return truth::score_clusters(crossings, found);
+}
 
 std::map<std::string, io::Table> cluster_outcomes(const io::TableSource& truth, const io::TableSource& clusters) {
   const std::vector<truth::RowCrossing> crossings = io::load_truth(truth);

@@ -19,14 +19,19 @@ tpc::raw::Encoder encoder_for(const tpc::raw::Encoding& encoding, const std::opt
 
 ClusterWriter::ClusterWriter(std::filesystem::path path, bool branch_per_sector)
     : path_(std::move(path)),
-      native_(path_ != "-" && naming(path_.string(), [&] { return io::format_of(path_); }) == io::Format::root),
+      is_root_(path_ != "-" && naming(path_.string(), [&] { return io::format_of(path_); }) == io::Format::root),
       branch_per_sector_(branch_per_sector),
       table_(path_) {}
 
 ClusterWriter::~ClusterWriter() = default;
 
 void ClusterWriter::append(const FoundClusters& found, const std::optional<std::filesystem::path>& file) {
-  if (!native_) {
+  const bool is_native = is_root_ && found.has_pads_of_alice;
+  if (is_native ? has_table_ : o2_ != nullptr)
+    throw InputError(path_.string() +
+                     ": only some inputs have ALICE's pad plane, and one ROOT file cannot hold both kinds");
+  if (!is_native) {
+    has_table_ = true;
     table_.append(file ? io::with_file_column(found.table(), *file) : found.table());
     return;
   }
@@ -35,14 +40,25 @@ void ClusterWriter::append(const FoundClusters& found, const std::optional<std::
     o2_->append(std::get<tpc::PackedResult>(found.result).rows);
     if (found.ends_frame) o2_->end_entry();
   });
+  renumbers_entries_ = renumbers_entries_ || (!file && found.entry.value_or(entries_) != entries_);
+  if (found.ends_frame) ++entries_;
 }
 
 void ClusterWriter::commit() {
-  if (native_) {
+  if (o2_) {
     io::writing(path_, [&] { o2_->commit(); });
   } else {
     table_.commit();
   }
+}
+
+std::vector<std::string> ClusterWriter::warnings() const {
+  std::vector<std::string> lines;
+  if (branch_per_sector_ && !o2_)
+    lines.emplace_back("--branch-per-sector is idle, since the output is not O2's ROOT file");
+  if (renumbers_entries_)
+    lines.emplace_back("O2's ROOT file numbers its entries from 0; a table would keep the input's numbers");
+  return lines;
 }
 
 struct PageWriter::File {

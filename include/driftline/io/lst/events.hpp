@@ -2,11 +2,14 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <variant>
 
+#include "driftline/io/selection.hpp"
 #include "driftline/io/table.hpp"
 #include "driftline/truth/tracker/particles.hpp"
 
@@ -15,18 +18,42 @@
 
 namespace driftline::io {
 
+/// Events that the caller reads, in a format of its own.
+struct EventPieces {
+  std::string name;  ///< For messages.
+  std::size_t events;
+  /// A table that starts at the event `first`. It may stop short of `end`, but is empty only if the two are equal.
+  /// Any thread may call it, one at a time.
+  std::function<Table(std::size_t first, std::size_t end)> read;
+};
+
+struct EventInput {
+  std::variant<TableSource, EventPieces> source;
+  Selection events;
+
+  /// That of its file, or else empty.
+  [[nodiscard]] std::string name() const;
+};
+
 /// Holds one event at a time, and reads only the branches that it needs. They may have any numeric type whose values
 /// fit. Throws InputError, naming the file, the event by its entry number, and the branch.
 class EventReader {
  public:
   /// Without truth, no truth branch is read or required.
   EventReader(const TableSource& source, bool with_truth);
+  /// Events that are not chosen are passed over: unread in ROOT, and in Parquet unless their row group is needed.
+  EventReader(const EventInput& input, bool with_truth);
   EventReader(EventReader&&) noexcept;
   EventReader& operator=(EventReader&&) noexcept;
   ~EventReader();
 
   /// The number of events, read or not.
   [[nodiscard]] std::size_t size() const;
+
+  /// How many of them are chosen.
+  [[nodiscard]] std::size_t chosen() const;
+  /// The number of the event that next() will give, if there is one.
+  [[nodiscard]] std::optional<std::size_t> next_number() const;
 
   /// Empty after the last event.
   std::optional<truth::LabelledEvent> next();

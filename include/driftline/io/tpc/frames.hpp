@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "driftline/io/selection.hpp"
 #include "driftline/io/tpc/input.hpp"
 #include "driftline/tpc/page_view.hpp"
 
@@ -24,6 +25,7 @@ struct FramePart {
   double share_read = 1;
   std::string place;  ///< For messages: where the count of its digits starts, unless at the start of the file.
   std::vector<std::string> warnings;
+  std::optional<std::string> file;  ///< What a table's column of that name says.
 };
 
 struct FrameOptions {
@@ -32,6 +34,8 @@ struct FrameOptions {
   bool latest_time = true;  ///< Whether it is needed, since it may cost a pass over the file.
   bool whole = false;       ///< Every frame as one part.
   tpc::raw::Settings pages;
+  Selection entries;  ///< A file of one frame has the entry 0.
+  Selection sectors;  ///< Their clusters are those that the whole frame would give.
 };
 
 /// Gives at least one part, and then nothing. Errors come without the file's name.
@@ -40,12 +44,18 @@ using PartReader = std::function<std::optional<FramePart>()>;
 /// For tables, dense arrays, raw pages and O2's tpcdigits.root.
 PartReader read_in_parts(const std::filesystem::path& path, const FrameOptions& options);
 
-/// Calls `take` with each part of a file, or once with what is in memory. Errors name the file. Returns the warnings.
+/// The same for a file or for what is in memory.
+PartReader read_parts_of(const DigitSource& source, const FrameOptions& options);
+
+/// Calls `take` with each part. Errors name the file. Returns the warnings.
 std::vector<std::string> for_each_part(const DigitSource& source, const FrameOptions& options,
                                        const std::function<void(const FramePart&)>& take);
 
 /// Hands `take` the packed clusters of each entry of a tpc-native-clusters.root. False for any other file.
 bool read_native_clusters(const std::filesystem::path& path, const std::function<void(const Table&)>& take);
+/// The same for the entries and sectors that `options` choose.
+bool read_chosen_native_clusters(const std::filesystem::path& path, const FrameOptions& options,
+                                 const std::function<void(const Table&)>& take);
 
 /// Whether the name ends in .zs or .zs.gz, in any letter case.
 bool is_page_file(const std::filesystem::path& path);

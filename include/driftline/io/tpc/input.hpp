@@ -24,6 +24,7 @@ struct LoadedDigits {
 
 /// A table has the columns row, pad, time and charge, and may have sector and labels. Columns that already have the
 /// finder's types are not copied. In a dense array 0 is no digit, and `axes` names its axes, as in "pad,time,row".
+/// This and the functions below refuse a table whose columns file and entry name several frames.
 LoadedDigits load_digits(const DigitSource& source, std::string_view axes = {});
 
 /// Columns row, pad, time and q_max, and optionally sector, looper, sigma_pad, sigma_time and charge.

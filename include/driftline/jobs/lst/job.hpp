@@ -7,7 +7,9 @@
 #include <vector>
 
 #include "driftline/io/config.hpp"
+#include "driftline/io/lst/events.hpp"
 #include "driftline/io/table.hpp"
+#include "driftline/jobs/files.hpp"
 #include "driftline/lst/track_finder.hpp"
 #include "driftline/truth/tracker/explanation.hpp"
 #include "driftline/truth/tracker/score.hpp"
@@ -35,19 +37,61 @@ struct TrackTables {
   lst::Summary summary;
 };
 
-/// Holds only a few events at a time.
+/// A finder, with the record of what it was made of. Its functions hold only a few events at a time, and name the first
+/// bad one. Safe to share between threads.
+class LstJob {
+ public:
+  explicit LstJob(const LstOptions& options);
+  /// Cannot record the finder's networks.
+  explicit LstJob(lst::TrackFinder finder);
+
+  [[nodiscard]] const lst::TrackFinder& finder() const { return finder_; }
+  /// The threads that its events are shared between.
+  [[nodiscard]] int threads() const { return threads_; }
+  /// Marks a table as the candidates that this job found in `events`.
+  [[nodiscard]] io::Table with_provenance(const io::Table& candidates, const io::Selection& events) const;
+
+  [[nodiscard]] TrackTables track(const io::EventInput& events, bool with_stages = false,
+                                  const Progress& progress = {}) const;
+
+  /// For each kind of chain, the networks' inputs and its truth, with at most `most_per_event` evenly spaced rows per
+  /// event.
+  [[nodiscard]] std::map<std::string, io::Table> training_tables(const io::EventInput& events,
+                                                                 std::size_t most_per_event,
+                                                                 const Progress& progress = {}) const;
+
+  /// Tracks events with truth, and finds where particles were lost and fakes were born.
+  [[nodiscard]] truth::LstExplanation explain(const io::EventInput& events, const Listener& listener = {}) const;
+
+ private:
+  LstJob(const LstOptions& options, const lst::Networks& networks);
+
+  lst::TrackFinder finder_;
+  std::string provenance_;
+  int threads_;
+};
+
+/// The same for a finder, and all events.
 TrackTables track_events(const lst::TrackFinder& finder, const io::TableSource& events, bool with_stages = false,
                          const Progress& progress = {});
-
-/// For each kind of chain, its features and its truth, with at most `most_per_event` evenly spaced rows per event.
 std::map<std::string, io::Table> training_tables(const lst::TrackFinder& finder, const io::TableSource& events,
                                                  std::size_t most_per_event);
-
-std::vector<truth::LstScore::Figure> score_candidates(const io::TableSource& events, const io::TableSource& candidates);
-
-/// Tracks events with truth, and finds where particles were lost and fakes were born.
 truth::LstExplanation explain_events(const lst::TrackFinder& finder, const io::TableSource& events,
                                      const Progress& progress = {});
+
+/// What a tracking command is told besides its files.
+struct LstArguments {
+  LstOptions options;
+  io::Selection events;  ///< Of each input.
+};
+
+lst::Summary track_files(const LstArguments& arguments, const Files& files, const Listener& listener = {});
+
+/// Candidates of events that are not chosen are left out, and so are those of other files.
+std::vector<truth::LstScore::Figure> score_chosen_events(const io::EventInput& events,
+                                                         const io::TableSource& candidates,
+                                                         const Listener& listener = {});
+std::vector<truth::LstScore::Figure> score_candidates(const io::TableSource& events, const io::TableSource& candidates);
 
 /// The columns inner and outer, of module ids.
 io::Table connection_table(const lst::TrackFinder& finder);

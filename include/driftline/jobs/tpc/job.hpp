@@ -10,7 +10,9 @@
 
 #include "driftline/io/config.hpp"
 #include "driftline/io/tpc/frames.hpp"
+#include "driftline/jobs/files.hpp"
 #include "driftline/tpc/cluster_finder.hpp"
+#include "driftline/truth/tpc/score.hpp"
 
 // Cluster finding from files or tables to tables, as the command line and Python offer it.
 
@@ -57,6 +59,7 @@ struct FoundClusters {
   std::optional<std::int64_t> entry;
   bool ends_frame = true;
   std::string settings;
+  bool has_pads_of_alice = true;
 };
 
 /// The finder's settings and those of reading raw pages, which users give as one list.
@@ -78,6 +81,7 @@ class TpcJob {
       const io::LoadedDigits& digits) const;  // NOLINT(modernize-use-nodiscard): it also checks.
 
   [[nodiscard]] const TpcJobSettings& settings() const { return settings_; }
+  [[nodiscard]] const Execution& execution() const { return execution_; }
   [[nodiscard]] io::FrameOptions frame_options(std::string axes, bool labels) const;
   /// Reuses the memory of `found`.
   void cluster(const io::FramePart& part, tpc::Request request, FoundClusters& found) const;
@@ -104,8 +108,33 @@ struct ClusterTables {
   std::vector<std::string> warnings;  ///< Of reading.
 };
 
-/// Holds only one part of a file's digits at a time.
+/// Holds only a few parts of a file's digits at a time.
 ClusterTables cluster_digits(const TpcJob& job, const io::DigitSource& digits, const io::FrameOptions& reading,
                              bool packed, const tpc::Request& request = {});
+
+/// The digits in raw pages, or in any other input.
+io::Table decode_digits(const TpcJob& job, const io::DigitSource& digits, const io::FrameOptions& reading,
+                        const Listener& listener = {});
+
+/// What a TPC command is told besides its files.
+struct TpcArguments {
+  TpcOptions options;
+  std::string axes;
+  bool labels = true;
+  bool packed = false;
+  bool branch_per_sector = false;
+  io::Selection entries;  ///< These two choose within each input.
+  io::Selection sectors;
+
+  [[nodiscard]] io::FrameOptions reading(const TpcJob& job) const;
+};
+
+tpc::Summary cluster_files(const TpcArguments& arguments, const Files& files, const Listener& listener = {});
+/// Writes the digits, or the clusters, in pages or O2's files as a table. Returns its rows.
+std::int64_t decode_files(const TpcArguments& arguments, const Files& files, const Listener& listener = {});
+
+/// Of one frame, in the chosen sectors.
+truth::TpcScore score_chosen_sectors(const io::TableSource& truth, const io::TableSource& clusters,
+                                     const io::Selection& sectors, const Listener& listener = {});
 
 }  // namespace driftline::jobs

@@ -16,20 +16,27 @@ class O2ClusterWriter;
 
 namespace driftline::jobs {
 
-/// A path that ends in .root gets O2's tpc-native-clusters.root, with an entry per frame, and any other a table.
+/// For ALICE's pad plane, a path that ends in .root gets O2's tpc-native-clusters.root, with an entry per frame.
+/// Anything else is a table.
 class ClusterWriter {
  public:
   ClusterWriter(std::filesystem::path path, bool branch_per_sector);
   ~ClusterWriter();
 
-  [[nodiscard]] bool needs_packed() const { return native_; }
+  /// If the pad plane is ALICE's.
+  [[nodiscard]] bool needs_packed() const { return is_root_; }
   /// `file` fills a first column of that name.
   void append(const FoundClusters& found, const std::optional<std::filesystem::path>& file);
   void commit();
+  /// After the last append.
+  [[nodiscard]] std::vector<std::string> warnings() const;
 
  private:
   std::filesystem::path path_;
-  bool native_;
+  bool is_root_;
+  bool has_table_ = false;
+  std::int64_t entries_ = 0;
+  bool renumbers_entries_ = false;
   bool branch_per_sector_;
   io::TableWriter table_;
   std::unique_ptr<io::O2ClusterWriter> o2_;

@@ -42,15 +42,17 @@ Part& as(TObject* object) {
 /// `value()` gives the entry that the branch has just read.
 template <class Value>
 ColumnStream stream_of(TBranch& branch, Value value, int fewest_bytes = 1) {
-  return [&branch, value, fewest_bytes, next = Long64_t{0}](std::int64_t rows) mutable {
+  const auto next = std::make_shared<std::int64_t>();
+  const auto read = [&branch, value, fewest_bytes, next](std::int64_t rows) {
     const auto builder = builder_for<std::remove_cvref_t<decltype(value())>>();
-    for (const Long64_t end = next + rows; next < end; ++next) {
-      if (next >= branch.GetEntries()) throw InputError("the branch ends early");
-      require_no_error<InputError>(branch.GetEntry(next) >= fewest_bytes);
+    for (const std::int64_t end = *next + rows; *next < end; ++*next) {
+      if (*next >= branch.GetEntries()) throw InputError("the branch ends early");
+      require_no_error<InputError>(branch.GetEntry(*next) >= fewest_bytes);
       append_row(*builder, value());
     }
     return checked(builder->Finish());
   };
+  return {read, moving(next)};
 }
 
 template <class T>

@@ -1,0 +1,39 @@
+#include <array>
+
+#include "jobs/lst/batches.hpp"
+
+namespace driftline::jobs {
+
+lst::Summary track_files(const LstArguments& arguments, const Files& files, const Listener& listener) {
+  constexpr std::array<std::string_view, 8> stages{"mini_doublets",   "segments", "triplets",
+                                                   "quintuplets",     "seeds",    "seeded_quintuplets",
+                                                   "seeded_triplets", "tracks"};
+  std::vector<std::filesystem::path> also_read;
+  if (const auto* geometry = std::get_if<std::filesystem::path>(&arguments.options.geometry))
+    also_read.push_back(*geometry);
+  Dump dump(files, {stages, ".parquet"}, also_read);
+  const LstJob job(arguments.options);
+  if (files.dry_run) return {};
+
+  std::vector<io::EventInput> inputs;
+  inputs.reserve(files.inputs.size());
+  for (const auto& input : files.inputs) inputs.push_back({input, arguments.events});
+  io::TableWriter output(files.output, short_patience);
+  const auto tabulate = [&](const EventBatch& batch) {
+    return with_label(tables_of(batch, job, arguments.events, files.dump.has_value()), file_label(files, batch.input));
+  };
+  const auto write = [&](const EventBatch& batch) {
+    NamedTables tables = batch.tables;
+    output.append(tables.extract("candidates").mapped());
+    dump.append(tables);
+  };
+  const lst::Summary summary = track_in_batches(job, inputs,
+                                                {.request = {.features = files.dump.has_value()},
+                                                 .tabulate = tabulate,
+                                                 .take = write,
+                                                 .progress = listener.progress});
+  dump.commit([&] { output.commit(); });
+  return summary;
+}
+
+}  // namespace driftline::jobs

@@ -1,0 +1,46 @@
+#include "jobs/options.hpp"
+
+namespace driftline::jobs {
+
+std::vector<Option> options_of(LstArguments& arguments) {
+  using enum Option::Kind;
+  // `explain` is `score --explain`.
+  constexpr std::string_view finding = "track bench explain show train";
+  constexpr std::string_view finishing = "track bench explain show";
+  constexpr std::string_view connecting = "track bench explain show train geometry";
+  constexpr auto result = Option::Topic::result;
+  LstOptions& options = arguments.options;
+  std::vector<Option> table{
+      {"--events", text, "LIST", "Only these events of each input, by entry from 0, as in 3 or 0-9,20,100-",
+       "track bench score train", choosing(arguments.events, "event")},
+      {"--geometry", path, "PATH", "builtin (default), a folder of tkLayout's or LST's files, or a module table",
+       "track bench explain show train geometry simulate", storing(options.geometry)},
+      config_option(options.config, connecting),
+      set_option(options.assignments, connecting),
+      {"--min-pt", text, "X", "The threshold in GeV; default: 0.8", connecting,
+       assigning(options.assignments, "min_pt")},
+      {"--cleaning", text, "NAME", "default, or cms-2025", finishing, assigning(options.assignments, "cleaning"),
+       result, "geometry"},
+      {"--triplet-seeds", toggle, "", "Also emit bare seeds of three hits", finishing,
+       assigning(options.assignments, "triplet_seeds"), result, "geometry"},
+      {"--networks", path, "PATH", "shipped (default), none, or a folder from `lst train`", finishing,
+       storing(options.networks), result, "geometry"}};
+  add_execution_options(table, options.execution,
+                        {.threads = "track bench explain show train geometry simulate",
+                         .back_end = finding,
+                         .device_memory = "track bench explain",
+                         .no_back_end = "geometry simulate"});
+  add_picture_options(table,
+                      "Only this panel, and may be repeated: efficiency_, fake_rate_ or duplicate_rate_, followed by "
+                      "pt, eta or radius; fake_rate_ has type for radius");
+  table.push_back({"--all-collisions",
+                   toggle,
+                   "",
+                   "Plot the efficiency of pile-up particles too",
+                   "score",
+                   {},
+                   Option::Topic::picture});
+  return table;
+}
+
+}  // namespace driftline::jobs

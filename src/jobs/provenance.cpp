@@ -1,0 +1,62 @@
+#include "driftline/jobs/provenance.hpp"
+
+#include <algorithm>
+#include <format>
+
+#include "jobs/digest.hpp"
+
+namespace driftline::jobs {
+namespace {
+
+std::string note_on_pad_values(std::string_view name, const std::vector<tpc::PadValue>& values) {
+  // A sum does not depend on the order.
+  std::uint64_t sum = 0;
+  for (const auto& [pad, value] : values) sum += Digest().add(value, pad.sector, pad.row, pad.pad).value();
+  return note(name, values.empty() ? "" : Digest().add(sum).text());
+}
+
+}  // namespace
+
+std::string note(std::string_view name, std::string_view value) {
+  std::string line(value);
+  std::ranges::replace_if(line, [](char letter) { return letter >= 0 && letter < ' '; }, ' ');
+  return value.empty() ? "" : std::format("# {}: {}\n", name, line);
+}
+
+std::string notes_on(const tpc::Geometry& geometry) {
+  Digest digest;
+  for (int index = 0; index < geometry.rows(); ++index) {
+    const tpc::PadRow& row = geometry.row(index);
+    digest.add(row.pads, row.region, row.x, row.pad_width, row.pad_height, row.chamber);
+  }
+  return note("geometry", digest.text());
+}
+
+std::string notes_on(const tpc::Calibration& calibration) {
+  return note_on_pad_values("gains", calibration.gains) + note_on_pad_values("pedestals", calibration.pedestals);
+}
+
+std::string notes_on(const tpc::raw::ChannelMap& map) {
+  return note("channel map", Digest().add(map.rows(), map.pads()).text());
+}
+
+std::string notes_on(const lst::Geometry& geometry) {
+  Digest digest;
+  for (const lst::Module& module : geometry.modules()) {
+    digest.add(module.id, module.layer, module.width, module.length, module.gap);
+    for (const auto& vector : {module.centre, module.across, module.along}) digest.add(vector.x, vector.y, vector.z);
+    for (const lst::Sensor& sensor : module.sensors) digest.add(sensor.id, sensor.pitch, sensor.cell_length);
+  }
+  return note("geometry", digest.text());
+}
+
+std::string notes_on(const lst::Networks& networks) {
+  std::string notes;
+  for (const auto& [name, member] : lst::Networks::files) {
+    const std::optional<nn::Network>& network = networks.*member;
+    notes += note(name, network ? Digest().add(*network).text() : "none");
+  }
+  return notes;
+}
+
+}  // namespace driftline::jobs
