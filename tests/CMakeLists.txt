@@ -26,7 +26,7 @@ driftline_tests(driftline_thread_tests driftline_sim threads/shared_finder_test.
 
 if(DRIFTLINE_ARROW)
   driftline_tests(driftline_file_tests driftline_io io/lst_geometry_test.cpp io/mutation_test.cpp io/table_writer_test.cpp
-                  tpc/raw_files_test.cpp)
+                  jobs/stream_test.cpp tpc/raw_files_test.cpp)
   target_compile_definitions(driftline_file_tests PRIVATE DRIFTLINE_SHARED_FOLDER="${PROJECT_SOURCE_DIR}/../shared"
                                                           DRIFTLINE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 endif()
@@ -37,3 +37,5 @@ if(DRIFTLINE_ROOT)
   target_sources(driftline_file_tests PRIVATE io/o2_files_test.cpp io/root_damage_test.cpp)
   target_link_libraries(driftline_file_tests PRIVATE driftline_root ROOT::ROOTVecOps ROOT::Tree)
 endif()
+
+add_subdirectory(released)

@@ -9,7 +9,7 @@ namespace {
 
 /// The defaults, changed by `assignments`.
 template <class Settings>
-nb::list assigned(const Assignments& assignments) {
+SettingRows assigned(const Assignments& assignments) {
   Settings settings;
   io::configure(describe(settings), std::nullopt, assignments);
   return export_settings(describe(settings));
@@ -17,17 +17,17 @@ nb::list assigned(const Assignments& assignments) {
 
 }  // namespace
 
-nb::list export_settings(std::span<const Setting> settings) {
-  nb::list rows;
+SettingRows export_settings(std::span<const Setting> settings) {
+  SettingRows rows;
   for (const Setting& setting : settings) {
     const Setting::Description& about = setting.description();
-    rows.append(nb::make_tuple(about.name, about.alias, setting.text(), setting.allowed(), about.unit, about.help));
+    rows.emplace_back(about.name, about.alias, setting.text(), setting.allowed(), about.unit, about.help);
   }
   return rows;
 }
 
 void bind_settings(nb::module_& module) {
-  module.def("tpc_settings", assigned<io::TpcJobSettings>);
+  module.def("tpc_settings", assigned<jobs::TpcJobSettings>);
   module.def("tpc_simulation_settings", assigned<sim::TpcSettings>);
   module.def("lst_settings", assigned<lst::Settings>);
   module.def("lst_simulation_settings", assigned<sim::LstSettings>);

@@ -7,17 +7,17 @@
 #include "io/table/builder.hpp"
 #include "io/table/load.hpp"
 
-namespace driftline::io {
+namespace driftline::jobs {
 namespace {
 
-WantedColumn::Type type_in_text(ColumnRequest::Kind kind) {
+io::WantedColumn::Type type_in_text(ColumnRequest::Kind kind) {
   using enum ColumnRequest::Kind;
-  if (kind == text || kind == list) return WantedColumn::Type::text;
-  return kind == float32 ? WantedColumn::Type::float32 : WantedColumn::Type::number;
+  if (kind == text || kind == list) return io::WantedColumn::Type::text;
+  return kind == float32 ? io::WantedColumn::Type::float32 : io::WantedColumn::Type::number;
 }
 
-Table requested_columns(Columns& columns, std::span<const ColumnRequest> requests) {
-  TableBuilder table;
+io::Table requested_columns(io::Columns& columns, std::span<const ColumnRequest> requests) {
+  io::TableBuilder table;
   for (const auto& [name, kind, required] : requests) {
     if (!required && !columns.has(name)) continue;
     using enum ColumnRequest::Kind;
@@ -27,7 +27,7 @@ Table requested_columns(Columns& columns, std::span<const ColumnRequest> request
       case float64: table.add(name, columns.get<double>(name), std::identity()); break;
       case text: table.add_text(name, columns.get_text(name), std::identity()); break;
       case list: {
-        const tpc::LabelLists& lists = columns.get_labels(name);
+        const tpc::LabelLists& lists = name == "labels" ? columns.get_labels(name) : columns.get_lists(name);
         table.add_lists(name, lists.offsets, lists.values);
       }
     }
@@ -35,9 +35,9 @@ Table requested_columns(Columns& columns, std::span<const ColumnRequest> request
   return table.table();
 }
 
-Table seed_positions(std::span<const lst::Seed> seeds) {
+io::Table seed_positions(std::span<const lst::Seed> seeds) {
   const auto offset = [](const lst::Seed& seed) { return seed.dxy / std::hypot(seed.momentum.x, seed.momentum.y); };
-  return TableBuilder()
+  return io::TableBuilder()
       .add("x", seeds, [&](const lst::Seed& seed) { return -offset(seed) * seed.momentum.y; })
       .add("y", seeds, [&](const lst::Seed& seed) { return offset(seed) * seed.momentum.x; })
       .add("z", seeds, &lst::Seed::dz)
@@ -49,26 +49,24 @@ Table seed_positions(std::span<const lst::Seed> seeds) {
 
 }  // namespace
 
-Table load_columns(const TableSource& source, std::span<const ColumnRequest> requests, std::string_view item) {
-  std::vector<WantedColumn> wanted;
+io::Table load_columns(const io::TableSource& source, std::span<const ColumnRequest> requests, std::string_view item) {
+  std::vector<io::WantedColumn> wanted;
   for (const auto& [name, kind, required] : requests) wanted.push_back({name, required, type_in_text(kind)});
-  return load(source, wanted, item, [&](Columns columns) { return requested_columns(columns, requests); });
+  return io::load(source, wanted, item, [&](io::Columns columns) { return requested_columns(columns, requests); });
 }
 
-std::map<std::string, Table> event_positions(const TableSource& events, std::int64_t number) {
-  EventReader reader(events, false);
-  if (number < 0 || std::cmp_greater_equal(number, reader.size())) {
-    const auto* path = std::get_if<std::filesystem::path>(&events);
-    throw InputError(std::format("{}there is no event {} among {} events, numbered from 0",
-                                 path != nullptr ? path->string() + ": " : "", number, reader.size()));
-  }
-  for (std::int64_t skipped = 0; skipped < number; ++skipped) reader.next();
-  const std::optional<sim::LabelledEvent> chosen = reader.next();
-  if (!chosen) throw InputError("the events end before their stated number");
+std::map<std::string, io::Table> event_positions(const io::TableSource& events, std::int64_t number) {
+  if (number < 0) throw InputError(std::format("there is no event {}; they are numbered from 0", number));
+  return chosen_event_positions({events, io::Selection(std::to_string(number), "event")});
+}
+
+std::map<std::string, io::Table> chosen_event_positions(const io::EventInput& events) {
+  const std::optional<truth::LabelledEvent> chosen = io::EventReader(events, false).next();
+  if (!chosen) throw InputError("there are no events");
   const lst::Event& event = chosen->event;
-  return {{"event", event_table(std::span(&*chosen, 1))},
-          {"hits", TableBuilder().add("x", event.x).add("y", event.y).add("z", event.z).table()},
+  return {{"event", io::event_table(std::span(&*chosen, 1))},
+          {"hits", io::TableBuilder().add("x", event.x).add("y", event.y).add("z", event.z).table()},
           {"seeds", seed_positions(event.seeds)}};
 }
 
-}  // namespace driftline::io
+}  // namespace driftline::jobs

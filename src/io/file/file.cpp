@@ -78,18 +78,10 @@ std::shared_ptr<arrow::io::InputStream> open_stream(const fs::path& path) {
 
 OutputStream PendingFile::open() const {
   OutputStream stream = checked(arrow::io::FileOutputStream::Open(temporary_.string()));
-  if (!is_gzipped(name_)) return stream;
+  if (!is_gzipped(target_)) return stream;
   const OutputStream packed = checked(arrow::io::CompressedOutputStream::Make(gzip(), stream));
   // Dropped after an error, it would try to finish the file, and log that it cannot.
   return {packed.get(), [packed](arrow::io::OutputStream*) { static_cast<void>(packed->Abort()); }};
-}
-
-void replace_file(const fs::path& path, const std::function<void(const OutputStream&)>& write) {
-  PendingFile file(path);
-  const OutputStream stream = file.open();
-  write(stream);
-  checked(stream->Close());
-  file.commit();
 }
 
 }  // namespace driftline::io

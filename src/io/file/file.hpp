@@ -35,7 +35,8 @@ using OutputStream = std::shared_ptr<arrow::io::OutputStream>;
 /// Throws InputError for a pipe or a device, which cannot be replaced.
 std::filesystem::path file_behind(const std::filesystem::path& path);
 
-/// A temporary file that either takes the place of `target` or is removed.
+/// A temporary file that either takes the place of the file behind `target` or is removed. The target's folder need not
+/// exist before commit().
 class PendingFile {
  public:
   explicit PendingFile(std::filesystem::path target);
@@ -49,13 +50,10 @@ class PendingFile {
   void commit();
 
  private:
-  std::filesystem::path name_;
   std::filesystem::path target_;
+  std::filesystem::path place_;
   std::filesystem::path temporary_;
 };
-
-/// Lets `write` fill a PendingFile, which then takes the place of `path`.
-void replace_file(const std::filesystem::path& path, const std::function<void(const OutputStream&)>& write);
 
 /// Calls `action`, and names `path` in any error that it throws.
 template <class Action>

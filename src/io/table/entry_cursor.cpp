@@ -60,11 +60,15 @@ IndexLists lists_in(const arrow::Array& array) {
 
 }  // namespace
 
-void EntryCursor::advance() {
+void EntryCursor::advance(std::size_t skipped) {
   // A failure half way leaves the branches at different entries.
   if (!std::exchange(in_step_, false)) throw InputError("an earlier part of the file could not be read");
   for (auto& [name, branch] : branches_) {
-    if (branch.stream) branch.row = naming(name, [&] { return next_row(branch.stream, limit_for(name)); });
+    if (!branch.stream) continue;
+    branch.row = naming(name, [&] {
+      branch.stream.skip(static_cast<std::int64_t>(skipped), 1);
+      return next_row(branch.stream, limit_for(name));
+    });
   }
   in_step_ = true;
 }
@@ -91,10 +95,10 @@ std::shared_ptr<arrow::Array> EntryCursor::elements(const std::string& name) {
 }
 
 template <class T>
-T EntryCursor::scalar_or_zero(const std::string& name) {
+T EntryCursor::scalar_or(const std::string& name, T if_absent) {
   return naming(name, [&] {
     const Branch& branch = find(name);
-    return branch.row ? numbers_in<T>(*branch.row).front() : T{};
+    return branch.row ? numbers_in<T>(*branch.row).front() : if_absent;
   });
 }
 
@@ -107,8 +111,8 @@ IndexLists EntryCursor::lists(const std::string& name) {
   return naming(name, [&] { return lists_in(*elements(name)); });
 }
 
-template std::uint32_t EntryCursor::scalar_or_zero(const std::string&);
-template std::uint64_t EntryCursor::scalar_or_zero(const std::string&);
+template std::uint32_t EntryCursor::scalar_or(const std::string&, std::uint32_t);
+template std::uint64_t EntryCursor::scalar_or(const std::string&, std::uint64_t);
 template std::vector<std::int32_t> EntryCursor::numbers(const std::string&);
 template std::vector<std::uint32_t> EntryCursor::numbers(const std::string&);
 template std::vector<float> EntryCursor::numbers(const std::string&);

@@ -18,13 +18,13 @@ class EntryCursor {
   explicit EntryCursor(std::unique_ptr<ColumnSource> source) : source_(std::move(source)) {}
 
   [[nodiscard]] std::size_t entries() const { return source_->rows(); }
-  void advance();
+  /// To the next entry but `skipped`.
+  void advance(std::size_t skipped = 0);
   /// On the length of every branch whose name starts with `prefix`, which must outlive the cursor.
   void limit(std::string_view prefix, const RowLimit& length) { limits_[prefix] = length; }
 
-  /// Zero if there is no such branch.
   template <class T>
-  T scalar_or_zero(const std::string& name);
+  T scalar_or(const std::string& name, T if_absent);
 
   template <class T>
   std::vector<T> numbers(const std::string& name);

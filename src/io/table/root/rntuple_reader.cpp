@@ -102,15 +102,17 @@ class RNTupleSource final : public ColumnSource {
   ColumnStream open(const std::string& name) override {
     const ROOT::DescriptorId_t id = reader_->GetDescriptor().FindFieldId(name);
     if (id == ROOT::kInvalidDescriptorId) return {};
-    return [field = or_damaged([&] { return reader_of(*reader_, id); }),
-            next = ROOT::NTupleSize_t{0}](std::int64_t rows) mutable {
+    const auto next = std::make_shared<std::int64_t>();
+    const auto read = [field = or_damaged([&] { return reader_of(*reader_, id); }), next](std::int64_t rows) {
       const auto builder = checked(arrow::MakeBuilder(field.type));
       or_damaged([&] {
-        for (std::int64_t row = 0; row < rows; ++row) field.append(*builder, next++);
+        for (std::int64_t row = 0; row < rows; ++row)
+          field.append(*builder, static_cast<ROOT::NTupleSize_t>((*next)++));
       });
       if (const std::string message = take_error(); !message.empty()) throw damaged("a page cannot be read", message);
       return checked(builder->Finish());
     };
+    return {read, moving(next)};
   }
 
  private:

@@ -32,6 +32,7 @@ StoredEntry::StoredEntry(TBranch& branch, std::int64_t entry) : branch_(&branch)
   require(number >= 0);
   const TObjArray& loaded = *branch.GetListOfBaskets();
   if (number >= loaded.GetSize() || loaded.UncheckedAt(number) == nullptr) {
+    branch.DropBaskets("all");  // A reader that jumps does not reach the end of the one before.
     require(number < branch.GetWriteBasket() && branch.GetFile() != nullptr &&
             sizes_agree(*branch.GetFile(), {branch.GetBasketSeek(number), branch.GetBasketBytes()[number]}));
   }

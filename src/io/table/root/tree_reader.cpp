@@ -68,10 +68,11 @@ enum class Layout : std::uint8_t { plain, object, counted_array };
 
 template <class T, Layout layout = Layout::plain>
 ColumnStream stream_of(TBranch& branch) {
-  return [&branch, next = Long64_t{0}](std::int64_t rows) mutable {
+  const auto next = std::make_shared<std::int64_t>();
+  const auto read = [&branch, next](std::int64_t rows) {
     const auto builder = builder_for<T>();
-    for (const Long64_t end = next + rows; next < end; ++next) {
-      const StoredEntry stored(branch, next);
+    for (const std::int64_t end = *next + rows; *next < end; ++*next) {
+      const StoredEntry stored(branch, *next);
       EntryParser parser(stored.bytes());
       if constexpr (layout == Layout::object) parser.skip_object_header();
       if constexpr (layout == Layout::counted_array) {
@@ -83,6 +84,7 @@ ColumnStream stream_of(TBranch& branch) {
     }
     return checked(builder->Finish());
   };
+  return {read, moving(next)};
 }
 
 /// Turns the type of a list into that of its items. RDataFrame writes RVecs, which are stored as vectors are.

@@ -1,0 +1,71 @@
+#include <cmath>
+#include <format>
+
+#include "driftline/truth/tracker/score.hpp"
+#include "io/lst/rows.hpp"
+#include "lst/rules/fit_values.hpp"
+
+namespace driftline::io {
+namespace {
+
+struct Truth {
+  std::int32_t particle = -1;
+  float purity = 0;
+  float pt = 0;
+  float vertex_radius = 0;
+};
+
+template <class Object>
+Truth truth_of(const Row<Object>& row) {
+  const std::vector<std::int32_t> hits = hits_of(row);
+  const lst::Seed* seed = row.object.seed < 0 ? nullptr : &row.event.event.seeds[input_seed_of(row)];
+  const std::vector<truth::Match> matches = truth::matches_of(row.event.truth, hits, seed);
+  if (matches.empty()) return {};
+  const truth::Particle& particle = row.event.truth.particles[matches[0].particle];
+  const auto length = static_cast<float>(std::ssize(hits) + (seed ? seed->hit_count : 0));
+  return {matches[0].particle, static_cast<float>(matches[0].true_hits) / length, particle.pt,
+          std::hypot(particle.vertex.x, particle.vertex.y)};
+}
+
+/// `verdict` names the one column that differs between chains and tracks.
+template <class Object, class FeaturesOf>
+Table labelled(const std::vector<Row<Object>>& rows, FeaturesOf features, const char* verdict, bool Object::* member) {
+  std::vector<Truth> truth(rows.size());
+  std::ranges::transform(rows, truth.begin(), truth_of<Object>);
+  TableBuilder table = numbered(rows);
+  table.add("eta", rows, [](const auto& row) { return direction_of(row.object.fit).eta; })
+      .add("cone_eta", rows, [&](const auto& row) { return features(row).direction.eta; })
+      .add("cone_phi", rows, [&](const auto& row) { return features(row).direction.phi; })
+      .add("particle", truth, &Truth::particle)
+      .add("purity", truth, &Truth::purity)
+      .add("true_pt", truth, &Truth::pt)
+      .add("vertex_radius", truth, &Truth::vertex_radius);
+
+  // The inputs stand twice and share their memory: by number, as released, and at the end by name.
+  TableBuilder named;
+  add_classifier_inputs(named, rows, features);
+  add_embedding_inputs(named, rows, features);
+  const Table inputs = named.table();
+  const auto values = [&](std::size_t input) { return inputs->column(static_cast<int>(input))->chunk(0); };
+  for (std::size_t i = 0; i < lst::classifier_inputs; ++i) table.add_array(std::format("classifier_{}", i), values(i));
+  for (std::size_t i = 0; i < lst::embedding_inputs; ++i)
+    table.add_array(std::format("embedding_{}", i), values(lst::classifier_inputs + i));
+  table.add(verdict, rows, of_object(member));
+  for (int i = 0; i < inputs->num_columns(); ++i) table.add_array(inputs->field(i)->name(), values(i));
+  return table.table();
+}
+
+}  // namespace
+
+NamedTables feature_tables(const TrackedEvents& tracked, std::size_t most_per_event) {
+  NamedTables tables;
+  for (const lst::ChainKind kind : lst::chain_kinds) {
+    const auto rows = rows_of<lst::Chain>(tracked, collection(kind), most_per_event);
+    tables[table_name(kind)] = labelled(rows, features_of(kind), "duplicate", &lst::Chain::duplicate);
+  }
+  const auto tracks = rows_of<lst::Track>(tracked, collection(&lst::Objects::tracks), most_per_event);
+  tables["tracks"] = labelled(tracks, features_of_track, "passed", &lst::Track::passed);
+  return tables;
+}
+
+}  // namespace driftline::io
