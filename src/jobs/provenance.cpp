@@ -8,11 +8,11 @@
 namespace driftline::jobs {
 namespace {
 
-std::string note_on_pad_values(std::string_view name, const std::vector<tpc::PadValue>& values) {
+std::string note_on_pad_values(std::string_view name, const std::vector<tpc::PadValue>& values, bool for_every_sector) {
   // A sum does not depend on the order.
   std::uint64_t sum = 0;
   for (const auto& [pad, value] : values) sum += Digest().add(value, pad.sector, pad.row, pad.pad).value();
-  return note(name, values.empty() ? "" : Digest().add(sum).text());
+  return note(name, values.empty() ? "" : Digest().add(sum + (for_every_sector ? 1 : 0)).text());
 }
 
 }  // namespace
@@ -33,9 +33,8 @@ std::string notes_on(const tpc::Geometry& geometry) {
 }
 
 std::string notes_on(const tpc::Calibration& calibration) {
-  return note_on_pad_values(calibration.gains_for_every_sector ? "gains of every sector" : "gains", calibration.gains) +
-         note_on_pad_values(calibration.pedestals_for_every_sector ? "pedestals of every sector" : "pedestals",
-                            calibration.pedestals);
+  return note_on_pad_values("gains", calibration.gains, calibration.gains_for_every_sector) +
+         note_on_pad_values("pedestals", calibration.pedestals, calibration.pedestals_for_every_sector);
 }
 
 std::string notes_on(const tpc::raw::ChannelMap& map) {
