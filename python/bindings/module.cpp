@@ -36,6 +36,7 @@ void bind_errors(nb::module_& module) {
 
 NB_MODULE(_native, module) {
   namespace python = driftline::python;
+  nanobind::set_leak_warnings(false);  // A daemon thread keeps its objects.
   python::wait_for_work_at_exit();
   python::bind_errors(module);
   module.def("version", driftline::version);

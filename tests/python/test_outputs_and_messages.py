@@ -138,7 +138,7 @@ def test_provenance_follows_the_trackers_data(events):
         ("tpc cluster d.csv -o c.csv --device 1", "--device is idle"),
         ("tpc score truth.csv truth.csv --backend cuda", "--backend is idle"),
         ("tpc simulate --time-bins 2 --first-orbit 3 -o c.csv", "--first-orbit is idle"),
-        ("tpc bench d.csv --seconds 0 --set last_time_bin=50", "left out 2 digits"),
+        ("tpc bench d.csv --seconds 0 --set last_time_bin=50 --set fragment_length=40", "left out 2 digits"),
     ],
 )
 def test_quiet_hides_no_warning(line, warning):

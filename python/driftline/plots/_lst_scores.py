@@ -101,9 +101,8 @@ def lst_scores(
     """
     known = _panels(all_collisions)
     chosen = {name: known[name] for name in chosen_panels(known, panels)}
-    source = event_source(events, TRUTH_BRANCHES)
     curves = {
-        label: lst_curves(source, result, all_collisions=all_collisions)
+        label: lst_curves(events, result, all_collisions=all_collisions)
         for label, result in labelled(candidates).items()
     }
     return draw_sheet(chosen, curves, title, origin_note(events) if note is None else note)
