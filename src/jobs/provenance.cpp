@@ -33,7 +33,9 @@ std::string notes_on(const tpc::Geometry& geometry) {
 }
 
 std::string notes_on(const tpc::Calibration& calibration) {
-  return note_on_pad_values("gains", calibration.gains) + note_on_pad_values("pedestals", calibration.pedestals);
+  return note_on_pad_values(calibration.gains_for_every_sector ? "gains of every sector" : "gains", calibration.gains) +
+         note_on_pad_values(calibration.pedestals_for_every_sector ? "pedestals of every sector" : "pedestals",
+                            calibration.pedestals);
 }
 
 std::string notes_on(const tpc::raw::ChannelMap& map) {

@@ -31,11 +31,6 @@ void remove_unfinished_and_end(int signal) {
   std::raise(signal);
 }
 
-std::filesystem::path behind_links(const std::filesystem::path& path) {
-  std::error_code for_the_writer_to_meet;
-  return is_regular_file(path, for_the_writer_to_meet) ? canonical(path) : absolute(path);
-}
-
 std::filesystem::path nearest_folder_of(std::filesystem::path path) {
   std::error_code for_the_writer_to_meet;
   do path = path.parent_path();
@@ -53,9 +48,19 @@ void clean_up_on_signals() {
   }
 }
 
+std::filesystem::path file_behind(const std::filesystem::path& path) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  if (fs::is_other(fs::status(path, error))) throw InputError("this is a pipe or a device; - is standard output");
+  if (error == std::errc::too_many_symbolic_link_levels) throw InputError("its symbolic links form a loop");
+  fs::path file = path;
+  while (fs::is_symlink(fs::symlink_status(file, error))) file = file.parent_path() / fs::read_symlink(file);
+  return file;
+}
+
 PendingFile::PendingFile(std::filesystem::path target)
     : target_(std::move(target)),
-      place_(behind_links(target_)),
+      place_(absolute(file_behind(target_))),
       temporary_(nearest_folder_of(place_) / std::format(".driftline-{:08x}.part", std::random_device{}())) {
   replace_unfinished(nullptr, temporary_.c_str());
 }

@@ -121,6 +121,8 @@ truth::LstTruth truth_at(EntryCursor& entry, const Extent& outer_hits) {
 }  // namespace
 
 truth::LabelledEvent event_at(EntryCursor& entry, bool with_truth, const lst::EventId& usual_id) {
+  entry.limit("ph2_", {lst::max_hits, "hits"});
+  entry.limit("see_", {lst::max_seeds, "seeds"});
   truth::LabelledEvent labelled;
   lst::Event& event = labelled.event;
   event.id = {entry.scalar_or("run", usual_id.run), entry.scalar_or("lumi", usual_id.lumi),

@@ -44,8 +44,9 @@ std::shared_ptr<arrow::ChunkedArray> as_inert_paths(const arrow::ChunkedArray& c
   return std::make_shared<arrow::ChunkedArray>(chunks, column.type());
 }
 
-void write_rows(const arrow::Table& table, const OutputStream& stream, bool with_header) {
+void write_rows(const arrow::Table& table, const OutputStream& stream, char separator, bool with_header) {
   auto options = arrow::csv::WriteOptions::Defaults();
+  options.delimiter = separator;
   options.include_header = with_header;
   options.quoting_header = options.quoting_style = arrow::csv::QuotingStyle::None;
   Table flat = table.Slice(0);
@@ -63,13 +64,16 @@ void write_rows(const arrow::Table& table, const OutputStream& stream, bool with
 
 class CsvSink final : public RowSink {
  public:
-  explicit CsvSink(OutputStream stream) : stream_(std::move(stream)) {}
+  CsvSink(OutputStream stream, char separator) : stream_(std::move(stream)), separator_(separator) {}
 
-  void append(const arrow::Table& rows) override { write_rows(rows, stream_, std::exchange(needs_header_, false)); }
+  void append(const arrow::Table& rows) override {
+    write_rows(rows, stream_, separator_, std::exchange(needs_header_, false));
+  }
   void close() override { checked(stream_->Close()); }
 
  private:
   OutputStream stream_;
+  char separator_;
   bool needs_header_ = true;
 };
 
@@ -80,6 +84,8 @@ std::string inert_path(std::string_view path) {
   return (is_formula ? "./" : "") + std::string(path);
 }
 
-std::unique_ptr<RowSink> create_csv(const OutputStream& stream) { return std::make_unique<CsvSink>(stream); }
+std::unique_ptr<RowSink> create_csv(const OutputStream& stream, char separator) {
+  return std::make_unique<CsvSink>(stream, separator);
+}
 
 }  // namespace driftline::io

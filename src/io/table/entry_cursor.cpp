@@ -4,11 +4,9 @@
 #include <arrow/compute/cast.h>
 
 #include <format>
-#include <tuple>
 #include <utility>
 
 #include "driftline/error.hpp"
-#include "driftline/lst/event.hpp"
 #include "io/file/arrow_status.hpp"
 #include "io/table/list_layout.hpp"
 
@@ -35,18 +33,12 @@ std::vector<T> numbers_in(const arrow::Array& array) {
 }
 
 /// A huge event is refused at its first branch, before the others take their memory.
-std::shared_ptr<arrow::Array> next_row(std::string_view name, const ColumnStream& stream) {
-  constexpr std::int64_t most_values = 10 * lst::max_hits;  // Simulated hits outnumber those that were read out.
+std::shared_ptr<arrow::Array> next_row(const ColumnStream& stream, const RowLimit& limit) {
   std::shared_ptr<arrow::Array> row = stream(1);
   if (!arrow::is_list(row->type_id())) return row;
   const auto length = with_lists(*row, [](const auto& lists) -> std::int64_t { return lists.value_length(0); });
-  if (length > most_values)
-    throw InputError(std::format("it has {} values, over the limit of {}", length, most_values));
-  for (const auto& [prefix, items, most] :
-       {std::tuple{"ph2_", "hits", lst::max_hits}, {"see_", "seeds", lst::max_seeds}}) {
-    if (name.starts_with(prefix) && std::cmp_greater(length, most))
-      throw InputError(std::format("{} {} are over the limit of {}", length, items, most));
-  }
+  require_list_length(length);
+  limit.require(length);
   return row;
 }
 
@@ -75,10 +67,17 @@ void EntryCursor::advance(std::size_t skipped) {
     if (!branch.stream) continue;
     branch.row = naming(name, [&] {
       branch.stream.skip(static_cast<std::int64_t>(skipped), 1);
-      return next_row(name, branch.stream);
+      return next_row(branch.stream, limit_for(name));
     });
   }
   in_step_ = true;
+}
+
+RowLimit EntryCursor::limit_for(std::string_view name) const {
+  for (const auto& [prefix, limit] : limits_) {
+    if (name.starts_with(prefix)) return limit;
+  }
+  return {};
 }
 
 const EntryCursor::Branch& EntryCursor::find(const std::string& name) {

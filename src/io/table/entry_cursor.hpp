@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "io/lst/branches.hpp"
+#include "io/table/limits.hpp"
 #include "io/table/stream.hpp"
 
 namespace driftline::io {
@@ -19,6 +20,8 @@ class EntryCursor {
   [[nodiscard]] std::size_t entries() const { return source_->rows(); }
   /// To the next entry but `skipped`.
   void advance(std::size_t skipped = 0);
+  /// On the length of every branch whose name starts with `prefix`, which must outlive the cursor.
+  void limit(std::string_view prefix, const RowLimit& length) { limits_[prefix] = length; }
 
   template <class T>
   T scalar_or(const std::string& name, T if_absent);
@@ -34,12 +37,14 @@ class EntryCursor {
     std::shared_ptr<arrow::Array> row;
   };
 
+  [[nodiscard]] RowLimit limit_for(std::string_view name) const;
   const Branch& find(const std::string& name);
   /// The elements of the branch's list in this entry.
   std::shared_ptr<arrow::Array> elements(const std::string& name);
 
   std::unique_ptr<ColumnSource> source_;
   std::map<std::string, Branch> branches_;
+  std::map<std::string_view, RowLimit> limits_;
   bool in_step_ = true;
 };
 

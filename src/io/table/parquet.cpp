@@ -9,6 +9,7 @@
 
 #include "driftline/error.hpp"
 #include "io/file/arrow_status.hpp"
+#include "io/file/content.hpp"
 #include "io/table/formats.hpp"
 #include "io/table/parquet_column.hpp"
 
@@ -63,6 +64,7 @@ class ParquetSource final : public ColumnSource {
     properties.enable_buffered_stream();
     properties.set_page_checksum_verification(true);
     parquet::arrow::FileReaderBuilder builder;
+    if (!footer) require_content(*file_, Content::parquet);
     checked<InputError>(builder.Open(file_, properties, std::move(footer)));
     return checked<InputError>(builder.Build());
   }
@@ -115,10 +117,11 @@ std::unique_ptr<RowSink> create_parquet(const OutputStream& stream, const arrow:
   return std::make_unique<ParquetSink>(stream, schema);
 }
 
-Table read_parquet(const std::filesystem::path& path, Wanted wanted) {
+Table read_parquet(const std::filesystem::path& path, Wanted wanted, const RowLimit& limit) {
   // Arrow reserves memory for all the rows that it is asked for, and a footer may claim any number.
   constexpr std::int64_t most_rows_on_trust = 1 << 26;
   ParquetSource source(path);
+  limit.require(source.rows());
   arrow::FieldVector fields;
   arrow::ChunkedArrayVector columns;
   for (const auto& field : source.fields()) {

@@ -2,6 +2,7 @@
 
 #include <arrow/array/concatenate.h>
 #include <parquet/arrow/reader.h>
+#include <parquet/arrow/schema.h>
 #include <parquet/metadata.h>
 
 #include <algorithm>
@@ -11,6 +12,7 @@
 
 #include "driftline/error.hpp"
 #include "io/file/arrow_status.hpp"
+#include "io/table/limits.hpp"
 
 namespace driftline::io {
 
@@ -23,10 +25,15 @@ class ParquetColumn {
   ParquetColumn(Reader file, int field, const std::vector<std::int64_t>& group_ends,
                 std::function<Reader(int)> open_group)
       : field_(field), group_ends_(group_ends), open_group_(std::move(open_group)) {
+    find_huge_groups(*file);
     use(std::move(file));
   }
 
   std::shared_ptr<arrow::Array> read(std::int64_t rows) {
+    for (const int group : huge_groups_) {
+      if (rows > 0 && group >= group_of(next_) && group <= group_of(next_ + rows - 1))
+        throw InputError(std::format("a row of row group {} has values over the limit of {}", group, max_list_length));
+    }
     arrow::ArrayVector chunks;
     do {
       if (next_ == end_ && rows > 0) go_to_group_of(next_);
@@ -50,6 +57,19 @@ class ParquetColumn {
   }
 
  private:
+  /// Arrow loads a row whole. The footer only counts the values of a row group, but some row has at least the mean.
+  void find_huge_groups(const parquet::arrow::FileReader& file) {
+    const parquet::arrow::SchemaField* leaf = &file.manifest().schema_fields[field_];
+    while (!leaf->children.empty()) leaf = &leaf->children.front();
+    const auto footer = file.parquet_reader()->metadata();
+    for (int index = 0; leaf->level_info.rep_level > 0 && index < footer->num_row_groups(); ++index) {
+      const auto group = footer->RowGroup(index);
+      if (group->num_rows() <= 0 || leaf->column_index >= group->num_columns()) continue;
+      if (std::cmp_greater(group->ColumnChunk(leaf->column_index)->num_values() / group->num_rows(), max_list_length))
+        huge_groups_.push_back(index);
+    }
+  }
+
   [[nodiscard]] int group_of(std::int64_t row) const {
     return static_cast<int>(std::ranges::upper_bound(group_ends_, row) - group_ends_.begin());
   }
@@ -71,6 +91,7 @@ class ParquetColumn {
   int field_;
   const std::vector<std::int64_t>& group_ends_;
   std::function<Reader(int)> open_group_;
+  std::vector<int> huge_groups_;
   Reader reader_;
   std::unique_ptr<parquet::arrow::ColumnReader> column_;
   std::int64_t next_ = 0;

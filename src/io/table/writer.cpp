@@ -56,7 +56,7 @@ void TableWriter::open_sink() {
   const std::string tree = schema.metadata() ? schema.metadata()->Get("driftline.table").ValueOr("table") : "table";
   switch (format_of(path_)) {
     case Format::parquet: sink_ = create_parquet(file_->open(), schema); break;
-    case Format::csv: sink_ = create_csv(file_->open()); break;
+    case Format::csv: sink_ = create_csv(file_->open(), separator_for(path_)); break;
     case Format::npy: sink_ = create_npy(file_->open(), schema, rows_); break;
     case Format::root: sink_ = root_format().create(file_->path(), tree, schema); break;
   }

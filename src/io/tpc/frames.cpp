@@ -1,12 +1,36 @@
 #include "driftline/io/tpc/frames.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "io/table/formats.hpp"
 #include "io/tpc/page_reader.hpp"
 #include "io/tpc/part_readers.hpp"
 
 namespace driftline::io {
+namespace {
+
+PartReader reader_for(const std::filesystem::path& path, const FrameOptions& options) {
+  if (is_page_file(path)) return read_page_file(path, options);
+  const Format format = format_of(path);
+  if (format == Format::root && root_format().o2_kind(path) == O2FileKind::digits) return read_o2_digits(path, options);
+  if (format == Format::parquet && !options.whole) {
+    if (PartReader sectors = read_ordered_table(path, options)) return sectors;
+  }
+  return read_whole_table(path, options);
+}
+
+PartReader noting_idle_axes(PartReader read, const FrameOptions& options) {
+  if (options.axes.empty()) return read;
+  return [read = std::move(read), is_first = true]() mutable {
+    std::optional<FramePart> part = read();
+    if (part && std::exchange(is_first, false) && !part->digits.geometry)
+      part->warnings.emplace_back("the axes are idle: the input is not a dense array");
+    return part;
+  };
+}
+
+}  // namespace
 
 std::vector<std::string> check_selection(const FrameOptions& options, std::span<const FrameId> frames,
                                          const std::set<std::size_t>& sectors) {
@@ -23,18 +47,12 @@ std::vector<std::string> check_selection(const FrameOptions& options, std::span<
 }
 
 PartReader read_in_parts(const std::filesystem::path& path, const FrameOptions& options) {
-  if (is_page_file(path)) return read_page_file(path, options);
-  const Format format = format_of(path);
-  if (format == Format::root && root_format().o2_kind(path) == O2FileKind::digits) return read_o2_digits(path, options);
-  if (format == Format::parquet && !options.whole) {
-    if (PartReader sectors = read_ordered_table(path, options)) return sectors;
-  }
-  return read_whole_table(path, options);
+  return noting_idle_axes(reader_for(path, options), options);
 }
 
 PartReader read_parts_of(const DigitSource& source, const FrameOptions& options) {
   const auto* path = std::get_if<std::filesystem::path>(&source);
-  return path != nullptr ? read_in_parts(*path, options) : read_whole_table(source, options);
+  return path != nullptr ? read_in_parts(*path, options) : noting_idle_axes(read_whole_table(source, options), options);
 }
 
 std::vector<std::string> for_each_part(const DigitSource& source, const FrameOptions& options,

@@ -12,7 +12,23 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* not_digits = "these are clusters, where digits are needed";
+constexpr std::array<WantedColumn, 2> mark_of_clusters{{{"q_tot"}, {"charge", false}}};
+constexpr RowLimit digit_limit{tpc::max_digits, "digits"};
+
+bool are_clusters(const Columns& columns) { return columns.has("q_tot") && !columns.has("charge"); }
+
+bool holds_clusters(const fs::path& path) {
+  try {
+    if (format_of(path) == Format::root && root_format().o2_kind(path) == O2FileKind::clusters) return true;
+    return are_clusters(Columns(read_any_table(path, mark_of_clusters, digit_limit), "cluster"));
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
 FramedDigits digits_in(Columns given) {
+  if (are_clusters(given)) throw InputError(not_digits);
   const auto columns = std::make_shared<Columns>(std::move(given));
   tpc::DigitView view{columns->get_or_zeros<std::uint8_t>("sector"), columns->get<std::uint16_t>("row"),
                       columns->get<std::uint16_t>("pad"), columns->get<std::int32_t>("time"),
@@ -31,8 +47,10 @@ FramedDigits digits_in(Columns given) {
 }
 
 FramedDigits read_whole_digit_file(const fs::path& path, std::string_view axes) {
-  if (format_of(path) != Format::npy) return digits_in(Columns(read_any_table(path, digit_columns), "digit"));
-  const auto content = read_npy(path, digit_columns);
+  if (format_of(path) != Format::npy)
+    return digits_in(Columns(read_any_table(path, digit_columns, digit_limit), "digit"));
+  const auto content =
+      read_npy(path, digit_columns, digit_limit, [&](const DenseArray& array) { require_usable_axes(array, axes); });
   if (const auto* array = std::get_if<DenseArray>(&content)) return {digits_of(*array, axes)};
   return digits_in(Columns(with_partition_columns(std::get<Table>(content), path, digit_columns), "digit"));
 }
@@ -42,7 +60,13 @@ FramedDigits read_whole_digit_file(const fs::path& path, std::string_view axes) 
 FramedDigits load_framed_digits(const DigitSource& source, std::string_view axes) {
   if (const auto* array = std::get_if<DenseArray>(&source)) return {digits_of(*array, axes)};
   if (const auto* table = std::get_if<Table>(&source)) return digits_in(Columns(*table, "digit"));
-  return read_whole_digit_file(std::get<fs::path>(source), axes);
+  const auto& path = std::get<fs::path>(source);
+  try {
+    return read_whole_digit_file(path, axes);
+  } catch (const InputError&) {
+    if (holds_clusters(path)) throw InputError(not_digits);
+    throw;
+  }
 }
 
 LoadedDigits load_digits(const DigitSource& source, std::string_view axes) {

@@ -112,7 +112,7 @@ PartReader read_ordered_table(const std::filesystem::path& path, const FrameOpti
       keys[plain] = table.source->open(name);
     if (!names_frame) table.columns[plain] = table.source->open(name);
   }
-  if (!seen.contains("time") || keys.size() == keys.count("time")) return {};
+  if (!seen.contains("time") || !seen.contains("charge") || keys.size() == keys.count("time")) return {};
 
   Survey& survey = table.survey;
   const std::int64_t rows = table.source->rows();

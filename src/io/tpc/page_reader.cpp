@@ -51,6 +51,8 @@ class PageFile {
       if (latest >= 0) sectors_.push_back(sector);
     }
     warnings_ = index_.report.warnings();
+    if (index_.report.pages == 0)
+      warnings_.emplace_back("the file holds no page: it is a frame without digits, or what a failed copy left");
     std::ranges::copy(check_selection(options, {}, {sectors_.begin(), sectors_.end()}), std::back_inserter(warnings_));
     std::erase_if(sectors_, [&](int sector) { return !options.sectors.contains(sector); });
   }

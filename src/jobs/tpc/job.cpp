@@ -41,8 +41,7 @@ TpcJob::TpcJob(const TpcOptions& options)
   const std::vector<Setting> settings = describe(settings_);
   io::configure(settings, options.config, options.assignments);
   if (options.geometry) geometry_ = io::load_pad_plane(*options.geometry);
-  if (options.gains) calibration_.gains = io::load_pad_values(*options.gains, "gain");
-  if (options.pedestals) calibration_.pedestals = io::load_pad_values(*options.pedestals, "pedestal");
+  calibration_ = io::load_calibration(options.gains, options.pedestals);
   if (options.channel_map) map_ = io::load_channel_map(*options.channel_map);
   provenance_ = to_toml(settings) + notes_on(calibration_) + notes_on(networks_, options.networks);
   if (map_) provenance_ += notes_on(*map_);
@@ -80,6 +79,8 @@ void TpcJob::cluster(const io::FramePart& part, tpc::Request request, FoundClust
     } else {
       naming(part.place, [&] { finder.find_into(result, part.digits.view, request); });
     }
+    result.summary += {.setup_warnings = tpc::idle_page_settings(settings_.pages, map_.has_value(),
+                                                                 part.pages ? part.pages->index : nullptr)};
   };
   std::visit(find, found.result);
   found.has_labels = part.digits.view.has_labels();
