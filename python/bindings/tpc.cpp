@@ -98,12 +98,14 @@ auto windows(const jobs::TpcJob& job, const nb::object& digits, const std::strin
   const io::DigitSource source = digit_source_of(digits);
   auto values = std::make_unique<std::vector<float>>();
   tpc::Settings settings;
+  Warnings warnings;
   const io::Table peaks = without_gil([&] {
     io::LoadedDigits loaded = io::load_digits(source, axes);
     loaded.view.label_offsets = {};
     const tpc::ClusterFinder finder = job.finder_for(loaded);
     settings = finder.settings();
     const tpc::Result result = finder.find(loaded.view, {.progress = interruption_check(), .windows = true});
+    warnings = result.summary.warnings();
     values->reserve(result.windows.size() * settings.neural.inputs());
     for (const tpc::PeakWindow& window : result.windows)
       values->insert(values->end(), window.inputs.begin(), window.inputs.end());
@@ -117,7 +119,7 @@ auto windows(const jobs::TpcJob& job, const nb::object& digits, const std::strin
   for (const Setting& setting : describe(settings)) {
     if (setting.description().alias.starts_with("nn")) used.emplace_back(setting.description().alias, setting.text());
   }
-  return std::tuple(array, export_table(peaks), used);
+  return std::tuple(array, export_table(peaks), used, warnings);
 }
 
 auto simulate(const nb::object& geometry, std::vector<int> sectors, const Assignments& assignments, int threads) {
@@ -148,7 +150,8 @@ void bind_tpc(nb::module_& module) {
               Field{"saturated_digits", &Summary::saturated_digits}, Field{"late_digits", &Summary::late_digits},
               Field{"wrapped_clusters", &Summary::wrapped_clusters}, Field{"rejected_peaks", &Summary::rejected_peaks},
               Field{"double_peaks", &Summary::double_peaks}, Field{"non_finite_outputs", &Summary::non_finite_outputs},
-              Field{"networks", &Summary::networks})
+              Field{"networks", &Summary::networks}, Field{"pads_in_noisy_sectors", &Summary::pads_in_noisy_sectors},
+              Field{"clamped_gains", &Summary::clamped_gains}, Field{"setup_warnings", &Summary::setup_warnings})
       .def("warnings", &Summary::warnings)
       .def("__repr__", &Summary::text);
   nb::class_<jobs::TpcJob>(module, "TpcFinder")

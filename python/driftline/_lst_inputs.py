@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import pyarrow as pa
 
 from driftline import _native
-from driftline._columns import load_columns, refusal
+from driftline._columns import FRAME_COLUMNS, load_columns, refusal
 from driftline._native import ColumnKind
 from driftline._ntuple import INPUT_BRANCHES, event_source, open_root, reading, root_path, tree_in
 from driftline._tables import TableLike, as_source
@@ -32,7 +32,7 @@ def load_candidates(candidates: TableLike, optional: Mapping[str, ColumnKind]) -
 
 def candidate_source(candidates: TableLike) -> object:
     """As `as_source`, and for ROOT files too."""
-    return load_candidates(candidates, {"file": ColumnKind.text}) if root_path(candidates) else as_source(candidates)
+    return load_candidates(candidates, FRAME_COLUMNS) if root_path(candidates) else as_source(candidates)
 
 
 def load_event(events: TableLike, number: int) -> dict[str, pa.Table]:

@@ -191,7 +191,8 @@ class ClusterFinder:
 
     def windows(self, digits: TableLike, *, axes: str | Sequence[str] = "") -> Windows:
         """What a network is given for each peak, by sector, row, pad and time."""
-        inputs, peaks, used = self._finder.windows(_digit_source(digits), _axes(axes))
+        inputs, peaks, used, lines = self._finder.windows(_digit_source(digits), _axes(axes))
+        warn(lines, stacklevel=2)
         return Windows(inputs, peaks, dict(used))
 
     def pad_rows(self) -> pa.Table:

@@ -120,3 +120,11 @@ def test_a_score_takes_the_candidates_of_its_own_file():
         == command("lst", "score", "2.parquet", "own.csv").stdout
     )
     assert "by its column file" in refusal("lst", "score", "3.parquet", "both.csv")
+
+
+def test_a_score_refuses_candidates_of_several_entries():
+    events = lst.simulate(events=1)
+    found = lst.track(events).table
+    twice = pa.concat_tables(found.append_column("entry", [[entry] * len(found)]) for entry in (0, 1))
+    with pytest.raises(driftline.InputError, match="by its column entry"):
+        lst.score(events, twice)

@@ -133,7 +133,7 @@ def test_provenance_follows_the_trackers_data(events):
 @pytest.mark.parametrize(
     ("line", "warning"),
     [
-        ("tpc cluster d.csv -o c.csv --axes pad,time", "--axes is idle"),
+        ("tpc cluster d.csv -o c.csv --axes pad,time", "the axes are idle"),
         ("tpc cluster d.csv -o c.csv --branch-per-sector", "--branch-per-sector is idle"),
         ("tpc cluster d.csv -o c.csv --device 1", "--device is idle"),
         ("tpc score truth.csv truth.csv --backend cuda", "--backend is idle"),

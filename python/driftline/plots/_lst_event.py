@@ -9,9 +9,8 @@ from matplotlib.lines import Line2D
 from numpy.typing import NDArray
 
 from driftline import _native, lst
-from driftline._columns import Arrays, arrays_of, refusal
+from driftline._columns import FRAME_COLUMNS, Arrays, arrays_of, refusal, require_one_frame
 from driftline._lst_inputs import TYPES, load_candidates, load_event
-from driftline._native import ColumnKind
 from driftline._tables import TableLike, as_source, warn
 from driftline.plots._picture import BLUE, GREEN, ORANGE, PURPLE, RED, Picture, drawing, origin_note
 
@@ -42,9 +41,10 @@ def _module_edges(modules: Arrays, direction: str, size: str) -> Points:
 
 def _paths(candidates: TableLike, event: int, above_pt: float, hits: Points, seeds: Arrays) -> dict[str, list[Points]]:
     """By type, the line from each candidate's seed through its hits."""
-    table = load_candidates(candidates, {"file": ColumnKind.text})
+    table = load_candidates(candidates, FRAME_COLUMNS)
     if "file" in table.column_names and len(table["file"].unique()) > 1:
         raise refusal(candidates, "these are the candidates of several files, and the events are those of one")
+    require_one_frame(table, candidates)
     starts = np.stack([_points(seeds), _points(seeds, "last_")], axis=1)
     paths: dict[str, list[Points]] = {name: [] for name in TYPES}
     chosen = np.flatnonzero((np.asarray(table["event"]) == event) & (np.asarray(table["pt"]) >= above_pt))
@@ -99,8 +99,8 @@ def lst_event(
     modules = arrays_of(_native.lst_modules(as_source(geometry)))
     if candidates is None:
         candidates = lst.track(events, entries=event, geometry=geometry, **options)
-    elif options:
-        warn([f"{', '.join(options)} cannot act, since the candidates are given"], stacklevel=2)
+    elif idle := sorted(options.keys() - {"threads"}):
+        warn([f"{name} is idle, since the candidates are given" for name in idle], stacklevel=2)
     paths = _paths(candidates, event, above_pt, hits, seeds)
 
     across, along = _module_edges(modules, "across_", "width"), _module_edges(modules, "along_", "length")

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <format>
 #include <set>
@@ -13,7 +14,10 @@ namespace driftline::jobs {
 
 /// Which candidates are those of the events in the file `events`. Each file numbers its events from 0, so of several
 /// files exactly one must be that file, or failing that have its name.
-inline std::vector<bool> rows_of_file(const io::Columns& candidates, const std::filesystem::path& events) {
+inline std::vector<bool> rows_of_file(io::Columns& candidates, const std::filesystem::path& events) {
+  const auto entries = candidates.get_or_zeros<std::int32_t>("entry");
+  if (std::ranges::adjacent_find(entries, std::not_equal_to()) != entries.end())
+    throw InputError("by its column entry it holds several sets of candidates; only one is taken here");
   std::vector<bool> is_own(candidates.size(), true);
   if (!candidates.has("file")) return is_own;
   const std::vector<std::string> files = candidates.get_text("file");

@@ -7,6 +7,7 @@
 #include "driftline/jobs/inspection.hpp"
 #include "driftline/jobs/lst/job.hpp"
 #include "io/table/builder.hpp"
+#include "io/table/frame_columns.hpp"
 #include "io/table/load.hpp"
 #include "jobs/lst/own_file.hpp"
 
@@ -51,7 +52,8 @@ void for_each_labelled_event(const io::EventInput& events, const io::TableSource
                 {"pt"},
                 {"eta"},
                 {"phi"},
-                {"file", io::if_present, text}},
+                io::frame_columns[0],
+                io::frame_columns[1]},
                "candidate", [&](io::Columns columns) { return candidates_in(std::move(columns), events.name()); });
   io::EventReader reader(events, true);
   for (const auto& [number, own] : by_event) {

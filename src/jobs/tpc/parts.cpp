@@ -26,14 +26,11 @@ class PartsOfInputs {
 
   bool read(PartInHand& held) {
     for (; input_ < inputs_.size(); ++input_, reader_ = nullptr) {
-      const bool is_first = !reader_;
       std::optional<io::FramePart> part = naming_input(inputs_[input_], [&] {
-        if (is_first) reader_ = io::read_parts_of(inputs_[input_], reading_);
+        if (!reader_) reader_ = io::read_parts_of(inputs_[input_], reading_);
         return reader_();
       });
       if (!part) continue;
-      if (is_first && !reading_.axes.empty() && !part->digits.geometry)
-        part->warnings.emplace_back("--axes is idle, since this is no dense array");
       held.input = input_;
       held.part = std::move(*part);
       return true;
