@@ -121,7 +121,7 @@ Table read_parquet(const std::filesystem::path& path, Wanted wanted, const RowLi
   // Arrow reserves memory for all the rows that it is asked for, and a footer may claim any number.
   constexpr std::int64_t most_rows_on_trust = 1 << 26;
   ParquetSource source(path);
-  limit.require(source.rows());
+  if (limit.most < most_rows_on_trust) limit.require(source.rows());
   arrow::FieldVector fields;
   arrow::ChunkedArrayVector columns;
   for (const auto& field : source.fields()) {
@@ -129,8 +129,10 @@ Table read_parquet(const std::filesystem::path& path, Wanted wanted, const RowLi
     arrow::ArrayVector chunks;
     naming(field->name(), [&] {
       const ColumnStream next = source.open(field->name());
-      for (std::int64_t left = source.rows(); left > 0; left -= most_rows_on_trust)
+      for (std::int64_t left = source.rows(); left > 0; left -= most_rows_on_trust) {
         chunks.push_back(next(std::min(left, most_rows_on_trust)));
+        limit.require(source.rows());  // The first rows have shown that the footer is not simply damaged.
+      }
     });
     fields.push_back(field);
     columns.push_back(std::make_shared<arrow::ChunkedArray>(chunks, field->type()));
