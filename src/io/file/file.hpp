@@ -19,7 +19,10 @@ enum class Format : std::uint8_t { parquet, csv, npy, root };
 /// By the extension, in any letter case. Throws InputError for an unknown one, or one that this build lacks.
 Format format_of(const std::filesystem::path& path);
 
-/// The same for events, which are Parquet or ROOT.
+/// Of the columns in a text file that is to be written.
+char separator_for(const std::filesystem::path& path);
+
+/// As format_of, for events, which are Parquet or ROOT.
 Format event_format_of(const std::filesystem::path& path);
 
 std::shared_ptr<arrow::io::RandomAccessFile> open_file(const std::filesystem::path& path);
@@ -28,7 +31,12 @@ std::shared_ptr<arrow::io::InputStream> open_stream(const std::filesystem::path&
 
 using OutputStream = std::shared_ptr<arrow::io::OutputStream>;
 
-/// A temporary file that either takes the place of `target` or is removed.
+/// The file that writing to `path` replaces: a symbolic link stays, and leads to the new one.
+/// Throws InputError for a pipe or a device, which cannot be replaced.
+std::filesystem::path file_behind(const std::filesystem::path& path);
+
+/// A temporary file that either takes the place of the file behind `target` or is removed. The target's folder need not
+/// exist before commit().
 class PendingFile {
  public:
   explicit PendingFile(std::filesystem::path target);
@@ -43,11 +51,9 @@ class PendingFile {
 
  private:
   std::filesystem::path target_;
+  std::filesystem::path place_;
   std::filesystem::path temporary_;
 };
-
-/// Lets `write` fill a PendingFile, which then takes the place of `path`.
-void replace_file(const std::filesystem::path& path, const std::function<void(const OutputStream&)>& write);
 
 /// Calls `action`, and names `path` in any error that it throws.
 template <class Action>

@@ -1,4 +1,4 @@
-// NumPy's format: a magic string, a version, the length of a Python dictionary, that dictionary, and the data.
+// NumPy's format: a npy_magic string, a version, the length of a Python dictionary, that dictionary, and the data.
 #include <arrow/buffer_builder.h>
 
 #include <algorithm>
@@ -16,7 +16,6 @@ namespace driftline::io {
 namespace {
 
 static_assert(std::endian::native == std::endian::little);
-constexpr std::string_view magic = "\x93NUMPY";
 constexpr std::uint32_t longest_header = 10000;  // NumPy's own limit.
 constexpr double beyond_any_file = 1e18;
 
@@ -40,9 +39,9 @@ std::string read_exactly(arrow::io::InputStream& stream, std::int64_t bytes) {
 }
 
 NpyHeader read_header(arrow::io::InputStream& stream) {
-  const std::string start = read_exactly(stream, magic.size() + 2);
-  if (!start.starts_with(magic)) throw InputError("this is not a .npy file");
-  const std::string length_bytes = read_exactly(stream, start[magic.size()] == 1 ? 2 : 4);
+  const std::string start = read_exactly(stream, npy_magic.size() + 2);
+  if (!start.starts_with(npy_magic)) throw InputError("this is not a .npy file");
+  const std::string length_bytes = read_exactly(stream, start[npy_magic.size()] == 1 ? 2 : 4);
   std::uint32_t length = 0;
   std::memcpy(&length, length_bytes.data(), length_bytes.size());
   if (length > longest_header) throw InputError(std::format("the .npy header is over {} bytes long", longest_header));
@@ -69,11 +68,13 @@ NpyHeader read_header(arrow::io::InputStream& stream) {
   return header;
 }
 
-/// Grows with what the file really holds, not with what its header claims.
-std::shared_ptr<arrow::Buffer> read_data(arrow::io::InputStream& stream, double claimed_bytes) {
+/// Grows with what the file really holds, not with what its header claims. Calls `admit` once the file proves large.
+std::shared_ptr<arrow::Buffer> read_data(arrow::io::InputStream& stream, double claimed_bytes,
+                                         const std::function<void()>& admit) {
   constexpr std::int64_t block_bytes = 1 << 22;
   arrow::BufferBuilder data;
   while (static_cast<double>(data.length()) < claimed_bytes) {
+    if (data.length() == block_bytes) admit();
     const auto block = checked<InputError>(stream.Read(block_bytes));
     if (block->size() == 0) {
       throw InputError(std::format("the file is truncated: its header promises {:.0f} bytes of data and it holds {}",
@@ -92,7 +93,8 @@ Table table_of(const NpyHeader& header, Wanted wanted, const std::uint8_t* data,
   TableBuilder table;
   for (const Field& field : header.fields) {
     const bool is_number = std::string_view("fiub").find(field.kind) != std::string_view::npos;
-    if (is_number && is_wanted(field.name, wanted)) {
+    if (is_wanted(field.name, wanted)) {
+      if (!is_number) throw InputError(std::format("the field {} does not hold numbers", field.name));
       with_number_type(field.kind, field.bytes, [&]<class T>(T) {
         std::vector<T> values(records);
         for (std::int64_t record = 0; record < records; ++record)
@@ -107,7 +109,8 @@ Table table_of(const NpyHeader& header, Wanted wanted, const std::uint8_t* data,
 
 }  // namespace
 
-std::variant<Table, DenseArray> read_npy(const std::filesystem::path& path, Wanted wanted) {
+std::variant<Table, DenseArray> read_npy(const std::filesystem::path& path, Wanted wanted, const RowLimit& limit,
+                                         const std::function<void(const DenseArray&)>& admit) {
   const auto stream = open_stream(path);
   const NpyHeader header = read_header(*stream);
   int record_bytes = 0;
@@ -116,8 +119,14 @@ std::variant<Table, DenseArray> read_npy(const std::filesystem::path& path, Want
   for (const std::int64_t size : header.shape)
     claimed_records = std::min(claimed_records * static_cast<double>(size), beyond_any_file);
   if (record_bytes == 0) throw InputError("the array's type has no size");
-  const std::shared_ptr<arrow::Buffer> data = read_data(*stream, claimed_records * record_bytes);
   const auto records = static_cast<std::int64_t>(claimed_records);
+  const Field& first = header.fields.front();
+  const bool is_table = !first.name.empty() || header.fields.size() > 1;
+  DenseArray array{nullptr, first.kind, first.bytes, header.shape, header.shape};
+  const std::shared_ptr<arrow::Buffer> data = read_data(*stream, claimed_records * record_bytes, [&] {
+    if (is_table) limit.require(records);
+    if (!is_table && admit) admit(array);
+  });
 
   std::int64_t offset = 0;
   for (const Field& field : header.fields) {
@@ -126,11 +135,10 @@ std::variant<Table, DenseArray> read_npy(const std::filesystem::path& path, Want
     }
     offset += field.bytes;
   }
-  const Field& first = header.fields.front();
-  if (!first.name.empty() || header.fields.size() > 1)
-    return table_of(header, wanted, data->data(), records, record_bytes);
+  if (is_table) return table_of(header, wanted, data->data(), records, record_bytes);
 
-  DenseArray array{data->data_as<std::byte>(), first.kind, first.bytes, header.shape, header.shape, data};
+  array.data = data->data_as<std::byte>();
+  array.owner = data;
   std::int64_t stride = records == 0 ? 0 : first.bytes;
   for (std::size_t step = 0; step < header.shape.size(); ++step) {
     const std::size_t axis = header.fortran_order ? step : header.shape.size() - 1 - step;
@@ -138,41 +146,6 @@ std::variant<Table, DenseArray> read_npy(const std::filesystem::path& path, Want
     stride *= header.shape[axis];
   }
   return array;
-}
-
-void write_npy(const Table& table, const OutputStream& stream) {
-  std::string description;
-  std::int64_t record_bytes = 0;
-  for (const auto& field : table->fields()) {
-    const arrow::DataType& type = *field->type();
-    if (!arrow::is_numeric(type))
-      throw InputError(std::format(".npy cannot hold the column {}; write .parquet or .csv", field->name()));
-    description += std::format("('{}', '<{}{}'), ", field->name(), kind_of(type), type.byte_width());
-    record_bytes += type.byte_width();
-  }
-  std::string text =
-      std::format("{{'descr': [{}], 'fortran_order': False, 'shape': ({},), }}", description, table->num_rows());
-  constexpr std::size_t alignment = 64;
-  text.append(alignment - 1 - (magic.size() + 4 + text.size()) % alignment, ' ').push_back('\n');
-  const std::string version_and_length{1, 0, static_cast<char>(text.size() % 256),
-                                       static_cast<char>(text.size() / 256)};
-  checked(stream->Write(std::string(magic) + version_and_length + text));
-
-  arrow::TableBatchReader batches(*table);
-  batches.set_chunksize(1 << 16);
-  std::vector<std::uint8_t> records;
-  while (const auto batch = checked(batches.Next())) {
-    records.resize(batch->num_rows() * record_bytes);
-    std::int64_t offset = 0;
-    for (const auto& column : batch->column_data()) {
-      const int bytes = column->type->byte_width();
-      const auto* values = column->GetValues<std::uint8_t>(1, column->offset * bytes);
-      for (std::int64_t row = 0; row < column->length; ++row)
-        std::memcpy(&records[row * record_bytes + offset], values + row * bytes, bytes);
-      offset += bytes;
-    }
-    checked(stream->Write(records.data(), std::ssize(records)));
-  }
 }
 
 }  // namespace driftline::io

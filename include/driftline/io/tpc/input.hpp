@@ -9,8 +9,8 @@
 
 #include "driftline/io/dense_array.hpp"
 #include "driftline/io/table.hpp"
-#include "driftline/sim/tpc/simulation.hpp"
 #include "driftline/tpc/digits.hpp"
+#include "driftline/truth/tpc/crossing.hpp"
 
 namespace driftline::io {
 
@@ -24,12 +24,13 @@ struct LoadedDigits {
 
 /// A table has the columns row, pad, time and charge, and may have sector and labels. Columns that already have the
 /// finder's types are not copied. In a dense array 0 is no digit, and `axes` names its axes, as in "pad,time,row".
+/// This and the functions below refuse a table whose columns file and entry name several frames.
 LoadedDigits load_digits(const DigitSource& source, std::string_view axes = {});
 
 /// Columns row, pad, time and q_max, and optionally sector, looper, sigma_pad, sigma_time and charge.
-std::vector<sim::Crossing> load_truth(const TableSource& source);
+std::vector<truth::RowCrossing> load_truth(const TableSource& source);
 
 /// From float or packed clusters.
-std::vector<sim::RowPosition> load_cluster_positions(const TableSource& source);
+std::vector<truth::RowPosition> load_cluster_positions(const TableSource& source);
 
 }  // namespace driftline::io
