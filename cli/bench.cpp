@@ -94,6 +94,7 @@ void run(const LstBench& command, Console& /*console*/) {
   const io::EventInput input{command.bench.input, command.arguments.events};
   // Untimed, and with the events' own numbers in any error.
   const lst::Summary summary = job.track(input).summary;
+  console.warn_all(summary.warnings());
   std::vector<lst::Event> events;
   io::EventReader reader(input, false);
   while (auto labelled = reader.next()) events.push_back(std::move(labelled->event));

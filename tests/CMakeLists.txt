@@ -14,7 +14,7 @@ driftline_tests(driftline_tests driftline_sim
   core/executor_test.cpp core/lanes_test.cpp core/portable_math_test.cpp core/setting_test.cpp
   gpu/pass_test.cpp nn/evaluator_test.cpp nn/onnx_test.cpp
   lst/device_test.cpp lst/cms_rules_test.cpp lst/equivalence_test.cpp lst/geometry_test.cpp lst/odd_events_test.cpp
-  lst/quality_test.cpp
+  lst/detector_checks_test.cpp lst/quality_test.cpp lst/shortcuts_test.cpp tracking/runner_test.cpp
   sim/lst_toy_test.cpp sim/tpc_toy_test.cpp
   tpc/bad_input_test.cpp tpc/cluster_finder_test.cpp tpc/device_test.cpp tpc/equivalence_test.cpp
   tpc/neural_contract_test.cpp tpc/neural_equivalence_test.cpp tpc/noisy_pads_test.cpp

@@ -2,12 +2,30 @@
 
 #include <cstdint>
 #include <functional>
+#include <initializer_list>
 #include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
 
 namespace driftline {
+
+/// Some of the numbers from 0 to `largest`, or every number.
+struct NumberSet {
+  static constexpr unsigned largest = 51;  ///< So that a double holds the bits. The next bit stands for all beyond.
+
+  std::uint64_t bits = 0;
+
+  static constexpr NumberSet of(std::initializer_list<unsigned> numbers) {
+    NumberSet set;
+    for (const unsigned number : numbers) set.bits |= std::uint64_t{1} << number;
+    return set;
+  }
+  static constexpr NumberSet all() { return {(std::uint64_t{4} << largest) - 1}; }
+  [[nodiscard]] constexpr bool contains(std::uint32_t number) const {
+    return (bits >> (number > largest ? largest + 1 : number) & 1) != 0;
+  }
+};
 
 /// One field of a settings struct with its description. TOML, --set, Python and the manual all work from these.
 class Setting {
@@ -30,6 +48,8 @@ class Setting {
         get_([&field] { return static_cast<double>(field); }),
         set_([&field](double value) { field = from_double<T>(value); }) {}
 
+  Setting(NumberSet& field, const Description& description) : Setting(field.bits, description) { kind_ = Kind::set; }
+
   [[nodiscard]] const Description& description() const { return description_; }
   /// The value as TOML spells it.
   [[nodiscard]] std::string text() const;
@@ -40,7 +60,7 @@ class Setting {
   void check() const;
 
  private:
-  enum class Kind : std::uint8_t { flag, integer, real };
+  enum class Kind : std::uint8_t { flag, integer, real, set };
 
   template <class T>
   static constexpr Kind kind_of() {

@@ -24,10 +24,11 @@ auto track(const LstJob& job, const nb::object& events, const Chosen& chosen, bo
   return std::tuple(export_table(tables.candidates), export_tables(tables.stages), tables.summary);
 }
 
-ArrowTables training_tables(const LstJob& job, const nb::object& events, const Chosen& chosen,
-                            std::size_t most_per_event) {
+auto training_tables(const LstJob& job, const nb::object& events, const Chosen& chosen, std::size_t most_per_event) {
   const io::EventInput input = event_input_of(events, chosen);
-  return export_tables(without_gil([&] { return job.training_tables(input, most_per_event, interruption_check()); }));
+  Warnings warnings;
+  const auto tables = without_gil([&] { return job.training_tables(input, most_per_event, listener_for(warnings)); });
+  return std::pair(export_tables(tables), warnings);
 }
 
 ArrowTable simulate_events(std::string_view workload, const nb::object& geometry, const Assignments& assignments,
@@ -73,15 +74,32 @@ SettingRows settings_of(const LstJob& job) {
 }  // namespace
 
 void bind_lst(nb::module_& module) {
+  using lst::DetectorChecks;
   using lst::Pruned;
+  using lst::SeedCounts;
   using lst::Summary;
   bind_counts(module, "LstPruned", "How many objects the limits on branching removed in dense cores.",
               Field{"mini_doublets", &Pruned::mini_doublets}, Field{"segments", &Pruned::segments},
               Field{"triplets", &Pruned::triplets}, Field{"quintuplets", &Pruned::quintuplets},
               Field{"seeded_chains", &Pruned::seeded_chains});
+  bind_counts(module, "LstSeedCounts", "Each seed that is read is used, or left out for one reason.",
+              Field{"read", &SeedCounts::read}, Field{"used", &SeedCounts::used},
+              Field{"other_iterations", &SeedCounts::other_iterations}, Field{"bad", &SeedCounts::bad},
+              Field{"failed_fits", &SeedCounts::failed_fits}, Field{"without_charge", &SeedCounts::without_charge},
+              Field{"below_threshold", &SeedCounts::below_threshold});
+  bind_counts(module, "LstDetectorChecks", "How well the events fit the detector.",
+              Field{"hits_off_sensor", &DetectorChecks::hits_off_sensor},
+              Field{"hits_on_other_sensor", &DetectorChecks::hits_on_other_sensor},
+              Field{"events_without_pairs", &DetectorChecks::events_without_pairs},
+              Field{"mini_doublets", &DetectorChecks::mini_doublets},
+              Field{"prompt_tracks", &DetectorChecks::prompt_tracks},
+              Field{"prompt_tracks_with_seed", &DetectorChecks::prompt_tracks_with_seed},
+              Field{"implied_fields", &DetectorChecks::implied_fields}, Field{"field", &DetectorChecks::field});
   bind_counts(module, "LstSummary", "What a call counted. The candidates are pT5, pT3, T5, T4 and pLS.",
               Field{"pruned", &Summary::pruned}, Field{"events", &Summary::events}, Field{"hits", &Summary::hits},
-              Field{"candidates", &Summary::candidates})
+              Field{"candidates", &Summary::candidates}, Field{"seeds", &Summary::seeds},
+              Field{"checks", &Summary::checks}, Field{"setup_warnings", &Summary::setup_warnings})
+      .def("warnings", &Summary::warnings)
       .def("__repr__", &Summary::text);
   nb::class_<LstJob>(module, "LstFinder")
       .def("__init__", construct, nb::arg("config").none(), nb::arg("assignments"), nb::arg("geometry"),

@@ -10,7 +10,7 @@ _HEAD = f"""\
 # Made by: python -m driftline._settings_stub > python/driftline/settings.pyi
 # ruff: noqa: E501
 # fmt: off
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, Final, Literal
 
 from driftline._settings import SettingsBase
@@ -20,6 +20,8 @@ __all__ = {json.dumps(settings.__all__)}
 
 
 def _annotation(setting: Setting) -> str:
+    if setting.allowed.startswith("a list"):
+        return "str | Collection[int]"
     if isinstance(setting.value, str):
         return f"Literal{json.dumps(setting.allowed.split(' or '))}"
     return type(setting.value).__name__

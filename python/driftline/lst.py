@@ -83,6 +83,7 @@ class TrackFinder:
     def _track(self, events: TableLike, dump: bool, entries: Chosen) -> Candidates:
         with event_source(events, INPUT_BRANCHES) as source:
             found = Candidates(*self._finder.track(source, as_text(entries), dump))
+        warn(found.summary.warnings(), stacklevel=4)
         return found
 
     @taking_events_for_entries
@@ -99,7 +100,9 @@ class TrackFinder:
     ) -> dict[str, pa.Table]:
         """For each kind of chain, its truth and what the networks see of it: input_NAME and embedded_NAME."""
         with event_source(events, TRUTH_BRANCHES) as source:
-            return self._finder.training_tables(source, as_text(entries), most_per_event)
+            tables, lines = self._finder.training_tables(source, as_text(entries), most_per_event)
+        warn(lines, stacklevel=3)
+        return tables
 
     def modules(self) -> pa.Table:
         """The neutral module table."""

@@ -1,5 +1,6 @@
 driftline_library(lst
-  export.cpp input_checks.cpp models.cpp settings.cpp setup.cpp summary.cpp track_finder.cpp
+  export.cpp models.cpp settings.cpp setup.cpp summary.cpp track_finder.cpp
+  checks/data_warnings.cpp checks/input.cpp checks/seed_agreement.cpp checks/setup_warnings.cpp
   detector/builtin_geometry.cpp detector/connections.cpp detector/geometry.cpp detector/layers.cpp
   gpu/finder.cpp gpu/tables.cpp
   reference/chains.cpp reference/cms_cleaning.cpp reference/finder.cpp reference/inputs.cpp reference/segments.cpp

@@ -1,5 +1,6 @@
 #include "lst/export.hpp"
 
+#include "lst/checks/seed_agreement.hpp"
 #include "lst/rules/candidate.hpp"
 #include "lst/rules/cms.hpp"
 #include "lst/rules/features.hpp"
@@ -7,12 +8,11 @@
 namespace driftline::lst {
 namespace {
 
-Candidate candidate_of(const CandidateRow& row, std::span<const Stub> stubs, float pt_per_radius,
-                       const Geometry& geometry) {
+Candidate candidate_of(const CandidateRow& row, std::span<const Stub> stubs, const Setup& setup) {
   constexpr float least_curvature = 1e-7F;  // Margin: a straight track gets a radius of 100 km rather than none.
   const Fit<float>& fit = row.fit;
   const float radius = 1 / maximum(magnitude(fit.curvature), least_curvature);
-  const float pt = pt_per_radius * radius;
+  const float pt = setup.detector.pt_per_radius * radius;
   const float centre_leftwards = fit.d0 + (fit.curvature < 0 ? -radius : radius);
   const Direction direction = direction_of(fit);
   const Direction error = direction_error_of(fit);
@@ -24,7 +24,7 @@ Candidate candidate_of(const CandidateRow& row, std::span<const Stub> stubs, flo
                       .centre_x = -centre_leftwards * fit.sin_phi,
                       .centre_y = centre_leftwards * fit.cos_phi,
                       .radius = radius,
-                      .charge = fit.curvature < 0 ? 1 : -1,
+                      .charge = (fit.curvature < 0) == (setup.detector.settings.field > 0) ? 1 : -1,
                       .pt = pt,
                       .eta = direction.eta,
                       .phi = direction.phi,
@@ -39,7 +39,7 @@ Candidate candidate_of(const CandidateRow& row, std::span<const Stub> stubs, flo
                       .degrees_of_freedom = degrees_of_freedom(row.hit_count, row.module_count, row.seed.exists())};
   candidate.modules.reserve(stubs.size());
   for (const Stub& stub : stubs) {
-    const Module& module = geometry.modules()[stub.module.value];
+    const Module& module = setup.geometry.modules()[stub.module.value];
     candidate.modules.push_back({module.id, module.layer, {stub.hits[0].value, stub.hits[1].value}});
   }
   return candidate;
@@ -101,15 +101,35 @@ void export_features(const EventColumns& event, Result& result) {
   });
 }
 
+/// Without the candidates.
+Summary summary_of(const EventColumns& event, const EventView& input, const Setup& setup) {
+  constexpr std::size_t many_hits = 50;  // Margin: those of four tracks, of which some pair up in any sound event.
+  const Tally& tally = event.counts();
+  const std::size_t mini_doublets =
+      event.mini_doublets_in[Range{event.frames.rows.begin(), event.frames.rows.end()}].size();
+  Summary summary{.events = 1,
+                  .hits = input.sensor.size(),
+                  .pruned = tally.pruned,
+                  .seeds = tally.seeds,
+                  .checks = {.hits_off_sensor = tally.hits_off_sensor,
+                             .hits_on_other_sensor = tally.hits_on_other_sensor,
+                             .events_without_pairs = mini_doublets == 0 && input.sensor.size() >= many_hits ? 1U : 0U,
+                             .mini_doublets = mini_doublets,
+                             .field = event.settings.field},
+                  .setup_warnings = setup.warnings};
+  summary.seeds.read = input.seeds.size();
+  if (summary.seeds.used > 0) check_seeds_against(event.candidates.all(), input.seeds, event, summary.checks);
+  return summary;
+}
+
 }  // namespace
 
-Result result_of(const EventColumns& event, const Geometry& geometry, const Request& request) {
-  Result result{
-      .summary = {.events = 1, .hits = static_cast<std::size_t>(event.x.rows.bound), .pruned = event.counts().pruned}};
+Result result_of(const EventColumns& event, const EventView& input, const Setup& setup, const Request& request) {
+  Result result{.summary = summary_of(event, input, setup)};
   std::span<const Stub> stubs = event.candidate_stubs.all();
   result.candidates.reserve(event.candidates.rows.count());
   for (const CandidateRow& row : event.candidates.all()) {
-    result.candidates.push_back(candidate_of(row, stubs.first(row.module_count), event.pt_per_radius, geometry));
+    result.candidates.push_back(candidate_of(row, stubs.first(row.module_count), setup));
     stubs = stubs.subspan(row.module_count);
     ++result.summary.candidates[order_of(result.candidates.back().type)];
   }

@@ -1,23 +1,24 @@
 #pragma once
 
 #include "lst/rules/event_columns.hpp"
+#include "lst/setup.hpp"
 
 namespace driftline::lst {
 
-/// Calls visit(column) for each that result_of() reads: beyond the first three, only for a request of objects.
+/// Calls visit(column) for each that result_of() reads, most of them only for a request of objects.
 template <class Visit>
 void for_each_exported_column(EventColumns& event, const Request& request, Visit visit) {
   const auto visit_all = [&](auto&... columns) { (visit(columns), ...); };
   visit_all(event.tally, event.candidates, event.candidate_stubs);
+  visit(event.mini_doublets_in.starts);
   if (!request.objects && !request.features) return;
   visit_all(event.input_seed, event.mini_doublets, event.segments, event.tracks, event.track_hits.items,
             event.track_hits.ranges.starts);
   for (Chains& chains : event.chains_by_kind) visit_all(chains.parts, chains.fits, chains.grades);
-  if (request.features)
-    visit_all(event.seed_states, event.seed_hits, event.mini_doublets_in.starts, event.measurements, event.crowding);
+  if (request.features) visit_all(event.seed_states, event.seed_hits, event.measurements, event.crowding);
 }
 
 /// The public form of an event that has passed every stage. Those columns must be in the host's memory.
-Result result_of(const EventColumns& event, const Geometry& geometry, const Request& request);
+Result result_of(const EventColumns& event, const EventView& input, const Setup& setup, const Request& request);
 
 }  // namespace driftline::lst

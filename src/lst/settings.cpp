@@ -1,13 +1,17 @@
 #include "driftline/lst/settings.hpp"
 
 #include <array>
+#include <cmath>
+#include <format>
+
+#include "driftline/error.hpp"
 
 namespace driftline::lst {
 
 std::vector<Setting> describe(Settings& s) {
   static constexpr std::array<std::string_view, 2> cleanings{"default", "cms-2025"};
   return {
-      {s.field, {"field", "", 0.1, 20, "T", "The solenoid's field along +z"}},
+      {s.field, {"field", "", -20, 20, "T", "The solenoid's field along +z, of at least 0.1 either way"}},
       {s.min_pt, {"min_pt", "", 0.3, 100, "GeV", "The lowest transverse momentum sought"}},
       {s.luminous_length, {"luminous_length", "", 0, 100, "cm", "Tracks point to within this of z = 0"}},
       {s.max_impact,
@@ -88,11 +92,20 @@ std::vector<Setting> describe(Settings& s) {
       {s.cms_shared_hits, {"cms_shared_hits", "", 1, 11, "hits", "cms-2025: in the second T5 pass"}},
       {s.cms_working_point_scale,
        {"cms_working_point_scale", "", 0, 100, "", "cms-2025: a factor on the seed embedding's working points"}},
+
+      {s.seed_iterations,
+       {"seed_iterations", "", 0, NumberSet::largest, "", "The values of see_algo whose seeds are used"}},
+      {s.skip_bad_seeds,
+       {"skip_bad_seeds", "", 0, 1, "", "Leave out and count seeds with a NaN, instead of refusing the event"}},
   };
 }
 
 void check(Settings settings) {
   for (const Setting& setting : describe(settings)) setting.check();
+  constexpr float weakest_field = 0.1F;
+  if (std::abs(settings.field) < weakest_field)
+    throw InputError(
+        std::format("setting field must be at least {} either way, not '{}'", weakest_field, settings.field));
 }
 
 }  // namespace driftline::lst

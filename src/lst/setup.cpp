@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "lst/checks/warnings.hpp"
 #include "lst/detector/connections.hpp"
 
 namespace driftline::lst {
@@ -13,7 +14,7 @@ DetectorView view_for(const Settings& settings) {
   constexpr float gev_per_tesla_cm = 0.00299792458F;  // Derived: the speed of light.
   constexpr float highland_gev = 0.0136F;
   check(settings);
-  const float pt_per_radius = gev_per_tesla_cm * settings.field;
+  const float pt_per_radius = gev_per_tesla_cm * magnitude(settings.field);
   const float max_curvature = pt_per_radius / settings.min_pt;
   const Cuts cuts{.max_curvature = max_curvature,
                   .luminous_length = settings.luminous_length,
@@ -80,6 +81,7 @@ Setup::Setup(Geometry tracker, const Settings& settings, const Networks& network
   detector.successors = {column_of<Place>(successors_).read_only(),
                          {column_of<ModuleId>(successor_starts_).read_only()}};
   detector.thresholds = column_of<Place>(models.thresholds).read_only();
+  warnings = warnings_of_setup(detector, models);
 }
 
 void Setup::connect_modules(const Executor& executor) {

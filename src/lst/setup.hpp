@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "core/executor.hpp"
@@ -18,6 +19,7 @@ class Setup {
   Geometry geometry;
   DetectorView detector;  ///< Of the members below.
   Models models;
+  std::vector<std::string> warnings;
 
  private:
   void connect_modules(const Executor& executor);

@@ -5,7 +5,7 @@
 #include "core/progress_meter.hpp"
 #include "driftline/error.hpp"
 #include "lst/backend.hpp"
-#include "lst/input_checks.hpp"
+#include "lst/checks/input.hpp"
 
 namespace driftline::lst {
 

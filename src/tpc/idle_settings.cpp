@@ -1,19 +1,9 @@
 #include "tpc/idle_settings.hpp"
 
-#include <algorithm>
-#include <format>
-#include <set>
-
-#include "core/text.hpp"
+#include <utility>
 
 namespace driftline::tpc {
 namespace {
-
-struct Idleness {
-  bool applies;
-  std::string_view reason;
-  std::vector<std::string_view> names;
-};
 
 /// A setting is idle for the first reason that applies. No reason names one that a preset changes.
 std::vector<Idleness> reasons_for_idleness(const Settings& settings, const Networks& given, const NeuralSetup& used) {
@@ -63,37 +53,14 @@ bool is_stated_by(const Networks& networks, const Setting& setting) {
   return states(networks.classifier) || states(networks.regressor) || states(networks.pair_regressor);
 }
 
-/// Those that have neither their default nor a value from the networks' metadata.
-std::set<std::string_view> changed_settings(Settings settings, const Networks& networks) {
-  Settings untouched;
-  const std::vector<Setting> defaults = describe(untouched);
-  const std::vector<Setting> chosen = describe(settings);
-  std::set<std::string_view> names;
-  for (std::size_t i = 0; i < chosen.size(); ++i) {
-    if (chosen[i].text() != defaults[i].text() && !is_stated_by(networks, chosen[i]))
-      names.insert(chosen[i].description().name);
-  }
-  return names;
-}
-
 }  // namespace
 
-std::string idle_warning(std::span<const std::string> names, std::string_view reason) {
-  const bool one = names.size() == 1;
-  return std::format("{} {} {} idle: {}", one ? "setting" : "settings", joined(names), one ? "is" : "are", reason);
-}
-
 std::vector<std::string> idle_settings(const Settings& settings, const Networks& given, const NeuralSetup& used) {
-  std::set<std::string_view> changed = changed_settings(settings, given);
-  std::vector<std::string> warnings;
-  for (const Idleness& idleness : reasons_for_idleness(settings, given, used)) {
-    std::vector<std::string> names;
-    for (const std::string_view name : idleness.names) {
-      if (idleness.applies && changed.erase(name) > 0) names.emplace_back(name);
-    }
-    if (!names.empty()) warnings.push_back(idle_warning(names, idleness.reason));
-  }
-  return warnings;
+  Settings chosen = settings;
+  Settings defaults;
+  std::vector<Setting> changed = changed_among(describe(chosen), describe(defaults));
+  std::erase_if(changed, [&](const Setting& setting) { return is_stated_by(given, setting); });
+  return idle_warnings(std::move(changed), reasons_for_idleness(settings, given, used));
 }
 
 }  // namespace driftline::tpc

@@ -1,7 +1,7 @@
 #include <numeric>
 #include <random>
 
-#include "lst/fixtures.hpp"
+#include "lst/same_objects.hpp"
 
 namespace driftline::lst {
 namespace {
@@ -38,11 +38,11 @@ TEST_P(Equivalence, EveryFormGivesTheReferenceCandidates) {
     SCOPED_TRACE(driftline::name_of(execution));
     const TrackFinder finder(builtin(), {.cleaning = GetParam()}, Networks::shipped(), execution);
     for (std::size_t index = 0; index < events().size(); ++index) {
-      const Result result = finder.find(events()[index].view());
+      const Result result = finder.find(events()[index].view(), {.features = true});
       if (execution.backend == Backend::reference) expected.push_back(result);
       ASSERT_FALSE(result.candidates.empty()) << "event " << index;
       ASSERT_TRUE(result.candidates == expected[index].candidates) << "event " << index;
-      ASSERT_TRUE(result.summary.pruned == expected[index].summary.pruned) << "event " << index;
+      expect_same_objects(result, expected[index]);
     }
   }
 }

@@ -23,7 +23,7 @@ struct SeedHit {
 
 /// A track from the inner tracker. Momenta are in GeV.
 struct Seed {
-  std::uint32_t iteration;  ///< Only 4 (quadruplets) and 22 (high-pT triplets) are used, as in CMS.
+  std::uint32_t iteration;  ///< CMS's algorithm number; see Settings::seed_iterations.
   int charge;
   Vector3<float> momentum;  ///< At the closest approach to the beam line, as are dxy and dz.
   float dxy;

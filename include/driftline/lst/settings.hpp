@@ -75,6 +75,9 @@ struct Settings {
   float cms_far_embedding = 1;
   int cms_shared_hits = 5;
   float cms_working_point_scale = 1;
+
+  NumberSet seed_iterations = NumberSet::of({4, 22});  ///< CMS's quadruplets and high-pT triplets.
+  bool skip_bad_seeds = false;
 };
 
 /// The fields of `settings`, for assign() and to_toml().

@@ -14,6 +14,7 @@
 #include "driftline/lst/networks.hpp"
 #include "driftline/lst/objects.hpp"
 #include "driftline/lst/settings.hpp"
+#include "driftline/lst/summary.hpp"
 
 namespace driftline::lst {
 
@@ -23,28 +24,6 @@ struct Request {
   bool features = false;  ///< Implies `objects`.
   bool stage_times = false;
   Progress progress;  ///< From find_each(), as events finish.
-};
-
-/// How many objects the limits on branching removed, the worst first. Nearly all of them lie in dense cores.
-struct Pruned {
-  std::size_t mini_doublets = 0;
-  std::size_t segments = 0;
-  std::size_t triplets = 0;
-  std::size_t quintuplets = 0;
-  std::size_t seeded_chains = 0;
-
-  friend bool operator==(const Pruned&, const Pruned&) = default;
-};
-
-struct Summary {
-  std::size_t events = 0;
-  std::size_t hits = 0;
-  std::array<std::size_t, candidate_types.size()> candidates{};  ///< In the order of candidate_types.
-
-  Pruned pruned;
-
-  Summary& operator+=(const Summary& other);
-  [[nodiscard]] std::string text() const;
 };
 
 /// What the networks see of one chain or track.

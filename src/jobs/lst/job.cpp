@@ -74,15 +74,16 @@ TrackTables LstJob::track(const io::EventInput& events, bool with_stages, const 
 }
 
 NamedTables LstJob::training_tables(const io::EventInput& events, std::size_t most_per_event,
-                                    const Progress& progress) const {
+                                    const Listener& listener) const {
   Gathered gathered;
-  track_in_batches(
+  const lst::Summary summary = track_in_batches(
       *this, {&events, 1},
       {.request = {.features = true},
        .with_truth = true,
        .tabulate = [&](const EventBatch& batch) { return io::feature_tables(batch.tracked(), most_per_event); },
        .take = [&](const EventBatch& batch) { gathered.append(batch.tables); },
-       .progress = progress});
+       .progress = listener.progress});
+  listener.warn(summary.warnings());
   return gathered.joined();
 }
 
@@ -92,8 +93,9 @@ truth::LstExplanation LstJob::explain(const io::EventInput& events, const Listen
     for (std::size_t i = 0; i < batch.events.size(); ++i)
       explanation.add(finder_.geometry(), batch.events[i], batch.results[i]);
   };
-  track_in_batches(*this, {&events, 1},
-                   {.request = {.objects = true}, .with_truth = true, .take = take, .progress = listener.progress});
+  const Tracking tracking{
+      .request = {.objects = true}, .with_truth = true, .take = take, .progress = listener.progress};
+  listener.warn(track_in_batches(*this, {&events, 1}, tracking).warnings());
   return explanation;
 }
 

@@ -23,6 +23,8 @@ std::vector<Option> options_of(LstArguments& arguments) {
        result, "geometry"},
       {"--triplet-seeds", toggle, "", "Also emit bare seeds of three hits", finishing,
        assigning(options.assignments, "triplet_seeds"), result, "geometry"},
+      {"--skip-bad-seeds", toggle, "", "Leave out and count seeds with a NaN, instead of stopping", finding,
+       assigning(options.assignments, "skip_bad_seeds")},
       {"--networks", path, "PATH", "shipped (default), none, or a folder from `lst train`", finishing,
        storing(options.networks), result, "geometry"}};
   add_execution_options(table, options.execution,

@@ -1,8 +1,8 @@
 #include <chrono>
 
 #include "lst/backend.hpp"
+#include "lst/checks/input.hpp"
 #include "lst/export.hpp"
-#include "lst/input_checks.hpp"
 #include "lst/reference/steps.hpp"
 
 namespace driftline::lst::reference {
@@ -38,7 +38,7 @@ class PlainFinder final : public Finder {
     take("tracks", build_tracks);
     take("candidates", choose_candidates);
 
-    Result result = result_of(event, setup_.geometry, request);
+    Result result = result_of(event, input, setup_, request);
     if (request.stage_times) result.stage_times = std::move(times);
     return result;
   }

@@ -14,6 +14,9 @@ void group_hits(Store& event) {
   for (SensorId sensor{0}; const std::vector<HitId>& hits : by_sensor) {
     for (const HitId hit : hits) {
       const LocalPosition position = local_position_of(event.position_of(hit), event.frames[module_of(sensor)]);
+      const Placement placement = placement_of(position, sensor, event);
+      event.counts().hits_off_sensor += placement != Placement::on_sensor ? 1 : 0;
+      event.counts().hits_on_other_sensor += placement == Placement::on_other_sensor ? 1 : 0;
       across.push_back(position.across);
       along.push_back(position.along);
     }
@@ -30,7 +33,9 @@ void prepare_seeds(Store& event) {
   const auto& inputs = event.input_seeds;
   std::vector<InputSeedId> used;
   for (const InputSeedId id : inputs.rows) {
-    if (is_of_a_used_iteration(inputs[id]) && is_above_threshold(inputs[id], event.settings.min_pt)) used.push_back(id);
+    const SeedUse use = use_of(inputs[id], event.settings);
+    ++count_of(use, event.counts().seeds);
+    if (use == SeedUse::used) used.push_back(id);
   }
   std::ranges::sort(used, [&](InputSeedId a, InputSeedId b) {
     if (first_key_of(inputs[a]) != first_key_of(inputs[b])) return first_key_of(inputs[a]) < first_key_of(inputs[b]);

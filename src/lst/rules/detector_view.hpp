@@ -24,7 +24,7 @@ DRIFTLINE_RULE bool sees_displaced(const ModuleFrame& frame, const Settings& set
 /// All that is the same for every event, in the host's memory or a GPU's.
 struct DetectorView {
   Settings settings;
-  float pt_per_radius;  ///< In GeV/cm.
+  float pt_per_radius;  ///< In GeV/cm, and positive whatever the field's sign.
   Cuts cuts;
   Cuts displaced_cuts;
   IndexMap::View sensors;  ///< From Sensor::id to SensorId.

@@ -8,6 +8,9 @@ namespace driftline::lst {
 
 struct Tally {
   Pruned pruned;
+  SeedCounts seeds;
+  std::size_t hits_off_sensor;
+  std::size_t hits_on_other_sensor;
   std::uint32_t seed_impact_reach;  ///< The bits of a float: the largest impact_reach_of() among the seeds.
 };
 

@@ -16,11 +16,37 @@ DRIFTLINE_RULE bool is_astray(const Vector3<float>& hit) {
 struct LocalPosition {
   float across;
   float along;
+  float depth;
 };
 
 DRIFTLINE_RULE LocalPosition local_position_of(const Vector3<float>& hit, const ModuleFrame& frame) {
   const Vector3<float> offset = hit - frame.centre;
-  return {dot(offset, frame.across), dot(offset, frame.along)};
+  return {dot(offset, frame.across), dot(offset, frame.along), dot(offset, frame.normal)};
+}
+
+/// How far it lies from a sensor that is `depth` along the normal: out of its plane, or beyond an edge.
+DRIFTLINE_RULE float distance_from(float depth, const LocalPosition& hit, const ModuleFrame& frame) {
+  return maximum(magnitude(hit.depth - depth),
+                 maximum(magnitude(hit.across) - frame.half_width, magnitude(hit.along) - frame.half_length));
+}
+
+DRIFTLINE_RULE float depth_of(SensorId sensor, const ModuleFrame& frame) {
+  return sensor == anchors_of(module_of(sensor)) ? 0 : frame.step;
+}
+
+enum class Placement : std::uint8_t { on_sensor, off_sensor, on_other_sensor, far_off };
+
+/// A hit is used where it is, and so nothing else would tell that it does not belong to this geometry.
+DRIFTLINE_RULE Placement placement_of(const LocalPosition& hit, SensorId sensor, const DetectorView& detector) {
+  constexpr float sigmas = 5;              // Margins: on the alignment,
+  constexpr float least_tolerance = 0.1F;  // in cm and less than any gap between two sensors,
+  constexpr float certain = 2;             // and in cm beyond any misalignment.
+  const ModuleFrame& frame = detector.frames[module_of(sensor)];
+  const float tolerance = maximum(least_tolerance, sigmas * detector.settings.alignment);
+  const float distance = distance_from(depth_of(sensor, frame), hit, frame);
+  if (distance <= tolerance) return Placement::on_sensor;
+  if (distance_from(frame.step - depth_of(sensor, frame), hit, frame) <= tolerance) return Placement::on_other_sensor;
+  return distance > certain + tolerance ? Placement::far_off : Placement::off_sensor;
 }
 
 DRIFTLINE_RULE Measurement<float> measurement_of(const EventColumns& event, const Stub& stub) {

@@ -9,12 +9,6 @@
 
 namespace driftline::lst {
 
-DRIFTLINE_RULE bool is_of_a_used_iteration(const Seed& seed) {
-  constexpr std::uint32_t initial_step = 4;  // CMS's numbers.
-  constexpr std::uint32_t high_pt_triplet_step = 22;
-  return seed.iteration == initial_step || seed.iteration == high_pt_triplet_step;
-}
-
 DRIFTLINE_RULE std::array<float, 13> numbers_of(const Seed& seed) {
   return {seed.last_momentum.x,
           seed.last_momentum.y,
@@ -37,19 +31,32 @@ DRIFTLINE_RULE bool is_sound(float number) {
 }
 DRIFTLINE_RULE bool has_sound_hit_count(const Seed& seed) { return seed.hit_count >= 1 && seed.hit_count <= 4; }
 DRIFTLINE_RULE bool is_sound(const Seed& seed) {
-  bool sound = has_sound_hit_count(seed);
-  for (const float number : numbers_of(seed)) sound = sound && is_sound(number);
-  return sound;
+  int faults = has_sound_hit_count(seed) ? 0 : 1;
+  for (const float number : numbers_of(seed)) faults += is_sound(number) ? 0 : 1;
+  return faults == 0;
 }
 
-DRIFTLINE_RULE bool is_above_threshold(const Seed& seed, float min_pt) {
+/// Which of the SeedCounts a seed adds to.
+enum class SeedUse : std::uint8_t { used, other_iteration, bad, failed_fit, without_charge, below_threshold };
+
+DRIFTLINE_RULE SeedUse use_of(const Seed& seed, const Settings& settings) {
   constexpr float pt_sigmas = 2;     // As in LST.
   constexpr float least_pt = 1e-6F;  // Margins: a seed along the beam has no helix to speak of.
   constexpr float least_tangent = 1e-4F;
+  if (!settings.seed_iterations.contains(seed.iteration)) return SeedUse::other_iteration;
+  if (!is_sound(seed)) return SeedUse::bad;
   const float pt = transverse(seed.last_momentum);
   const float least =
       maximum(least_pt, least_tangent * magnitude(seed.last_momentum.z) + least_tangent * magnitude(seed.momentum.z));
-  return pt > min_pt - pt_sigmas * seed.pt_error && pt > least && transverse(seed.momentum) > least;
+  if (!(pt > least && transverse(seed.momentum) > least)) return SeedUse::failed_fit;
+  if (seed.charge == 0) return SeedUse::without_charge;
+  return pt > settings.min_pt - pt_sigmas * seed.pt_error ? SeedUse::used : SeedUse::below_threshold;
+}
+
+DRIFTLINE_RULE std::size_t& count_of(SeedUse use, SeedCounts& counts) {
+  return *std::array{
+      &counts.used,        &counts.other_iterations, &counts.bad,
+      &counts.failed_fits, &counts.without_charge,   &counts.below_threshold}[static_cast<std::size_t>(use)];
 }
 
 /// The canonical order is by these bits, and then by seed_precedes().
@@ -114,7 +121,8 @@ DRIFTLINE_RULE SeedState<float> state_of(const Seed& seed, const DetectorView& d
   const ErrorModel& errors = detector.cuts.errors;
   const float pt = transverse(seed.last_momentum);
   const float cot = seed.last_momentum.z / pt;
-  const float curvature = (seed.charge > 0 ? -1.0F : 1.0F) * detector.pt_per_radius / pt;
+  const float curvature =
+      ((seed.charge > 0) == (detector.settings.field > 0) ? -1.0F : 1.0F) * detector.pt_per_radius / pt;
   const float scale = squared(detector.settings.seed_error_scale);
   const float radius = maximum(transverse(seed.last_position), least_radius);
   const float kink = kink_variance(curvature, errors.layer_material * square_root(1 + cot * cot), errors);

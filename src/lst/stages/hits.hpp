@@ -35,12 +35,17 @@ struct GroupHits {
     event.input_hit = grouped.items;
     event.across = run.template column<float>(grouped.items.rows);
     event.along = run.template column<float>(grouped.items.rows);
-    run.for_each(grouped.items.rows, [=] DRIFTLINE_HOST_DEVICE(LocalHitId local) {
+    run.accumulate(grouped.items.rows, [=] DRIFTLINE_HOST_DEVICE(LocalHitId local) {
       const HitId hit = event.input_hit[local];
       if (event.hits_in[sensor_of[hit]].size() > max_hits_per_sensor) refusal.raise();
       const LocalPosition position = local_position_of(event.position_of(hit), event.frames[module_of(sensor_of[hit])]);
       event.across[local] = position.across;
       event.along[local] = position.along;
+      const Placement placement = placement_of(position, sensor_of[hit], event);
+      if (placement == Placement::on_sensor) return;
+      if (placement == Placement::far_off) refusal.raise();
+      gpu::atomic_add(event.counts().hits_off_sensor, 1);
+      if (placement == Placement::on_other_sensor) gpu::atomic_add(event.counts().hits_on_other_sensor, 1);
     });
   }
 };

@@ -49,12 +49,15 @@ struct PrepareSeeds {
   template <class Runner>
   void operator()(Runner& run, EventColumns& event) const {
     const Refusal refusal = run.refusal();
+    const auto uses = run.template column<SeedUse>(event.input_seeds.rows);
+    run.accumulate(uses.rows, [=] DRIFTLINE_HOST_DEVICE(InputSeedId id) {
+      uses[id] = use_of(event.input_seeds[id], event.settings);
+      if (uses[id] == SeedUse::bad && !event.settings.skip_bad_seeds) refusal.raise();
+      gpu::atomic_add(count_of(uses[id], event.counts().seeds), 1);
+    });
     const auto used = run.template collect<InputSeedId, SeedId>(
-        event.input_seeds.rows, [=] DRIFTLINE_HOST_DEVICE(InputSeedId id, Sink<Runner, InputSeedId> & sink) {
-          const Seed& seed = event.input_seeds[id];
-          if (!is_of_a_used_iteration(seed)) return;
-          if (!is_sound(seed)) return refusal.raise();
-          if (is_above_threshold(seed, event.settings.min_pt)) sink.add(id);
+        uses.rows, [=] DRIFTLINE_HOST_DEVICE(InputSeedId id, Sink<Runner, InputSeedId> & sink) {
+          if (uses[id] == SeedUse::used) sink.add(id);
         });
     event.input_seed = run.sort(used.items, SeedOrder{event.input_seeds});
 

@@ -58,7 +58,7 @@ class LstJob {
   /// event.
   [[nodiscard]] std::map<std::string, io::Table> training_tables(const io::EventInput& events,
                                                                  std::size_t most_per_event,
-                                                                 const Progress& progress = {}) const;
+                                                                 const Listener& listener = {}) const;
 
   /// Tracks events with truth, and finds where particles were lost and fakes were born.
   [[nodiscard]] truth::LstExplanation explain(const io::EventInput& events, const Listener& listener = {}) const;

@@ -1,0 +1,104 @@
+#include "lst/checks/input.hpp"
+
+#include <cmath>
+#include <format>
+#include <vector>
+
+#include "driftline/error.hpp"
+#include "lst/rules/hit.hpp"
+#include "lst/rules/seed.hpp"
+
+namespace driftline::lst {
+namespace {
+
+/// What is likely wrong with a hit that lies far from its sensor.
+std::string_view likely_cause(const Vector3<float>& hit, const ModuleFrame& frame) {
+  const float scale = square_root(dot(hit, hit) / dot(frame.centre, frame.centre));
+  const auto is_about = [&](float factor) { return scale > factor / 2 && scale < factor * 2; };
+  if (is_about(10)) return "the hits seem to be in mm, and must be in cm";
+  if (is_about(100)) return "the geometry seems to be in m, and must be in cm";
+  if (is_about(0.1F)) return "the geometry seems to be in mm, and must be in cm";
+  if (is_about(0.01F)) return "the hits seem to be in m, and must be in cm";
+  return "check that the geometry (--geometry) is the events' own, and that all lengths are in cm";
+}
+
+void require_on_sensor(const EventView& event, std::size_t hit, SensorId sensor, const DetectorView& detector) {
+  const Vector3<float> position{event.x[hit], event.y[hit], event.z[hit]};
+  const ModuleFrame& frame = detector.frames[module_of(sensor)];
+  const LocalPosition local = local_position_of(position, frame);
+  if (placement_of(local, sensor, detector) != Placement::far_off) return;
+  throw InputError(std::format("outer hit {} lies {:.1f} cm from its sensor, detId {}; {}", hit,
+                               distance_from(depth_of(sensor, frame), local, frame), event.sensor[hit],
+                               likely_cause(position, frame)));
+}
+
+void require_sound_hits(const EventView& event, const DetectorView& detector) {
+  std::vector<int> counts(2 * detector.frames.all().size());
+  for (std::size_t hit = 0; hit < event.sensor.size(); ++hit) {
+    if (is_astray({event.x[hit], event.y[hit], event.z[hit]})) {
+      throw InputError(std::format("outer hit {} is at ({}, {}, {}), which is NaN or not within 1 km", hit,
+                                   event.x[hit], event.y[hit], event.z[hit]));
+    }
+    const SensorId sensor{detector.sensors.find(event.sensor[hit])};
+    if (!sensor.exists()) {
+      throw InputError(std::format(
+          "outer hit {} has the detId {}, which is no sensor of this geometry; give the events' own with --geometry",
+          hit, event.sensor[hit]));
+    }
+    require_on_sensor(event, hit, sensor, detector);
+    ++counts[sensor.value];
+  }
+  for (const std::uint32_t id : event.sensor) {
+    if (const int count = counts[detector.sensors.find(id)]; count > max_hits_per_sensor)
+      throw InputError(std::format("the sensor {} has {} hits, over the limit of {}", id, count, max_hits_per_sensor));
+  }
+}
+
+void refuse_bad_seed(const Seed& seed, std::size_t index) {
+  // The branches of a trackingNtuple, in the order of numbers_of().
+  constexpr std::array branches{"see_stateTrajGlbPx",
+                                "see_stateTrajGlbPy",
+                                "see_stateTrajGlbPz",
+                                "see_stateTrajGlbX",
+                                "see_stateTrajGlbY",
+                                "see_stateTrajGlbZ",
+                                "see_px",
+                                "see_py",
+                                "see_pz",
+                                "see_dxy",
+                                "see_dz",
+                                "see_ptErr",
+                                "see_etaErr"};
+  const auto refuse = [&](std::string_view cause) {
+    throw InputError(std::format("seed {} {}; --skip-bad-seeds leaves such seeds out and counts them", index, cause));
+  };
+  for (std::size_t place = 0; const float number : numbers_of(seed)) {
+    if (std::isnan(number)) refuse(std::format("has a parameter that is NaN, {}", branches[place]));
+    if (!is_sound(number)) refuse(std::format("has a parameter of {}, {}", number, branches[place]));
+    ++place;
+  }
+  refuse(std::format("has {} hits", seed.hit_count));
+}
+
+}  // namespace
+
+void require_sound_sizes(const EventView& event) {
+  const std::size_t count = event.sensor.size();
+  if (event.x.size() != count || event.y.size() != count || event.z.size() != count) {
+    throw InputError(std::format("the hits' columns differ in length: detId {}, x {}, y {}, z {}", count,
+                                 event.x.size(), event.y.size(), event.z.size()));
+  }
+  if (count > max_hits) throw InputError(std::format("{} hits are over the limit of {}", count, max_hits));
+  if (event.seeds.size() > max_seeds)
+    throw InputError(std::format("{} seeds are over the limit of {}", event.seeds.size(), max_seeds));
+}
+
+void require_sound_values(const EventView& event, const DetectorView& detector) {
+  require_sound_hits(event, detector);
+  for (std::size_t index = 0; index < event.seeds.size(); ++index) {
+    if (!detector.settings.skip_bad_seeds && use_of(event.seeds[index], detector.settings) == SeedUse::bad)
+      refuse_bad_seed(event.seeds[index], index);
+  }
+}
+
+}  // namespace driftline::lst

@@ -1,0 +1,62 @@
+#include "lst/checks/seed_agreement.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace driftline::lst {
+namespace {
+
+bool is_long_and_prompt(const CandidateRow& candidate) {
+  constexpr float largest_impact = 0.3F;  // Margin, in cm: a few errors of a track without a seed.
+  return candidate.hit_count >= 2 * max_chain_length && magnitude(candidate.fit.d0) < largest_impact;
+}
+
+/// Whatever their curvatures.
+bool point_the_same_way(const Fit<float>& track, const Seed& seed) {
+  constexpr float angle = 0.02F;  // Margins: a few errors of a track without a seed,
+  constexpr float length = 1;     // and in cm.
+  if (magnitude(seed.dz - track.z0) > length) return false;
+  const Vector3<float>& momentum = seed.momentum;
+  const float forwards = momentum.x * track.cos_phi + momentum.y * track.sin_phi;
+  return magnitude(momentum.y * track.cos_phi - momentum.x * track.sin_phi) < angle * forwards &&
+         magnitude(momentum.z - track.cot * forwards) < angle * (1 + magnitude(track.cot)) * forwards;
+}
+
+const Seed* seed_along(const CandidateRow& own, std::span<const CandidateRow> candidates, std::span<const Seed> seeds) {
+  if (own.seed.exists()) return &seeds[own.seed.value];
+  for (const CandidateRow& other : candidates) {
+    if (other.seed.exists() && point_the_same_way(own.fit, seeds[other.seed.value])) return &seeds[other.seed.value];
+  }
+  return nullptr;
+}
+
+/// In mT, to three digits, so that any number of events has only so many values.
+int implied_field(const Fit<float>& track, const Seed& seed, const DetectorView& detector) {
+  constexpr double largest = 1e9;
+  const double ratio =
+      transverse(seed.last_momentum) * -track.curvature * (seed.charge > 0 ? 1.0 : -1.0) / detector.pt_per_radius;
+  const double field = std::clamp(1000 * ratio * std::abs(detector.settings.field), -largest, largest);
+  int step = 1;
+  while (std::abs(field) > 1000.0 * step) step *= 10;
+  return static_cast<int>(std::lround(field / step)) * step;
+}
+
+}  // namespace
+
+void check_seeds_against(std::span<const CandidateRow> candidates, std::span<const Seed> seeds,
+                         const DetectorView& detector, DetectorChecks& checks) {
+  constexpr std::size_t largest_sample = 32;  // Bounds the cost.
+  constexpr float worst_relative_error = 0.1F;
+  checks.prompt_tracks = std::ranges::count_if(candidates, is_long_and_prompt);
+  const std::size_t stride = checks.prompt_tracks / largest_sample + 1;
+  for (std::size_t place = 0; const CandidateRow& candidate : candidates) {
+    if (!is_long_and_prompt(candidate)) continue;
+    checks.prompt_tracks_with_seed += candidate.seed.exists() ? 1 : 0;
+    if (place++ % stride != 0) continue;
+    const Seed* seed = seed_along(candidate, candidates, seeds);
+    if (seed != nullptr && seed->pt_error < worst_relative_error * transverse(seed->last_momentum))
+      ++checks.implied_fields[implied_field(candidate.fit, *seed, detector)];
+  }
+}
+
+}  // namespace driftline::lst
