@@ -6,7 +6,8 @@ dependencies:
   - clang-tools=22
   - gtest=1.17
   - gmock=1.17
-  - root_base
+  # 6.40.00 aborts when it writes large events with zlib.
+  - root_base!=6.40.00
   - python=3.11
   - pip
   - nanobind=2.12
