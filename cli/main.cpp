@@ -5,6 +5,7 @@
 #include "driftline/io/root.hpp"
 #include "driftline/io/signals.hpp"
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only if there is no memory left to word the error.
 int main(int count, char** arguments) {
   try {
 #ifdef DRIFTLINE_ROOT

@@ -26,6 +26,7 @@ namespace nb = nanobind;
 
 /// An object that the stubs know by its type. It is only ever returned.
 class ArrowTable : public nb::object {
+  // NOLINTNEXTLINE(readability-redundant-member-init)
   NB_OBJECT_DEFAULT(ArrowTable, object, "pyarrow.Table", [](PyObject*) { return false; })
 };
 using ArrowTables = std::map<std::string, ArrowTable>;

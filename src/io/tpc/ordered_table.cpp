@@ -80,9 +80,9 @@ struct OrderedTable {
     const std::vector<Stretch>& chosen = survey.stretches;
     if (next == chosen.size()) return std::nullopt;
     const Stretch& stretch = chosen[next];
-    const std::int64_t skipped = stretch.first - (next == 0 ? 0 : chosen[next - 1].end);
+    const std::int64_t rows = stretch.first - (next == 0 ? 0 : chosen[next - 1].end);
     ++next;
-    for (const auto& [name, stream] : columns) stream.skip(skipped, rows_per_step);
+    for (const auto& [name, stream] : columns) stream.skip(rows, rows_per_step);
     const FrameId id = survey.id_of(stretch);
     return FramePart{.digits = counting_from(
                          stretch.first, [&] { return load_digits(next_rows(columns, stretch.end - stretch.first)); }),

@@ -26,9 +26,11 @@ class BatchReader {
     }
     batch.input = opened_ - 1;
     batch.first_number = reader_->next_number().value_or(0);
-    for (std::size_t hits = 0; hits < hits_per_batch && batch.events.size() < most_events_per_batch &&
-                               reader_->next_number() == batch.first_number + batch.events.size();) {
-      hits += batch.events.emplace_back(reader_->next().value()).event.sensor.size();
+    for (std::size_t hits = 0; hits < hits_per_batch && batch.events.size() < most_events_per_batch;) {
+      const bool follows = reader_->next_number() == batch.first_number + batch.events.size();
+      std::optional<truth::LabelledEvent> event = follows ? reader_->next() : std::nullopt;
+      if (!event) break;
+      hits += batch.events.emplace_back(std::move(*event)).event.sensor.size();
       ++events_read_;
     }
     const double share =

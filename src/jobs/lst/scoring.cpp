@@ -62,12 +62,14 @@ void for_each_labelled_event(const io::EventInput& events, const io::TableSource
         std::format("a candidate names event {}, but there are {} events, numbered from 0", number, reader.size()));
   }
   std::size_t untracked = 0;
-  while (const std::optional<std::size_t> number = reader.next_number()) {
-    const truth::LabelledEvent event = reader.next().value();
-    const auto& own = by_event[static_cast<std::int32_t>(*number)];
-    if (own.empty() && event.event.seeds.size() >= telling_seeds) ++untracked;
-    take(event, own);
-    if (listener.progress) listener.progress(static_cast<double>(*number + 1) / static_cast<double>(reader.size()));
+  for (;;) {
+    const std::size_t number = reader.next_number().value_or(0);
+    const std::optional<truth::LabelledEvent> event = reader.next();
+    if (!event) break;
+    const auto& own = by_event[static_cast<std::int32_t>(number)];
+    if (own.empty() && event->event.seeds.size() >= telling_seeds) ++untracked;
+    take(*event, own);
+    if (listener.progress) listener.progress(static_cast<double>(number + 1) / static_cast<double>(reader.size()));
   }
   if (untracked == 0) return;
   listener.warn(
