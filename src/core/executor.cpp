@@ -77,7 +77,9 @@ void Executor::for_each(std::size_t count, const std::function<void(std::size_t)
     return;
   }
   const auto step = as_guest_if(is_hosted, work);
-  enter([&] { tbb::parallel_for(std::size_t{0}, count, step, tbb::simple_partitioner{}); });
+  const auto loop = [&] { tbb::parallel_for(std::size_t{0}, count, step, tbb::simple_partitioner{}); };
+  // Isolated, or a thread waiting here could take up a whole job of an outer loop and leave its own standing.
+  enter([&] { tbb::this_task_arena::isolate(loop); });
 }
 
 void Executor::run(const Pipeline& pipeline) const {

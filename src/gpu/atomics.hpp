@@ -2,6 +2,7 @@
 
 // Each returns the value that was there before. On the processor a kernel's threads take turns, and need no locks.
 
+#include <atomic>
 #include <cstdint>
 #include <utility>
 
@@ -41,9 +42,9 @@ DRIFTLINE_RULE std::uint32_t atomic_max(std::uint32_t& target, std::uint32_t val
 #endif
 }
 
-DRIFTLINE_RULE std::uint64_t replace_if_zero(std::uint64_t& target, std::uint64_t value) {
+DRIFTLINE_RULE std::uint32_t replace_if_zero(std::uint32_t& target, std::uint32_t value) {
 #ifdef __CUDA_ARCH__
-  return atomicCAS(reinterpret_cast<unsigned long long*>(&target), 0ULL, value);
+  return atomicCAS(&target, 0U, value);
 #else
   return std::exchange(target, target == 0 ? value : target);
 #endif
@@ -80,9 +81,14 @@ template <class T>
 DRIFTLINE_RULE T peek(const T& value) {
   return *static_cast<const volatile T*>(&value);
 }
+/// Threads of the processor may do this side by side too.
 template <class T>
 DRIFTLINE_RULE void post(T& target, T value) {
+#ifdef __CUDA_ARCH__
   *static_cast<volatile T*>(&target) = value;
+#else
+  std::atomic_ref(target).store(value, std::memory_order_relaxed);
+#endif
 }
 
 }  // namespace driftline::gpu

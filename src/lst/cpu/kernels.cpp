@@ -1,9 +1,8 @@
 // The rules, a vector of objects at a time. A last vector is filled up by repeating the last object.
 #include "core/buffer.hpp"
 #include "core/dispatch.hpp"
-#include "lst/form.hpp"
-#include "lst/rules/compatibility.hpp"
-#include "lst/rules/segment.hpp"
+#include "lst/cpu/kernel_table.hpp"
+#include "tracking/fit/helix_fit.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "lst/cpu/kernels.cpp"
@@ -32,11 +31,11 @@ class Matches {
     Ints(inner).store(inner_ + size_);
     size_ = outer.append(passed, outer_ + size_) - outer_;
   }
-  template <class Cost>
-  HWY_INLINE void append_to(std::vector<Pair>& pairs, Cost cost_of) {
+  template <class AnyPair, class Cost>
+  HWY_INLINE void append_to(std::vector<AnyPair>& pairs, Cost cost_of) {
     pairs.resize(pairs.size() + size_);
-    Pair* to = pairs.data() + pairs.size() - size_;
-    for (std::size_t i = 0; i < size_; ++i) to[i] = {inner_[i], outer_[i], cost_of(inner_[i], outer_[i])};
+    AnyPair* to = pairs.data() + pairs.size() - size_;
+    for (std::size_t i = 0; i < size_; ++i) to[i] = {{inner_[i]}, {outer_[i]}, cost_of(inner_[i], outer_[i])};
     size_ = 0;
   }
 
@@ -52,22 +51,25 @@ class Matches {
 };
 
 /// A sensor has too few hits for sorting them to pay: each anchor meets a vector of partners at a time.
-HWY_FLATTEN void pair_hits(const ModuleFrame& frame, const LocalHits& hits, Range anchors, Range partners,
-                           const Windows& windows, std::vector<Pair>& pairs) {
+HWY_FLATTEN void pair_hits(const EventColumns& event, ModuleId module, Range<LocalHitId> anchors,
+                           std::vector<HitPair>& pairs) {
+  const Range<LocalHitId> partners = event.hits_in[partners_of(module)];
+  const float* across = event.across.data;
+  const float* along = event.along.data;
   Matches matches;
   matches.expect(lanes * partners.size());
-  for (std::int32_t first = anchors.first; first < anchors.end; first += lanes) {
-    const Unpacked<PartnerWindow> all(
-        partner_window(frame, Floats::load(&hits.across[first]), Floats::load(&hits.along[first]), windows));
-    for (std::int32_t anchor = first; anchor < std::min(first + std::int32_t{lanes}, anchors.end); ++anchor) {
+  for (std::int32_t first = anchors.first.value; first < anchors.stop.value; first += lanes) {
+    const Unpacked<PartnerWindow> all(partner_window(event.frames[module], Floats::load(across + first),
+                                                     Floats::load(along + first), event.cuts_from(module)));
+    for (std::int32_t anchor = first; anchor < std::min(first + std::int32_t{lanes}, anchors.stop.value); ++anchor) {
       const PartnerWindow<Floats> wide = broadcast<PartnerWindow>(all[anchor - first]);
-      for (std::int32_t block = partners.first; block < partners.end; block += lanes) {
-        const auto inside = wide.holds(Floats::load(&hits.across[block]), Floats::load(&hits.along[block]));
-        matches.add(anchor, Ints::counting_from(block), inside && Ints::counting_from(block) < partners.end);
+      for (std::int32_t block = partners.first.value; block < partners.stop.value; block += lanes) {
+        const auto inside = wide.holds(Floats::load(across + block), Floats::load(along + block));
+        matches.add(anchor, Ints::counting_from(block), inside && Ints::counting_from(block) < partners.stop.value);
       }
     }
     matches.append_to(pairs, [&](std::int32_t anchor, std::int32_t partner) {
-      return cost_of(all[anchor - first], hits.across[partner]);
+      return cost_of(all[anchor - first], across[partner]);
     });
   }
 }
@@ -80,125 +82,152 @@ HWY_INLINE Record<Floats> gather_from(std::size_t first, std::size_t end, Record
   return gather<Record>(pointers);
 }
 
-HWY_FLATTEN void sketch(std::span<const Site<float>> sites, const Windows& given, std::span<Sketch<float>> sketches) {
-  const Windows windows = given;
-  for (std::size_t first = 0; first < sites.size(); first += lanes) {
-    const Unpacked<Sketch> made(
-        sketch_of(gather_from<Site>(first, sites.size(), [&](std::size_t i) -> auto& { return sites[i]; }), windows));
-    for (std::size_t lane = 0; lane < std::min(lanes, sites.size() - first); ++lane)
-      sketches[first + lane] = made[lane];
+using Fields = std::array<Floats, Preselections::field_count>;
+
+/// The range must start at a whole vector.
+HWY_FLATTEN void prepare_linking(const PrepareLinking& work, Range<MiniDoubletId> range) {
+  DRIFTLINE_EXPECT(range.first.value % lanes == 0);
+  const Cuts cuts = work.cuts;
+  const std::span<const Measurement<float>> from = work.measurements[range];
+  for (int first = 0; first < range.size(); first += lanes) {
+    const Preselection<Floats> made = preselection_of(
+        gather_from<Measurement>(first, from.size(), [&](std::size_t i) -> auto& { return from[i]; }), cuts);
+    const auto fields = __builtin_bit_cast(Fields, made);
+    DRIFTLINE_UNROLL
+    for (int field = 0; field < Preselections::field_count; ++field)
+      fields[field].store(work.preselections.at(field, range.first + first));
   }
 }
 
-/// Transposes the outer sketches once, and then runs every inner one against them.
-HWY_FLATTEN void pair_sketches(std::span<const Sketch<float>> sketches, Range inner, std::span<const Range> outer,
-                               const Windows& given, std::vector<Pair>& pairs) {
-  struct alignas(sizeof(Floats)) Block : Sketch<Floats> {};  // The allocator would not see the vectors' own alignment.
-  thread_local Buffer<Block> block_memory;
-  thread_local Buffer<std::int32_t> index_memory;
-  const Windows windows = given;
-  std::size_t count = 0;
-  for (const Range& range : outer) count += range.size();
-  std::int32_t* indices = index_memory.reserve(count + lanes);
-  for (std::int32_t* next = indices; const Range& range : outer) {
-    std::int32_t done = 0;
-    do {
-      Ints::counting_from(range.first + done).store(next + done);
-    } while ((done += lanes) < range.size());
-    next += range.size();
+/// Copies the outer ones side by side, and then runs every inner one against them.
+HWY_FLATTEN void preselect(const LinkMiniDoublets& work, const Cuts& given, Range<MiniDoubletId> inner,
+                           std::span<const Range<MiniDoubletId>> outer, std::vector<MiniDoubletPair>& pairs) {
+  // In blocks of a size that is known in advance, which spares a register for each field.
+  constexpr int block_size = 128;
+  struct alignas(sizeof(Floats)) Block {
+    float values[Preselections::field_count][block_size + lanes];
+    std::int32_t indices[block_size + lanes];
+    int count;
+  };
+  thread_local Buffer<Block> memory;
+  const Cuts cuts = given;
+  const Preselections all = work.preselections;
+  int total = 0;
+  for (const Range<MiniDoubletId>& range : outer) total += range.size();
+  Block* const blocks = memory.reserve(total / block_size + 1);
+  Block* last = blocks;
+  int count = 0;
+  for (const Range<MiniDoubletId>& range : outer) {
+    for (MiniDoubletId first = range.first; first < range.stop;) {
+      if (count == block_size) (last++)->count = std::exchange(count, 0);
+      Ints::counting_from(first.value).store(last->indices + count);
+      DRIFTLINE_UNROLL
+      for (int field = 0; field < Preselections::field_count; ++field)
+        Floats::load(all.at(field, first)).store(last->values[field] + count);
+      const int taken = std::min({range.stop.value - first.value, int{lanes}, block_size - count});
+      count += taken;
+      first = first + taken;
+    }
   }
-  Ints(-1).store(indices + count);
-  Block* blocks = block_memory.reserve(count / lanes + 1);
-  for (std::size_t first = 0; first < count; first += lanes) {
-    blocks[first / lanes] = {
-        gather_from<Sketch>(first, count, [&](std::size_t i) -> auto& { return sketches[indices[i]]; })};
-  }
+  last->count = count;
+
   Matches matches;
-  matches.expect(lanes * count);
-  for (std::int32_t base = inner.first; base < inner.end; base += lanes) {
-    const Unpacked<Outlook> outlooks(outlook_from(
-        gather_from<Sketch>(base, inner.end, [&](std::size_t i) -> auto& { return sketches[i]; }).position, windows));
-    for (std::int32_t from = base; from < std::min(base + std::int32_t{lanes}, inner.end); ++from) {
-      const Sketch<Floats> source = broadcast<Sketch>(sketches[from]);
-      const Outlook<Floats> outlook = broadcast<Outlook>(outlooks[from - base]);
-      for (std::size_t first = 0; first < count; first += lanes) {
-        const Ints to = Ints::load(indices + first);
-        matches.add(from, to, may_link(source, outlook, blocks[first / lanes], windows) && to >= 0);
+  for (const MiniDoubletId from : inner) {
+    matches.expect(total);
+    const Preselection<Floats> source = broadcast<Preselection>(all.get(from));
+    const CotWindow<Floats> window = cot_window_from(source, cuts);
+    for (const Block* block = blocks; block <= last; ++block) {
+      const int size = block->count;
+      for (int first = 0; first < size; first += lanes) {
+        Fields fields;
+        DRIFTLINE_UNROLL
+        for (int field = 0; field < Preselections::field_count; ++field)
+          fields[field] = Floats::load(block->values[field] + first);
+        const auto passed = may_link(source, window, __builtin_bit_cast(Preselection<Floats>, fields), cuts);
+        matches.add(from.value, Ints::load(block->indices + first), passed && Ints::counting_from(first) < size);
       }
     }
-    matches.append_to(pairs, [](std::int32_t, std::int32_t) { return 0.0F; });
   }
+  matches.append_to(pairs, [](std::int32_t, std::int32_t) { return 0.0F; });
 }
 
-HWY_FLATTEN void link_sites(std::span<const Site<float>> sites, std::span<const Pair> pairs, const Windows& given,
-                            std::vector<Segment>& segments) {
-  const Windows windows = given;
+/// Calls visit(lane) for each that is accepted, and is one of the `left` objects.
+template <class Visit>
+HWY_INLINE void for_each_accepted(const Verdict<Floats>& verdict, std::size_t left, Visit visit) {
+  for (auto bits = bits_of(verdict.accepted) & lanes_before(left); bits != 0; bits &= bits - 1)
+    visit(std::countr_zero(bits));
+}
+
+HWY_FLATTEN void link_pairs(const EventColumns& event, const Cuts& given, std::span<const MiniDoubletPair> pairs,
+                            std::vector<SegmentRow>& segments) {
+  const Cuts cuts = given;
+  const auto measurements = event.measurements;
   for (std::size_t first = 0; first < pairs.size(); first += lanes) {
-    const Link<Floats> found = link(
-        gather_from<Site>(first, pairs.size(), [&](std::size_t i) -> auto& { return sites[pairs[i].inner]; }),
-        gather_from<Site>(first, pairs.size(), [&](std::size_t i) -> auto& { return sites[pairs[i].outer]; }), windows);
+    const Link<Floats> found =
+        link(gather_from<Measurement>(first, pairs.size(),
+                                      [&](std::size_t i) -> auto& { return measurements[pairs[i].from]; }),
+             gather_from<Measurement>(first, pairs.size(),
+                                      [&](std::size_t i) -> auto& { return measurements[pairs[i].to]; }),
+             cuts);
     const Unpacked<Chord> chords(found.chord);
     const auto costs = values_of(found.verdict.cost);
-    for (auto bits = bits_of(found.verdict.accepted) & lanes_before(pairs.size() - first); bits != 0;
-         bits &= bits - 1) {
-      const int lane = std::countr_zero(bits);
-      segments.push_back({pairs[first + lane].inner, pairs[first + lane].outer, chords[lane], costs[lane]});
-    }
+    for_each_accepted(found.verdict, pairs.size() - first, [&](int lane) {
+      segments.push_back({pairs[first + lane].from, pairs[first + lane].to, chords[lane], costs[lane]});
+    });
   }
 }
 
-HWY_FLATTEN std::size_t keep_continuing(std::span<const Segment> segments, std::span<Pair> pairs,
-                                        const Windows& given) {
-  const Windows windows = given;
+HWY_FLATTEN std::size_t keep_continuing(const EventColumns& event, std::span<SegmentPair> pairs) {
+  const Cuts cuts = event.cuts;
+  const auto segments = event.segments;
   std::size_t kept = 0;
   for (std::size_t first = 0; first < pairs.size(); first += lanes) {
     const Verdict<Floats> verdict = continues(
-        gather_from<Chord>(first, pairs.size(), [&](std::size_t i) -> auto& { return segments[pairs[i].inner].chord; }),
-        gather_from<Chord>(first, pairs.size(), [&](std::size_t i) -> auto& { return segments[pairs[i].outer].chord; }),
-        windows);
+        gather_from<Chord>(first, pairs.size(), [&](std::size_t i) -> auto& { return segments[pairs[i].from].chord; }),
+        gather_from<Chord>(first, pairs.size(), [&](std::size_t i) -> auto& { return segments[pairs[i].to].chord; }),
+        cuts);
     const auto costs = values_of(verdict.cost);
-    for (auto bits = bits_of(verdict.accepted) & lanes_before(pairs.size() - first); bits != 0; bits &= bits - 1) {
-      const int lane = std::countr_zero(bits);
-      pairs[kept++] = {pairs[first + lane].inner, pairs[first + lane].outer, costs[lane]};
-    }
+    for_each_accepted(verdict, pairs.size() - first, [&](int lane) {
+      pairs[kept++] = {pairs[first + lane].from, pairs[first + lane].to, costs[lane]};
+    });
   }
   return kept;
 }
 
-/// The sites of a vector of tasks, transposed as the fit comes to them.
-struct TaskSites {
+/// The measurements of a vector of tasks, transposed as the fit comes to them.
+struct TaskMeasurements {
   std::array<const FitTask*, lanes> tasks;
-  std::span<const Site<float>> sites;
 
-  DRIFTLINE_LANE_OP Site<Floats> operator[](int index) const {
-    LanePointers<Site> pointers;
-    for (std::size_t lane = 0; lane < lanes; ++lane) pointers[lane] = &sites[tasks[lane]->sites[index]];
-    return gather<Site>(pointers);
+  DRIFTLINE_LANE_OP Measurement<Floats> operator[](int index) const {
+    LanePointers<Measurement> pointers;
+    for (std::size_t lane = 0; lane < lanes; ++lane) pointers[lane] = &(*tasks[lane])[index];
+    return gather<Measurement>(pointers);
   }
 };
 
-HWY_FLATTEN void fit(std::span<const FitTask> tasks, int length, std::span<const Site<float>> sites,
-                     std::span<const SeedState<float>> seeds, const Windows& given) {
-  const Windows windows = given;
+HWY_FLATTEN void fit(std::span<const FitTask> tasks, int count, const ErrorModel& given) {
+  const ErrorModel errors = given;
   for (std::size_t first = 0; first < tasks.size(); first += lanes) {
-    const bool seeded = tasks[first].seed >= 0;
-    TaskSites own{.sites = sites};
-    LanePointers<Site> middles;
-    LanePointers<SeedState> own_seeds;
+    const bool seeded = tasks[first].seed != nullptr;
+    TaskMeasurements own;
+    LanePointers<Measurement> middles;
+    LanePointers<SeedState> seeds;
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       const FitTask& task = tasks[std::min(first + lane, tasks.size() - 1)];
+      DRIFTLINE_EXPECT((task.seed != nullptr) == seeded);
       own.tasks[lane] = &task;
-      middles[lane] = &sites[task.middle];
-      own_seeds[lane] = seeded ? &seeds[task.seed] : nullptr;
+      middles[lane] = &task[task.middle];
+      seeds[lane] = task.seed;
     }
     SeedState<Floats> seed;
-    if (seeded) seed = gather<SeedState>(own_seeds);
-    const Unpacked<Fit> fits(fit_helix(own, length, gather<Site>(middles).position, seeded ? &seed : nullptr, windows));
+    if (seeded) seed = gather<SeedState>(seeds);
+    const Unpacked<Fit> fits(
+        fit_helix(own, count, gather<Measurement>(middles).position, seeded ? &seed : nullptr, errors));
     for (std::size_t lane = 0; lane < std::min(lanes, tasks.size() - first); ++lane) *own.tasks[lane]->fit = fits[lane];
   }
 }
 
-constexpr Form kernels{false, pair_hits, sketch, pair_sketches, link_sites, keep_continuing, fit};
+constexpr KernelTable kernels{pair_hits, prepare_linking, preselect, link_pairs, keep_continuing, fit};
 
 }  // namespace
 }  // namespace driftline::lst::cpu::HWY_NAMESPACE
@@ -207,7 +236,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace driftline::lst::cpu {
 
-const Form& form_for(std::string_view instruction_set) { DRIFTLINE_RETURN_KERNELS_FOR(instruction_set); }
+const KernelTable& kernels_for(std::string_view instruction_set) { DRIFTLINE_RETURN_KERNELS_FOR(instruction_set); }
 
 }  // namespace driftline::lst::cpu
 #endif

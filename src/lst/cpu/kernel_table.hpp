@@ -1,0 +1,43 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "lst/stages/mini_doublets.hpp"
+#include "lst/stages/segments.hpp"
+#include "lst/stages/triplets.hpp"
+
+namespace driftline::lst::cpu {
+
+using MiniDoubletPair = Pair<MiniDoubletId, MiniDoubletId>;
+
+struct FitTask {
+  const Measurement<float>* measurements;
+  const MiniDoubletId* places;  ///< Among those.
+  int middle;
+  const SeedState<float>* seed;
+  Fit<float>* fit;
+
+  DRIFTLINE_RULE const Measurement<float>& operator[](int index) const { return measurements[places[index].value]; }
+};
+
+/// The rules that run a vector at a time, for one instruction set.
+struct KernelTable {
+  /// Appends the pairs that make mini-doublets.
+  void (*pair_hits)(const EventColumns&, ModuleId, Range<LocalHitId> anchors, std::vector<HitPair>& pairs);
+  void (*prepare_linking)(const PrepareLinking&, Range<MiniDoubletId>);
+  /// Appends the pairs of one from `inner` and one from `outer` that may_link().
+  void (*preselect)(const LinkMiniDoublets&, const Cuts&, Range<MiniDoubletId> inner,
+                    std::span<const Range<MiniDoubletId>> outer, std::vector<MiniDoubletPair>& pairs);
+  void (*link_pairs)(const EventColumns&, const Cuts&, std::span<const MiniDoubletPair> pairs,
+                     std::vector<SegmentRow>& segments);
+  /// Keeps the pairs in which the second continues the first, with their costs. Returns how many there are.
+  std::size_t (*keep_continuing)(const EventColumns&, std::span<SegmentPair> pairs);
+  /// For tasks that all have `count` measurements, and all or none a seed.
+  void (*fit)(std::span<const FitTask> tasks, int count, const ErrorModel&);
+};
+
+const KernelTable& kernels_for(std::string_view instruction_set);
+
+}  // namespace driftline::lst::cpu

@@ -1,0 +1,58 @@
+#pragma once
+
+// Two modules are connected if a track above the threshold, from the luminous region, can pass both without surely
+// crossing a layer between them. LST reads such a map from a file. docs/lst-derivations.md#connections
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "lst/detector/layers.hpp"
+#include "lst/rules/cuts.hpp"
+
+namespace driftline::lst {
+
+/// Works out which modules a track within `cuts` can pass one after the other.
+class Connector {
+ public:
+  Connector(const Geometry& geometry, std::span<const Layer> layers, const Cuts& cuts);
+
+  /// In rising order, the modules that it can reach from this one without crossing another layer.
+  [[nodiscard]] std::vector<ModuleId> successors_of(ModuleId module) const;
+  /// The rule itself, which successors_of() asks of only the likely modules.
+  [[nodiscard]] bool connects(ModuleId inner, ModuleId outer) const;
+
+ private:
+  /// The dips under which some modules are seen from either end of the luminous region, on straight and on bent tracks.
+  struct Aim {
+    std::array<Interval, 4> cot;
+
+    void include(float radius, float z, const Cuts& cuts);
+    [[nodiscard]] bool lines_up_with(const Aim& other) const;
+  };
+
+  struct Outline {
+    int layer;
+    float radius;
+    float depth;  ///< |z|
+    float phi;
+    float half_phi = 0;
+    Interval lag;  ///< The azimuth that the most bent track has gained by here.
+    Aim aim;
+  };
+
+  /// Neighbours in radius and z, which one test can rule out together.
+  struct Ring {
+    Aim aim;
+    std::vector<ModuleId> modules;
+  };
+
+  static Outline outline_of(const Module& module, const Cuts& cuts, Aim& ring);
+  static bool lies_between(const Layer& layer, const Outline& from, const Outline& to);
+
+  std::span<const Layer> layers_;
+  std::vector<Outline> outlines_;
+  std::vector<Ring> rings_;
+};
+
+}  // namespace driftline::lst

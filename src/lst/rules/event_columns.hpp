@@ -1,0 +1,75 @@
+#pragma once
+
+#include "driftline/lst/track_finder.hpp"
+#include "lst/rules/detector_view.hpp"
+#include "tracking/fit/measurement.hpp"
+
+namespace driftline::lst {
+
+struct Tally {
+  Pruned pruned;
+  SeedCounts seeds;
+  std::size_t hits_off_sensor;
+  std::size_t hits_on_other_sensor;
+  std::uint32_t seed_impact_reach;  ///< The bits of a float: the largest impact_reach_of() among the seeds.
+};
+
+/// The detector and what has been built of one event so far, in the host's memory or a GPU's. Each stage adds its
+/// columns; none changes its length afterwards.
+struct EventColumns : DetectorView {
+  Column<Place, Tally> tally;  ///< One.
+
+  Column<HitId, const std::uint32_t> sensor_ids;
+  Column<HitId, const float> x;
+  Column<HitId, const float> y;
+  Column<HitId, const float> z;
+  Column<InputSeedId, const Seed> input_seeds;
+
+  // Within a sensor hits are in no set order, so whatever chooses among them breaks ties by precedes().
+  Column<HitId, SensorId> sensor_of;
+  Ranges<SensorId, LocalHitId> hits_in;
+  Column<LocalHitId, HitId> input_hit;
+  Column<LocalHitId, float> across;
+  Column<LocalHitId, float> along;
+
+  Column<SeedId, InputSeedId> input_seed;
+  Column<SeedId, SeedState<float>> seed_states;
+  Column<SeedId, SeedHits> seed_hits;
+  Rows<SeedHitId> seed_hit_rows;
+  DirectionGrid<ChainId> seed_directions;  ///< Of those that are no duplicates.
+
+  Column<MiniDoubletId, Stub> mini_doublets;
+  Ranges<ModuleId, MiniDoubletId> mini_doublets_in;
+  Column<MiniDoubletId, Measurement<float>> measurements;
+  Column<MiniDoubletId, float> crowding;  ///< log2 of the number in its module.
+
+  Column<SegmentId, SegmentRow> segments;
+  Ranges<MiniDoubletId, SegmentId> segments_from;
+  Ranges<MiniDoubletId, ChainId> triplets_from;
+  std::array<Chains, chain_kinds.size()> chains_by_kind;
+
+  Column<TrackId, TrackRow> tracks;
+  Groups<TrackId, HitOnTrack> track_hits;
+
+  Column<Place, CandidateRow> candidates;
+  Column<Place, Stub> candidate_stubs;
+
+  DRIFTLINE_RULE Chains& chains(ChainKind kind) { return chains_by_kind[static_cast<std::size_t>(kind)]; }
+  [[nodiscard]] DRIFTLINE_RULE const Chains& chains(ChainKind kind) const {
+    return chains_by_kind[static_cast<std::size_t>(kind)];
+  }
+  [[nodiscard]] DRIFTLINE_RULE const Chains& seeds() const { return chains(ChainKind::seed); }
+  /// Only its address may be taken outside a functor.
+  [[nodiscard]] DRIFTLINE_RULE Tally& counts() const { return *tally.data; }
+
+  [[nodiscard]] DRIFTLINE_RULE Vector3<float> position_of(HitId hit) const { return {x[hit], y[hit], z[hit]}; }
+
+  /// Orders hits whatever their order in the input, unless two lie in the very same place.
+  [[nodiscard]] DRIFTLINE_RULE bool precedes(HitId a, HitId b) const {
+    if (x[a] != x[b]) return x[a] < x[b];
+    if (y[a] != y[b]) return y[a] < y[b];
+    return z[a] != z[b] ? z[a] < z[b] : a < b;
+  }
+};
+
+}  // namespace driftline::lst
