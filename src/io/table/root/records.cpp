@@ -1,11 +1,11 @@
 #include "io/table/root/records.hpp"
 
+#include <THashList.h>
 #include <TLeaf.h>
 #include <TMD5.h>
 
 #include <format>
 #include <optional>
-#include <sstream>
 #include <string>
 
 #include "io/table/root/session.hpp"
@@ -43,6 +43,11 @@ std::string digest_of(TFile& file, const FileRange& record) {
   return digest.AsString();
 }
 
+/// It names the file, since a copy of the tree in another one takes the digests along.
+std::string label_of(const TFile& file, const FileRange& record) {
+  return std::format("{} {}", file.GetUUID().AsString(), record.position);
+}
+
 }  // namespace
 
 bool sizes_agree(TFile& file, const FileRange& record, std::optional<std::int64_t> listed_bytes) {
@@ -70,7 +75,10 @@ bool sizes_agree(TFile& file, const FileRange& record, std::optional<std::int64_
 void add_checksums(TTree& tree) {
   require_no_error<std::runtime_error>(tree.FlushBaskets() >= 0);
   TFile& file = *tree.GetCurrentFile();
-  std::string note = file.GetUUID().AsString();
+  auto* digests = new THashList;  // The tree owns it.
+  digests->SetName(checksum_note);
+  digests->SetOwner();
+  tree.GetUserInfo()->Add(digests);
   for (const TLeaf* leaf : TRangeDynCast<TLeaf>(tree.GetListOfLeaves())) {
     const TBranch& branch = *leaf->GetBranch();
     for (int basket = 0; basket < branch.GetWriteBasket(); ++basket) {
@@ -78,24 +86,16 @@ void add_checksums(TTree& tree) {
       const auto sizes = sizes_in_key(file, record);
       if (!sizes) throw std::runtime_error("a basket does not read back as it was written");
       if (sizes->key + sizes->object == record.bytes)
-        note += std::format("\n{} {} {}", record.position, record.bytes, digest_of(file, record));
+        digests->Add(new TNamed(label_of(file, record).c_str(), digest_of(file, record).c_str()));
     }
   }
-  tree.GetUserInfo()->Add(new TNamed(checksum_note, note.c_str()));
 }
 
-void verify_checksums(TTree& tree) {
-  const TObject* note = tree.GetUserInfo()->FindObject(checksum_note);
-  if (note == nullptr) return;
+bool matches_checksum(TTree& tree, const FileRange& basket) {
+  const TObject* digests = tree.GetUserInfo()->FindObject(checksum_note);
   TFile& file = *tree.GetCurrentFile();
-  std::istringstream lines(note->GetTitle());
-  // A copy of the tree in another file takes the note along.
-  if (std::string owner; !(lines >> owner) || owner != file.GetUUID().AsString()) return;
-  FileRange record{};
-  for (std::string digest; lines >> record.position >> record.bytes >> digest;) {
-    if (digest != digest_of(file, record))
-      throw damaged(std::format("the basket at byte {} differs from its checksum", record.position), take_error());
-  }
+  const TObject* digest = digests ? digests->FindObject(label_of(file, basket).c_str()) : nullptr;
+  return digest == nullptr || digest->GetTitle() == digest_of(file, basket);
 }
 
 }  // namespace driftline::io::root

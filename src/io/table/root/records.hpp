@@ -22,7 +22,7 @@ bool sizes_agree(TFile& file, const FileRange& record, std::optional<std::int64_
 /// ROOT stores a basket that it cannot shrink as it is, without zlib's checksum. This writes a tree's last baskets, and
 /// notes a digest of each such one in the tree.
 void add_checksums(TTree& tree);
-/// Throws InputError if a basket differs from its digest.
-void verify_checksums(TTree& tree);
+/// True also for a basket that has no digest.
+bool matches_checksum(TTree& tree, const FileRange& basket);
 
 }  // namespace driftline::io::root

@@ -33,8 +33,9 @@ StoredEntry::StoredEntry(TBranch& branch, std::int64_t entry) : branch_(&branch)
   const TObjArray& loaded = *branch.GetListOfBaskets();
   if (number >= loaded.GetSize() || loaded.UncheckedAt(number) == nullptr) {
     branch.DropBaskets("all");  // A reader that jumps does not reach the end of the one before.
-    require(number < branch.GetWriteBasket() && branch.GetFile() != nullptr &&
-            sizes_agree(*branch.GetFile(), {branch.GetBasketSeek(number), branch.GetBasketBytes()[number]}));
+    require(number < branch.GetWriteBasket() && branch.GetFile() != nullptr);
+    const FileRange record{branch.GetBasketSeek(number), branch.GetBasketBytes()[number]};
+    require(sizes_agree(*branch.GetFile(), record) && matches_checksum(*branch.GetTree(), record));
   }
   TBasket* basket = branch.GetBasket(number);
   require(basket != nullptr && basket->GetBufferRef() != nullptr &&

@@ -61,7 +61,6 @@ TTree& tree_in(TFile& file, const std::string& name) {
   }
   // ROOT also complains of classes that it has no dictionary for.
   if (const std::string message = take_error(); !tree || tree->GetEntries() < 0) throw damaged(cause, message);
-  verify_checksums(*tree);
   tree->SetCacheSize(0);  // The cache would read every branch that it has not yet learnt to be unused.
   return *tree;
 }
