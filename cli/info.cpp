@@ -14,7 +14,7 @@ void print_info() {
   const std::vector<std::string> gpus = gpu_names();
   for (std::size_t device = 0; device < gpus.size(); ++device)
     std::cout << std::format(" {} ({})", device, gpus[device]);
-  std::cout << (gpus.empty() ? " none" : "") << "\nformats: .parquet .csv .csv.gz .npy .npy.gz .zs .zs.gz";
+  std::cout << (gpus.empty() ? " none" : "") << "\nformats: .parquet .csv .csv.gz .tsv .tsv.gz .npy .npy.gz .zs .zs.gz";
 #ifdef DRIFTLINE_ROOT
   std::cout << " .root";
 #endif

@@ -47,7 +47,7 @@ def test_idle_options_are_named_even_when_quiet(source, options, words, tmp_path
     assert command("tpc", "cluster", tmp_path / source, *options.split(), "-q", "-o", "-").stderr.count(words) == 1
 
 
-@pytest.mark.parametrize("case", sorted(path.name for path in CASES.iterdir() if path.name != "shape_saturation"))
+@pytest.mark.parametrize("case", sorted(path.name for path in CASES.iterdir()))
 def test_the_conformance_cases_raise_no_alarm(case):
     config = CASES / case / "settings.toml"
     clusters = tpc.cluster(CASES / case / "digits.csv.gz", preset="o2-2024", config=config if config.exists() else None)
