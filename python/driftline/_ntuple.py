@@ -40,7 +40,10 @@ def reading(name: str) -> Iterator[None]:
     except MemoryError:
         raise
     except Exception as error:  # Each of uproot's decompressors has errors of its own.
-        raise InputError(f"{name}: {getattr(error, 'strerror', None) or ' '.join(str(error).split())}") from error
+        cause = getattr(error, "strerror", None) or " ".join(str(error).split())
+        if not isinstance(error, InputError) and not getattr(error, "errno", None):
+            cause = f"the file is damaged, or uproot cannot read it: {cause}"
+        raise InputError(f"{name}: {cause}") from error
 
 
 def open_root(path: str) -> Any:  # noqa: ANN401

@@ -56,6 +56,18 @@ def test_events_in_an_rntuple():
     assert found.count("pT5") > 20
 
 
+def test_a_lost_disk_sector_is_called_damage(tmp_path):
+    command("lst", "simulate", "--events", 4, "-o", "e.root")
+    with uproot.open("e.root") as file:
+        start = file["trackingNtuple/tree/ph2_x"].member("fBasketSeek")[0] + 200
+    content = bytearray((tmp_path / "e.root").read_bytes())
+    content[start : start + 512] = bytes(512)
+    (tmp_path / "e.root").write_bytes(content)
+    assert "e.root: event 0: ph2_x: the file is damaged" in refusal("lst", "track", "e.root", "-o", "-")
+    with pytest.raises(driftline.InputError, match=r"e\.root: the file is damaged"):
+        driftline.lst.track("e.root")
+
+
 def test_tabs_are_read_and_written(tmp_path):
     (tmp_path / "d.tsv").write_text(CSV.replace(",", "\t"))
     command("tpc", "cluster", "d.tsv", "-o", "c.tsv.gz")
