@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "driftline/sim/tpc/simulation.hpp"
 #include "driftline/tpc/cluster_finder.hpp"
 #include "driftline/truth/tpc/score.hpp"
 #include "support.hpp"

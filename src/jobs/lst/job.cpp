@@ -93,9 +93,10 @@ truth::LstExplanation LstJob::explain(const io::EventInput& events, const Listen
     for (std::size_t i = 0; i < batch.events.size(); ++i)
       explanation.add(finder_.geometry(), batch.events[i], batch.results[i]);
   };
-  const Tracking tracking{
-      .request = {.objects = true}, .with_truth = true, .take = take, .progress = listener.progress};
-  listener.warn(track_in_batches(*this, {&events, 1}, tracking).warnings());
+  const lst::Summary summary =
+      track_in_batches(*this, {&events, 1},
+                       {.request = {.objects = true}, .with_truth = true, .take = take, .progress = listener.progress});
+  listener.warn(summary.warnings());
   return explanation;
 }
 
