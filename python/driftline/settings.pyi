@@ -1,7 +1,7 @@
 # Made by: python -m driftline._settings_stub > python/driftline/settings.pyi
 # ruff: noqa: E501
 # fmt: off
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, Final, Literal
 
 from driftline._settings import SettingsBase
@@ -11,7 +11,7 @@ __all__ = ["LstSettings", "LstSimulationSettings", "TpcSettings", "TpcSimulation
 class LstSettings(SettingsBase):
     """Of line segment tracking."""
     field: Final[float]
-    """The solenoid's field along +z (T). Takes a number from 0.1 to 20."""
+    """The solenoid's field along +z, of at least 0.1 either way (T). Takes a number from -20 to 20."""
     min_pt: Final[float]
     """The lowest transverse momentum sought (GeV). Takes a number from 0.3 to 100."""
     luminous_length: Final[float]
@@ -116,6 +116,10 @@ class LstSettings(SettingsBase):
     """cms-2025: in the second T5 pass (hits). Takes an integer from 1 to 11."""
     cms_working_point_scale: Final[float]
     """cms-2025: a factor on the seed embedding's working points. Takes a number from 0 to 100."""
+    seed_iterations: Final[str | Collection[int]]
+    """The values of see_algo whose seeds are used. Takes a list of integers from 0 to 51, all or none."""
+    skip_bad_seeds: Final[bool]
+    """Leave out and count seeds with a NaN, instead of refusing the event. Takes true or false."""
     def __init__(
         self, base: Mapping[str, Any] | None = None, /, *,
         field: float = 3.8,
@@ -171,6 +175,8 @@ class LstSettings(SettingsBase):
         cms_far_embedding: float = 1.0,
         cms_shared_hits: int = 5,
         cms_working_point_scale: float = 1.0,
+        seed_iterations: str | Collection[int] = '4,22',
+        skip_bad_seeds: bool = False,
     ) -> None: ...
 
 class LstSimulationSettings(SettingsBase):
