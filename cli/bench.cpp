@@ -89,7 +89,7 @@ void run(const TpcBench& command, Console& console) {
   report(command.bench, timing, summary.digits, {"ns_per_digit", 1e9});
 }
 
-void run(const LstBench& command, Console& /*console*/) {
+void run(const LstBench& command, Console& console) {
   const jobs::LstJob job(command.arguments.options);
   const io::EventInput input{command.bench.input, command.arguments.events};
   // Untimed, and with the events' own numbers in any error.

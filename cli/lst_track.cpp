@@ -9,7 +9,6 @@ namespace driftline::cli {
 
 void run(const LstTrack& command, Console& console) {
   const lst::Summary summary = jobs::track_files(command.arguments, command.files, console.listener("tracking"));
-  console.warn_all(summary.warnings());
   if (!command.files.dry_run) console.summarise(summary.text());
 }
 

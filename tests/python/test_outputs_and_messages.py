@@ -145,6 +145,16 @@ def test_quiet_hides_no_warning(line, warning):
     assert warning in command(*line.split(), "--quiet").stderr
 
 
+@pytest.mark.command_line
+def test_one_odd_input_does_not_drown_among_the_others():
+    digits = tpc.simulate(time_bins=20).digits
+    pq.write_table(digits, "good.parquet")
+    pq.write_table(digits.drop_columns("charge").append_column("charge", [np.full(len(digits), 4000)]), "odd.parquet")
+    (warning,) = command("tpc", "cluster", "odd.parquet", "-o", "c.csv", "-q").stderr.splitlines()
+    among_others = command("tpc", "cluster", *["good.parquet"] * 9, "odd.parquet", "-o", "c.csv", "-q").stderr
+    assert among_others.splitlines() == [warning.replace("warning: ", "warning: odd.parquet: ")]
+
+
 def test_options_of_explain_are_idle_without_it(events):
     command("lst", "track", "e.parquet", "-o", "c.csv")
     assert "--min-pt is idle without --explain" in command("lst", "score", "e.parquet", "c.csv", "--min-pt", 2).stderr

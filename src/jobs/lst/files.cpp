@@ -1,5 +1,6 @@
 #include <array>
 
+#include "jobs/input_warnings.hpp"
 #include "jobs/lst/batches.hpp"
 
 namespace driftline::jobs {
@@ -22,7 +23,9 @@ lst::Summary track_files(const LstArguments& arguments, const Files& files, cons
   const auto tabulate = [&](const EventBatch& batch) {
     return with_label(tables_of(batch, job, arguments.events, files.dump.has_value()), file_label(files, batch.input));
   };
+  InputWarnings<lst::Summary> warnings(files, listener);
   const auto write = [&](const EventBatch& batch) {
+    for (const lst::Result& result : batch.results) warnings.add(batch.input, result.summary);
     NamedTables tables = batch.tables;
     output.append(tables.extract("candidates").mapped());
     dump.append(tables);
@@ -33,6 +36,7 @@ lst::Summary track_files(const LstArguments& arguments, const Files& files, cons
                                                  .take = write,
                                                  .progress = listener.progress});
   dump.commit([&] { output.commit(); });
+  warnings.finish();
   return summary;
 }
 

@@ -5,6 +5,7 @@
 
 #include "driftline/error.hpp"
 #include "driftline/jobs/tpc/writers.hpp"
+#include "jobs/input_warnings.hpp"
 #include "jobs/tpc/parts.hpp"
 
 namespace driftline::jobs {
@@ -32,6 +33,7 @@ tpc::Summary cluster_files(const TpcArguments& arguments, const Files& files, co
 
   const io::FrameOptions reading = arguments.reading(job);
   tpc::Summary summary;
+  InputWarnings<tpc::Summary> warnings(files, listener);
   const auto work = [&](PartInHand& held, const Progress& progress) {
     const bool is_for_o2 = output.needs_packed() && job.finder_for(held.part.digits).geometry().has_pads_of_alice();
     find_clusters(job, reading, arguments.packed || is_for_o2,
@@ -40,6 +42,7 @@ tpc::Summary cluster_files(const TpcArguments& arguments, const Files& files, co
   const auto write = [&](const PartInHand& held) {
     const auto label = file_label(files, held.input, held.part.file);
     summary += held.found.summary();
+    warnings.add(held.input, held.found.summary());
     output.append(held.found, label);
     dump.append(with_label(held.tables, label));
   };
@@ -47,7 +50,7 @@ tpc::Summary cluster_files(const TpcArguments& arguments, const Files& files, co
   stream_parts(job, inputs, reading, {work, write, output.needs_packed()}, listener);
   dump.commit([&] { output.commit(); });
   listener.warn(output.warnings());
-  listener.warn(summary.warnings());
+  warnings.finish();
   return summary;
 }
 
