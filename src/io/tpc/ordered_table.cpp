@@ -31,6 +31,12 @@ auto counting_from(std::int64_t first, Action action) {
   return first == 0 ? action() : naming(place_from(first), action);
 }
 
+template <class T>
+std::size_t end_of_run(std::span<const T> values, std::size_t first) {
+  const auto differs = [own = values[first]](T value) { return value != own; };
+  return std::find_if(values.begin() + static_cast<std::ptrdiff_t>(first), values.end(), differs) - values.begin();
+}
+
 /// The rows of one sector of one frame.
 struct Stretch {
   std::uint32_t frame;
@@ -49,10 +55,10 @@ struct Survey {
     const auto sectors = columns.get_or_zeros<std::uint8_t>("sector");
     const auto times = columns.has("time") ? columns.get<std::int32_t>("time") : std::span<const std::int32_t>{};
     const std::vector<std::uint32_t> frame_of = frames.of_rows(columns);
-    const auto key = [&](std::size_t row) { return std::pair(frame_of.empty() ? 0 : frame_of[row], sectors[row]); };
-    for (std::size_t row = 0, end = 0; row < sectors.size(); row = end) {
-      const auto own = key(row);
-      while (end < sectors.size() && key(end) == own) ++end;
+    for (std::size_t row = 0, end = 0, frame_end = 0; row < sectors.size(); row = end) {
+      if (row == frame_end) frame_end = frame_of.empty() ? sectors.size() : end_of_run(std::span(frame_of), row);
+      end = end_of_run(sectors.first(frame_end), row);
+      const std::pair own(frame_of.empty() ? 0 : frame_of[row], sectors[row]);
       const auto order = stretches.empty() ? std::strong_ordering::greater
                                            : own <=> std::pair(stretches.back().frame, stretches.back().sector);
       if (order < 0) return false;
