@@ -3,9 +3,14 @@ driftline_library(lst
   checks/data_warnings.cpp checks/input.cpp checks/seed_agreement.cpp checks/setup_warnings.cpp
   detector/builtin_geometry.cpp detector/connections.cpp detector/geometry.cpp detector/layers.cpp
   gpu/finder.cpp gpu/tables.cpp
-  reference/chains.cpp reference/cms_cleaning.cpp reference/finder.cpp reference/inputs.cpp reference/segments.cpp
-  reference/tracks.cpp
   cpu/finder.cpp cpu/fit_and_select.cpp cpu/vector_forms.cpp)
+# The reference is slow to optimise, and meant to be read.
+add_library(driftline_lst_reference OBJECT
+  reference/chains.cpp reference/cms_cleaning.cpp reference/finder.cpp reference/inputs.cpp reference/segments.cpp
+  reference/tracks.cpp)
+target_include_directories(driftline_lst_reference PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+target_compile_options(driftline_lst_reference PRIVATE -O1)
+target_sources(driftline_lst PRIVATE $<TARGET_OBJECTS:driftline_lst_reference>)
 driftline_vector_kernels(lst cpu/kernels.cpp)
 driftline_kernels(lst gpu/stages.cu)
 driftline_embed_models(lst pls_embedding pt3_classifier t3_classifier t5_classifier t5_embedding track_classifier)

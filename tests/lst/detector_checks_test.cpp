@@ -118,10 +118,12 @@ TEST(DetectorChecks, AnEventInWhichNoHitsPairUp) {
   EXPECT_THAT(summary_over(all).warnings(), ElementsAre(HasSubstr("no two hits pair up in 1 event")));
 }
 
+// The estimate is good to the 3% that energy loss can take from a track.
 TEST(DetectorChecks, AWrongFieldIsNamedWithTheRightOne) {
   for (const float field : {2.0F, 3.4F, 4.2F, -3.8F}) {
     const Summary summary = summary_over(muon_events(), TrackFinder(builtin(), {.field = field}));
-    EXPECT_THAT(summary.warnings(), ElementsAre(HasSubstr("as if the field were 3.8 T"))) << field;
+    EXPECT_THAT(summary.warnings(), ElementsAre(testing::ContainsRegex("as if the field were about 3[.][789] T")))
+        << field;
   }
 }
 

@@ -1,5 +1,6 @@
 """Tracking's checks of events against their detector reach the user, from the command and in Python."""
 
+import re
 import subprocess
 import warnings
 
@@ -8,7 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import driftline
-from support import SHARED
+from support import SHARED, needs_shared
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +34,7 @@ def track(events, folder, *options):
 def test_quiet_hides_no_warning(events, tmp_path):
     done = track(scaled(events, "see_q", -1), tmp_path, "--quiet")
     assert done.returncode == 0
-    assert "as if the field were -3.8 T" in done.stderr
+    assert re.search("as if the field were about -3[.][789] T", done.stderr)
     assert track(scaled(events, "see_q", -1), tmp_path, "--quiet", "--set", "field=-3.8").stderr == ""
 
 
@@ -52,7 +53,7 @@ def test_bad_seeds_stop_the_run_or_are_counted(events, tmp_path):
 def test_python_warns_wherever_it_tracks(events):
     finder = driftline.lst.TrackFinder(field=2)
     for call in (finder.track, finder.explain, finder.training_tables):
-        with pytest.warns(UserWarning, match="as if the field were 3.8 T") as caught:
+        with pytest.warns(UserWarning, match="as if the field were about 3[.][789] T") as caught:
             call(events)
         assert caught[0].filename == __file__
 
@@ -67,7 +68,7 @@ def test_the_iterations_may_be_a_list(events):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not SHARED.is_dir(), reason="needs CMS's geometry")
+@needs_shared
 @pytest.mark.parametrize("sample", ["electrons", "jets", "muons", "ttbar", "pu200"])
 @pytest.mark.parametrize("cleaning", ["default", "cms-2025"])
 def test_geant4_events_raise_no_alarm(sample, cleaning):

@@ -80,10 +80,9 @@ bool warn_of_field(const DetectorChecks& checks, Lines& warnings) {
           ? std::format(
                 "seeds have {:.0f} times the pT of the tracks that point the same way; their momenta must be in GeV",
                 std::abs(field / checks.field))
-          : std::format(
-                "seeds and the tracks that point the same way disagree in curvature, as if the field were {:.2g} T "
-                "and not {} T; give the setting field the events' value, with its sign",
-                field, checks.field));
+          : std::format("seeds and the tracks that point the same way disagree in curvature, as if the field were "
+                        "about {:.2g} T and not {} T; give the setting field the events' value, with its sign",
+                        field, checks.field));
   return true;
 }
 

@@ -26,16 +26,17 @@ void require_on_sensor(const EventView& event, std::size_t hit, SensorId sensor,
   const Vector3<float> position{event.x[hit], event.y[hit], event.z[hit]};
   const ModuleFrame& frame = detector.frames[module_of(sensor)];
   const LocalPosition local = local_position_of(position, frame);
-  if (placement_of(local, sensor, detector) != Placement::far_off) return;
+  if (placement_of(local, sensor, frame, detector.settings.alignment) != Placement::far_off) return;
   throw InputError(std::format("outer hit {} lies {:.1f} cm from its sensor, detId {}; {}", hit,
                                distance_from(depth_of(sensor, frame), local, frame), event.sensor[hit],
                                likely_cause(position, frame)));
 }
 
 void require_sound_hits(const EventView& event, const DetectorView& detector) {
+  constexpr float furthest = 1e5;  // In cm. Such a hit is far from its sensor too, but has a plainer fault.
   std::vector<int> counts(2 * detector.frames.all().size());
   for (std::size_t hit = 0; hit < event.sensor.size(); ++hit) {
-    if (is_astray({event.x[hit], event.y[hit], event.z[hit]})) {
+    if (!(magnitude(event.x[hit]) + magnitude(event.y[hit]) + magnitude(event.z[hit]) < furthest)) {
       throw InputError(std::format("outer hit {} is at ({}, {}, {}), which is NaN or not within 1 km", hit,
                                    event.x[hit], event.y[hit], event.z[hit]));
     }

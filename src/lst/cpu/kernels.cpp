@@ -31,10 +31,10 @@ class Matches {
     Ints(inner).store(inner_ + size_);
     size_ = outer.append(passed, outer_ + size_) - outer_;
   }
-  template <class AnyPair, class Cost>
-  HWY_INLINE void append_to(std::vector<AnyPair>& pairs, Cost cost_of) {
+  template <class Cost>
+  HWY_INLINE void append_to(std::vector<HitPair>& pairs, Cost cost_of) {
     pairs.resize(pairs.size() + size_);
-    AnyPair* to = pairs.data() + pairs.size() - size_;
+    HitPair* to = pairs.data() + pairs.size() - size_;
     for (std::size_t i = 0; i < size_; ++i) to[i] = {{inner_[i]}, {outer_[i]}, cost_of(inner_[i], outer_[i])};
     size_ = 0;
   }
@@ -103,7 +103,7 @@ HWY_FLATTEN void prepare_linking(const PrepareLinking& work, Range<MiniDoubletId
 HWY_FLATTEN void preselect(const LinkMiniDoublets& work, const Cuts& given, Range<MiniDoubletId> inner,
                            std::span<const Range<MiniDoubletId>> outer, std::vector<MiniDoubletPair>& pairs) {
   // In blocks of a size that is known in advance, which spares a register for each field.
-  constexpr int block_size = 128;
+  constexpr int block_size = 64;
   struct alignas(sizeof(Floats)) Block {
     float values[Preselections::field_count][block_size + lanes];
     std::int32_t indices[block_size + lanes];
@@ -131,24 +131,23 @@ HWY_FLATTEN void preselect(const LinkMiniDoublets& work, const Cuts& given, Rang
   }
   last->count = count;
 
-  Matches matches;
   for (const MiniDoubletId from : inner) {
-    matches.expect(total);
     const Preselection<Floats> source = broadcast<Preselection>(all.get(from));
     const CotWindow<Floats> window = cot_window_from(source, cuts);
     for (const Block* block = blocks; block <= last; ++block) {
-      const int size = block->count;
-      for (int first = 0; first < size; first += lanes) {
+      // As bits: a store whose address waits for the verdict would hold up the next loads.
+      std::uint64_t passed = 0;
+      for (int first = 0; first < block->count; first += lanes) {
         Fields fields;
         DRIFTLINE_UNROLL
         for (int field = 0; field < Preselections::field_count; ++field)
           fields[field] = Floats::load(block->values[field] + first);
-        const auto passed = may_link(source, window, __builtin_bit_cast(Preselection<Floats>, fields), cuts);
-        matches.add(from.value, Ints::load(block->indices + first), passed && Ints::counting_from(first) < size);
+        passed |= bits_of(may_link(source, window, __builtin_bit_cast(Preselection<Floats>, fields), cuts)) << first;
       }
+      for (; passed != 0 && std::countr_zero(passed) < block->count; passed &= passed - 1)
+        pairs.push_back({from, {block->indices[std::countr_zero(passed)]}});
     }
   }
-  matches.append_to(pairs, [](std::int32_t, std::int32_t) { return 0.0F; });
 }
 
 /// Calls visit(lane) for each that is accepted, and is one of the `left` objects.

@@ -12,6 +12,12 @@ class Runner : public CpuRunner {
   Runner(CpuMemory& memory, const SharedThreads& threads, const Tools& tools)
       : CpuRunner(memory, threads), tools_(tools) {}
 
+  using CpuRunner::accumulate;
+  void accumulate(Rows<LocalHitId> rows, const LocateHits& work) {
+    locate_hits(work, {rows.begin(), rows.end()});
+    end_if_refused();
+  }
+
   using CpuRunner::for_each;
   void for_each(Rows<HitId> rows, const FindSensors& work) {
     for_each_part(rows, [&](Range<HitId> part) { find_sensors(work, part); });

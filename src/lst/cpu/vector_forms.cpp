@@ -79,10 +79,6 @@ void offer_each(const KernelTable& kernels, const JoinSegments& offer, Range<Seg
 
 void find_sensors(const FindSensors& work, Range<HitId> hits) {
   const EventColumns& event = work.event;
-  int astray = 0;  // Counting, unlike searching, is vectorised.
-  for (const HitId hit : hits) astray += is_astray(event.position_of(hit)) ? 1 : 0;
-  if (astray > 0) work.refusal.raise();
-
   const std::span<const std::uint32_t> ids = event.sensor_ids[hits];
   const std::span<SensorId> sensors = event.sensor_of[hits];
   std::vector<std::uint32_t> run_starts(ids.size() + 1);
@@ -100,6 +96,17 @@ void find_sensors(const FindSensors& work, Range<HitId> hits) {
   for (std::size_t hit = 1, run = 0; hit < ids.size(); ++hit) {
     run += ids[hit] != ids[hit - 1] ? 1 : 0;
     sensors[hit] = of_run[run];
+  }
+}
+
+void locate_hits(const LocateHits& given, Range<LocalHitId> hits) {
+  const LocateHits work = given;  // These copies are known not to change with any store.
+  while (hits.size() > 0) {
+    const SensorId sensor = work.event.sensor_of[work.event.input_hit[hits.first]];
+    const ModuleFrame frame = work.event.frames[module_of(sensor)];
+    work.check_size_of(sensor);
+    for (const LocalHitId hit : work.event.hits_in[sensor]) work.locate(hit, sensor, frame);
+    hits.first = work.event.hits_in[sensor].stop;
   }
 }
 

@@ -21,5 +21,7 @@ void offer_each(const KernelTable& /*kernels*/, const Offer& offer, Range<Source
 
 /// A sensor's hits usually follow each other, and then one look-up serves them all.
 void find_sensors(const FindSensors& work, Range<HitId> hits);
+/// A sensor at a time, so the hits must be whole sensors'.
+void locate_hits(const LocateHits& given, Range<LocalHitId> hits);
 
 }  // namespace driftline::lst::cpu

@@ -14,7 +14,8 @@ void group_hits(Store& event) {
   for (SensorId sensor{0}; const std::vector<HitId>& hits : by_sensor) {
     for (const HitId hit : hits) {
       const LocalPosition position = local_position_of(event.position_of(hit), event.frames[module_of(sensor)]);
-      const Placement placement = placement_of(position, sensor, event);
+      const Placement placement =
+          placement_of(position, sensor, event.frames[module_of(sensor)], event.settings.alignment);
       event.counts().hits_off_sensor += placement != Placement::on_sensor ? 1 : 0;
       event.counts().hits_on_other_sensor += placement == Placement::on_other_sensor ? 1 : 0;
       across.push_back(position.across);

@@ -7,11 +7,6 @@
 
 namespace driftline::lst {
 
-DRIFTLINE_RULE bool is_astray(const Vector3<float>& hit) {
-  constexpr float furthest = 1e5;  // Margin, in cm: beyond any detector.
-  return !(magnitude(hit.x) + magnitude(hit.y) + magnitude(hit.z) < furthest);
-}
-
 /// From the centre of the module's anchor sensor.
 struct LocalPosition {
   float across;
@@ -37,16 +32,16 @@ DRIFTLINE_RULE float depth_of(SensorId sensor, const ModuleFrame& frame) {
 enum class Placement : std::uint8_t { on_sensor, off_sensor, on_other_sensor, far_off };
 
 /// A hit is used where it is, and so nothing else would tell that it does not belong to this geometry.
-DRIFTLINE_RULE Placement placement_of(const LocalPosition& hit, SensorId sensor, const DetectorView& detector) {
+DRIFTLINE_RULE Placement placement_of(const LocalPosition& hit, SensorId sensor, const ModuleFrame& frame,
+                                      float alignment) {
   constexpr float sigmas = 5;              // Margins: on the alignment,
   constexpr float least_tolerance = 0.1F;  // in cm and less than any gap between two sensors,
   constexpr float certain = 2;             // and in cm beyond any misalignment.
-  const ModuleFrame& frame = detector.frames[module_of(sensor)];
-  const float tolerance = maximum(least_tolerance, sigmas * detector.settings.alignment);
+  const float tolerance = maximum(least_tolerance, sigmas * alignment);
   const float distance = distance_from(depth_of(sensor, frame), hit, frame);
   if (distance <= tolerance) return Placement::on_sensor;
   if (distance_from(frame.step - depth_of(sensor, frame), hit, frame) <= tolerance) return Placement::on_other_sensor;
-  return distance > certain + tolerance ? Placement::far_off : Placement::off_sensor;
+  return distance <= certain + tolerance ? Placement::off_sensor : Placement::far_off;  // As is NaN.
 }
 
 DRIFTLINE_RULE Measurement<float> measurement_of(const EventColumns& event, const Stub& stub) {

@@ -11,7 +11,33 @@ struct FindSensors {
 
   DRIFTLINE_RULE void operator()(HitId hit) const {
     event.sensor_of[hit] = {event.sensors.find(event.sensor_ids[hit])};
-    if (!event.sensor_of[hit].exists() || is_astray(event.position_of(hit))) refusal.raise();
+    if (!event.sensor_of[hit].exists()) refusal.raise();
+  }
+};
+
+struct LocateHits {
+  EventColumns event;
+  Refusal refusal;
+
+  DRIFTLINE_RULE void operator()(LocalHitId hit) const {
+    const SensorId sensor = event.sensor_of[event.input_hit[hit]];
+    check_size_of(sensor);
+    locate(hit, sensor, event.frames[module_of(sensor)]);
+  }
+
+  DRIFTLINE_RULE void check_size_of(SensorId sensor) const {
+    if (event.hits_in[sensor].size() > max_hits_per_sensor) refusal.raise();
+  }
+
+  DRIFTLINE_RULE void locate(LocalHitId hit, SensorId sensor, const ModuleFrame& frame) const {
+    const LocalPosition position = local_position_of(event.position_of(event.input_hit[hit]), frame);
+    event.across[hit] = position.across;
+    event.along[hit] = position.along;
+    const Placement placement = placement_of(position, sensor, frame, event.settings.alignment);
+    if (placement == Placement::on_sensor) return;
+    if (placement == Placement::far_off) refusal.raise();
+    gpu::atomic_add(event.counts().hits_off_sensor, 1);
+    if (placement == Placement::on_other_sensor) gpu::atomic_add(event.counts().hits_on_other_sensor, 1);
   }
 };
 
@@ -35,18 +61,7 @@ struct GroupHits {
     event.input_hit = grouped.items;
     event.across = run.template column<float>(grouped.items.rows);
     event.along = run.template column<float>(grouped.items.rows);
-    run.accumulate(grouped.items.rows, [=] DRIFTLINE_HOST_DEVICE(LocalHitId local) {
-      const HitId hit = event.input_hit[local];
-      if (event.hits_in[sensor_of[hit]].size() > max_hits_per_sensor) refusal.raise();
-      const LocalPosition position = local_position_of(event.position_of(hit), event.frames[module_of(sensor_of[hit])]);
-      event.across[local] = position.across;
-      event.along[local] = position.along;
-      const Placement placement = placement_of(position, sensor_of[hit], event);
-      if (placement == Placement::on_sensor) return;
-      if (placement == Placement::far_off) refusal.raise();
-      gpu::atomic_add(event.counts().hits_off_sensor, 1);
-      if (placement == Placement::on_other_sensor) gpu::atomic_add(event.counts().hits_on_other_sensor, 1);
-    });
+    run.accumulate(grouped.items.rows, LocateHits{event, refusal});
   }
 };
 

@@ -1,8 +1,8 @@
 #pragma once
 
-// Multiple scattering, as Highland's formula without its logarithm: the angle in one plane has the variance
-// (13.6 MeV / p)^2 x / X0. With pT = 0.3 B / curvature that is a constant times curvature^2 x / X0. Every particle is
-// taken to be fast. docs/lst-derivations.md#scattering
+// Multiple scattering, as Highland's formula (Nucl. Instrum. Meth. 129 (1975) 497) without its logarithm: the angle in
+// one plane has the variance (13.6 MeV / p)^2 x / X0. With pT = 0.3 B / curvature that is a constant times
+// curvature^2 x / X0. Every particle is taken to be fast. docs/lst-derivations.md#scattering
 
 #include "tracking/vector.hpp"
 

@@ -1,8 +1,9 @@
 #pragma once
 
-// An extended Kalman filter in the gain-matrix form, with the textbook's symbols: covariance C, Jacobian F, measurement
-// matrix H, noise V and gain K. The state is a small correction to a helix, in the frame that moves with it.
-// Measurements are taken one number at a time, so nothing is inverted. docs/lst-derivations.md#the-filter
+// An extended Kalman filter in the gain-matrix form (Fruehwirth, Nucl. Instrum. Meth. A 262 (1987) 444), with the usual
+// symbols: covariance C, Jacobian F, measurement matrix H, noise V and gain K. The state is a small correction to a
+// helix, in the frame that moves with it. Measurements are taken one number at a time, so nothing is inverted.
+// docs/lst-derivations.md#the-filter
 
 #include "tracking/fit/helix.hpp"
 

@@ -177,15 +177,15 @@ class CpuRunner {
     end_if_refused();
   }
 
+  void end_if_refused() const {
+    if (outcome_ == gpu::Outcome::refused) throw Refused();
+  }
+
  private:
   /// On a copy, which the compiler knows that no store changes.
   template <class Id, class Work>
   static void work_on(Range<Id> part, const Work work) {  // NOLINT(performance-unnecessary-value-param)
     for (const Id id : part) work(id);
-  }
-
-  void end_if_refused() const {
-    if (outcome_ == gpu::Outcome::refused) throw Refused();
   }
 
   CpuMemory& memory_;
