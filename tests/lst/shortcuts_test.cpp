@@ -61,8 +61,7 @@ TEST(Shortcuts, ThePreselectionAcceptsAllThatLink) {
     const Vector3<float> to = at(next_radius, phi + 0.2 * random.normal(), from.z + cot * (next_radius - radius));
     const Measurement<float> inner = random_measurement(random, from, to - from);
     const Measurement<float> outer = random_measurement(random, to, to - from);
-    const Preselection<float> own = preselection_of(inner, cuts);
-    const bool passes = may_link(own, cot_window_from(own, cuts), preselection_of(outer, cuts), cuts);
+    const bool passes = may_link(preselection_of(inner, cuts), preselection_of(outer, cuts), cuts);
     if (link(inner, outer, cuts).verdict.accepted) {
       ++links;
       ASSERT_TRUE(passes) << "round " << round;

@@ -133,7 +133,6 @@ HWY_FLATTEN void preselect(const LinkMiniDoublets& work, const Cuts& given, Rang
 
   for (const MiniDoubletId from : inner) {
     const Preselection<Floats> source = broadcast<Preselection>(all.get(from));
-    const CotWindow<Floats> window = cot_window_from(source, cuts);
     for (const Block* block = blocks; block <= last; ++block) {
       // As bits: a store whose address waits for the verdict would hold up the next loads.
       std::uint64_t passed = 0;
@@ -142,7 +141,7 @@ HWY_FLATTEN void preselect(const LinkMiniDoublets& work, const Cuts& given, Rang
         DRIFTLINE_UNROLL
         for (int field = 0; field < Preselections::field_count; ++field)
           fields[field] = Floats::load(block->values[field] + first);
-        passed |= bits_of(may_link(source, window, __builtin_bit_cast(Preselection<Floats>, fields), cuts)) << first;
+        passed |= bits_of(may_link(source, __builtin_bit_cast(Preselection<Floats>, fields), cuts)) << first;
       }
       for (; passed != 0 && std::countr_zero(passed) < block->count; passed &= passed - 1)
         pairs.push_back({from, {block->indices[std::countr_zero(passed)]}});

@@ -1,8 +1,9 @@
 #pragma once
 
-// Of a hundred pairs of mini-doublets in connected modules, one or two make a segment. may_link() has three of link()'s
-// inequalities, multiplied out and widened until they need no division. It accepts all that link() does, so it changes
-// the time and never a result, and may round as each processor likes. docs/lst-derivations.md#the-preselection
+// Of a hundred pairs of mini-doublets in connected modules, one or two make a segment. may_link() has the two of
+// link()'s inequalities that rule out most, multiplied out and widened until they need no division. It accepts all that
+// link() does, so it changes the time and never a result, and may round as each processor likes.
+// docs/lst-derivations.md#the-preselection
 
 #include "lst/rules/segment.hpp"
 
@@ -17,8 +18,7 @@ struct Preselection {
   Vector3<F> strip;  ///< The error along the strip, for the arc.
   F per_length;      ///< The variance of turn_at()'s numerator is at most this times the chord's length squared,
   F per_rise;        ///< plus this times its rise squared, plus the other strip's share.
-  F strip_out;       ///< The strip's error again, in the transverse plane and in z, for the pointing.
-  F strip_up;
+  F strip_out;       ///< The strip's error again, in the transverse plane, for the threshold.
 };
 
 template <class F>
@@ -26,7 +26,8 @@ DRIFTLINE_RULE Preselection<F> preselection_of(const Measurement<F>& measured, c
   constexpr float rounding = 1.01F;      // Margins: far above what rounding can do to either side,
   constexpr float least_angle = 1e-4F;   // also where a cut is 0.
   constexpr float least_length = 1e-2F;  // In cm.
-  constexpr float tiny = 1e-6F;          // Margin: against divisions by zero.
+  constexpr float tiny = 1e-6F;          // Margins: against divisions by zero.
+  constexpr float least_cot = 1e-2F;
   const Vector3<F> normal = cross(measured.across, measured.along);
   const Vector3<F> blind = blind_axis_of(measured);
   const F scale = 1.0F / (transverse(blind) + tiny);
@@ -34,9 +35,8 @@ DRIFTLINE_RULE Preselection<F> preselection_of(const Measurement<F>& measured, c
   const float sigmas = rounding * cuts.segment_sigmas;
   const F strip_error = square_root(measured.along_variance);
   const F strip = sigmas * strip_error;
-  const F pointing = rounding * cuts.pointing_sigmas * strip_error;
   // (a L + b dz)^2 <= (a + b c) (a L^2 + b dz^2 / c) for any c > 0, with equality where dz = c L.
-  const F cot = magnitude(measured.position.z) * per_radius + least_length;
+  const F cot = magnitude(measured.position.z) * per_radius + least_cot;
   const F bound = squared(sigmas * scale) * measured.slope_variance * (transverse(normal) + magnitude(normal.z) * cot);
   return {measured.position,
           per_radius,
@@ -44,21 +44,7 @@ DRIFTLINE_RULE Preselection<F> preselection_of(const Measurement<F>& measured, c
           {measured.along.x * strip, measured.along.y * strip, measured.along.z * strip},
           bound * transverse(normal) + (0.5F * squared(sigmas) * segment_kink(cuts) + squared(least_angle)),
           bound * magnitude(normal.z) / cot,
-          pointing * transverse(measured.along) + least_length,
-          pointing * magnitude(measured.along.z) + least_length};
-}
-
-/// The dips from an inner mini-doublet to the ends of the luminous region, on a straight track.
-template <class F>
-struct CotWindow {
-  F least;
-  F most;
-};
-
-template <class F>
-DRIFTLINE_RULE CotWindow<F> cot_window_from(const Preselection<F>& inner, const Cuts& cuts) {
-  const F reach = cuts.luminous_length + inner.strip_up;
-  return {(inner.position.z - reach) * inner.per_radius, (inner.position.z + reach) * inner.per_radius};
+          rounding * cuts.pointing_sigmas * strip_error * transverse(measured.along) + least_length};
 }
 
 template <class F>
@@ -71,9 +57,7 @@ DRIFTLINE_RULE F area(const Vector3<F>& a, const Vector3<F>& b) {
 }
 
 template <class F>
-DRIFTLINE_RULE auto may_link(const Preselection<F>& inner, const CotWindow<F>& window, const Preselection<F>& outer,
-                             const Cuts& cuts) {
-  constexpr float least_flattening = 0.778F;  // Derived: just under 1 / arc_stretch() at its largest.
+DRIFTLINE_RULE auto may_link(const Preselection<F>& inner, const Preselection<F>& outer, const Cuts& cuts) {
   const Vector3<F> step = outer.position - inner.position;
   const F squared_length = multiply_add(step.x, step.x, squared(step.y));
   const F length = square_root(squared_length);
@@ -84,18 +68,8 @@ DRIFTLINE_RULE auto may_link(const Preselection<F>& inner, const CotWindow<F>& w
       magnitude(half_turn) < multiply_add(F(0.5F * cuts.max_curvature), length + inner.strip_out + outer.strip_out,
                                           cuts.max_impact * per_radii * length);
 
-  // The arc over that before it lies between these two lengths over the radius.
-  const F steepening = end_steepening(half_turn);
-  const F shortest = length * least_flattening;
-  const F longest = length * steepening;
-  const F slack = multiply_add(
-      multiply_add(magnitude(outer.position.z), inner.strip_out, magnitude(inner.position.z) * outer.strip_out),
-      inner.per_radius, inner.strip_up + outer.strip_up);
-  const auto points = step.z + slack > minimum(window.least * shortest, window.least * longest) &&
-                      step.z - slack < maximum(window.most * shortest, window.most * longest);
-
   // Each turn is a product over an area, and no area exceeds the length.
-  const Vector3<F> slant{step.x, step.y, step.z * steepening};
+  const Vector3<F> slant{step.x, step.y, step.z * end_steepening(half_turn)};
   const F misfit = multiply_add(product(inner.blind, slant), area(outer.blind, step),
                                 product(outer.blind, slant) * area(inner.blind, step));
   const F first_strip = product(outer.blind, inner.strip);
@@ -103,7 +77,7 @@ DRIFTLINE_RULE auto may_link(const Preselection<F>& inner, const CotWindow<F>& w
   const F tolerance = multiply_add(inner.per_length + outer.per_length, squared_length,
                                    multiply_add(inner.per_rise + outer.per_rise, squared(slant.z),
                                                 multiply_add(first_strip, first_strip, squared(second_strip))));
-  return stiff && points && squared(misfit) < tolerance * squared_length;
+  return stiff && squared(misfit) < tolerance * squared_length;
 }
 
 }  // namespace driftline::lst

@@ -29,10 +29,9 @@ struct LinkMiniDoublets : Cheapest<SegmentRow> {
     const ModuleId module = event.mini_doublets[inner].module;
     const Cuts& cuts = event.cuts_from(module);
     const Preselection<float> own = preselections.get(inner);
-    const CotWindow<float> window = cot_window_from(own, cuts);
     for (const Range<ModuleId>& modules : event.successors[module]) {
       for (const MiniDoubletId outer : event.mini_doublets_in[modules]) {
-        if (!may_link(own, window, preselections.get(outer), cuts)) continue;
+        if (!may_link(own, preselections.get(outer), cuts)) continue;
         const auto [verdict, chord] = link(event.measurements[inner], event.measurements[outer], cuts);
         if (verdict.accepted) best.add({inner, outer, chord, verdict.cost});
       }
