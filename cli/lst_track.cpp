@@ -18,6 +18,7 @@ void run(const LstGeometry& command, Console& console) {
   if (command.connections)
     io::require_usable_output(*command.connections, std::vector{source, command.output.value_or(source)});
   const lst::TrackFinder finder = jobs::make_track_finder(command.arguments.options);
+  console.warn_all(finder.find({}).summary.setup_warnings);
   io::TableWriter modules(command.output.value_or(""));
   if (command.output) {
     modules.append(io::module_table(finder.geometry()));

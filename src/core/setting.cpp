@@ -34,7 +34,7 @@ std::optional<NumberSet> set_in(std::string words) {
   NumberSet set;
   for (std::string word; stream >> word;) {
     const double number = parse_number(word).value_or(-1);
-    if (!(number >= 0 && number <= NumberSet::largest) || number != std::floor(number)) return std::nullopt;
+    if (number < 0 || number > NumberSet::largest || number != std::floor(number)) return std::nullopt;
     set.bits |= NumberSet::of({static_cast<unsigned>(number)}).bits;
   }
   return set.bits == 0 ? std::nullopt : std::optional(set);

@@ -23,7 +23,8 @@ TEST(GpuPass, WaitsOnlyAtItsEndUnlessAListOutgrowsItsForecast) {
       if (expected != Outcome::complete) return;
       const auto items = queue.fetch(list.items);
       const auto count = queue.fetch(Span<const std::uint32_t>(list.count.exact, 1)).front();
-      EXPECT_THAT(std::vector(items.begin(), items.begin() + count), testing::AllOf(testing::SizeIs(sources), testing::Contains(5).Times(2)));
+      EXPECT_THAT(std::vector(items.begin(), items.begin() + count),
+                  testing::AllOf(testing::SizeIs(sources), testing::Contains(5).Times(2)));
     });
     return waits;
   };

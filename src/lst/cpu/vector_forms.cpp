@@ -67,9 +67,8 @@ void offer_each(const KernelTable& kernels, const JoinSegments& offer, Range<Seg
   std::size_t count = 0;
   for (const SegmentId inner : segments) {
     const Range<SegmentId> next = event.segments_from[event.segments[inner].to];
-    SegmentPair* to = untested.reserve(count + next.size(), count) + count;
-    for (const SegmentId outer : next) *to++ = {inner, outer};
-    count += next.size();
+    const std::span room(untested.reserve(count + next.size(), count), count + next.size());
+    for (const SegmentId outer : next) room[count++] = {inner, outer};
     if (count < batch_size && inner + 1 < segments.stop) continue;
     const std::size_t kept = kernels.keep_continuing(event, {untested.data(), std::exchange(count, 0)});
     best.items.insert(best.items.end(), untested.data(), untested.data() + kept);

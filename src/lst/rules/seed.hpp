@@ -48,7 +48,7 @@ DRIFTLINE_RULE SeedUse use_of(const Seed& seed, const Settings& settings) {
   const float pt = transverse(seed.last_momentum);
   const float least =
       maximum(least_pt, least_tangent * magnitude(seed.last_momentum.z) + least_tangent * magnitude(seed.momentum.z));
-  if (!(pt > least && transverse(seed.momentum) > least)) return SeedUse::failed_fit;
+  if (pt <= least || transverse(seed.momentum) <= least) return SeedUse::failed_fit;
   if (seed.charge == 0) return SeedUse::without_charge;
   return pt > settings.min_pt - pt_sigmas * seed.pt_error ? SeedUse::used : SeedUse::below_threshold;
 }

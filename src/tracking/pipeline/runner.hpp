@@ -38,9 +38,9 @@
 namespace driftline::tracking {
 
 template <class Runner, class T>
-using Sink = typename Runner::template Sink<T>;
+using Sink = Runner::template Sink<T>;
 template <class Runner, class Key, class T>
-using GroupSink = typename Runner::template GroupSink<Key, T>;
+using GroupSink = Runner::template GroupSink<Key, T>;
 
 struct Refusal {
   gpu::Outcome* outcome;
