@@ -237,20 +237,22 @@ TEST(CmsRules, EveryThresholdOfTheQuintuplets) {
     CmsObjects objects = pair(away(cone), 50, embedded);
     objects.quintuplets[0].flagged = true;
     objects.seeds = {quad({-2, 0}, 0)};
-    objects.seeded_quintuplets = {{0, 0, true}};
+    objects.seeded_quintuplets = {{{0}, {0}, true}};
     return objects;
   };
   expect_threshold("pT5, wide cone", 2, 0.02, [&](double x) { return against_seeded(x, 0); });
   expect_threshold("pT5, near embedding", 2, 0.1, [&](double x) { return against_seeded(0.01, x); });
   expect_threshold("pT5, narrow cone", 2, 1e-3, [&](double x) { return against_seeded(x, 0.5); });
   expect_threshold("pT5, far embedding", 2, 1, [&](double x) { return against_seeded(5e-4, x); });
-  expect_threshold("pT3", 2, 1e-3,
-                   [](double x) { return CmsObjects{{quad({-2, 0}, 0)}, {t5(here(), 0)}, {}, {{0, away(x), true}}}; });
+  expect_threshold("pT3", 2, 1e-3, [](double x) {
+    return CmsObjects{{quad({-2, 0}, 0)}, {t5(here(), 0)}, {}, {{{0}, away(x), true}}};
+  });
 }
 
 TEST(CmsRules, EveryThresholdOfTheSeeds) {
   expect_threshold("pT3 against pT5", 1, 1e-5, [](double x) {
-    return CmsObjects{{quad(here(), 0), quad(away(x), 10)}, {t5({-2, 0}, 0)}, {{0, 0, true}}, {{1, {2, 0}, false}}};
+    return CmsObjects{
+        {quad(here(), 0), quad(away(x), 10)}, {t5({-2, 0}, 0)}, {{{0}, {0}, true}}, {{{1}, {2, 0}, false}}};
   });
   expect_threshold("cone", 3, 1e-5, [](double x) { return CmsObjects{{quad(here(), 0), quad(away(x), 10)}}; });
   expect_threshold("shared hit", 3, 4,
@@ -259,7 +261,7 @@ TEST(CmsRules, EveryThresholdOfTheSeeds) {
                    [](double x) { return CmsObjects{{quad(here(), 0), quad(here(static_cast<float>(1 + x)), 3)}}; });
 
   const auto against_emitted = [](double cone, int first_hit) {
-    CmsObjects objects{{quad(here(), 0), quad(away(cone), first_hit)}, {}, {}, {{0, {2, 0}, false}}};
+    CmsObjects objects{{quad(here(), 0), quad(away(cone), first_hit)}, {}, {}, {{{0}, {2, 0}, false}}};
     objects.seeds[0].tight = false;
     return objects;
   };

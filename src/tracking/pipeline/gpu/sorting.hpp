@@ -22,16 +22,19 @@ struct PlaceAmongTies {
   gpu::Keyed by_key;
   Column<Id, T> sorted;
 
+  [[nodiscard]] DRIFTLINE_RULE const T& item_at(int place) const { return items[Id::at(by_key.values[place])]; }
+
   DRIFTLINE_RULE void operator()(Id id) const {
-    const auto item_at = [&](int place) -> const T& { return items[Id::at(by_key.values[place])]; };
-    int place = id.value;
     if constexpr (BreaksTies<Order, T>) {
       const std::uint64_t key = by_key.keys[id.value];
+      int place = id.value;
       while (place > 0 && by_key.keys[place - 1] == key) --place;
       for (int other = place; other < items.rows.count() && by_key.keys[other] == key; ++other)
         place += other != id.value && order.precedes(item_at(other), item_at(id.value)) ? 1 : 0;
+      sorted[Id{place}] = item_at(id.value);
+    } else {
+      sorted[id] = item_at(id.value);
     }
-    sorted[Id{place}] = item_at(id.value);
   }
 };
 
