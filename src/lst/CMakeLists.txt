@@ -15,5 +15,6 @@ driftline_vector_kernels(lst cpu/kernels.cpp)
 driftline_kernels(lst gpu/stages.cu)
 driftline_embed_models(lst pls_embedding pt3_classifier t3_classifier t5_classifier t5_embedding track_classifier)
 target_link_libraries(driftline_lst PUBLIC driftline_nn PRIVATE driftline_simd)
-# Nothing reads errno, and keeping it would put a test and a call beside every square root.
-target_compile_options(driftline_lst PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno>)
+# Nothing reads errno or the floating-point flags. Keeping them would put a test and a call beside every square root,
+# and a branch where a select will do. Neither option changes a value.
+target_compile_options(driftline_lst PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math>")
