@@ -6,6 +6,7 @@ dependencies:
   - clang-tools=22
   - gtest=1.17
   - gmock=1.17
+  - eigen=5
   # 6.40.00 aborts when it writes large events with zlib.
   - root_base!=6.40.00
   - python=3.11
