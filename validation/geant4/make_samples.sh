@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Makes pu200.parquet, ttbar.parquet and jets.parquet in FOLDER, from tkLayout's tables in GEOMETRY.
-# It uses the seeds SET01 to SET13, so sets with different numbers share no collision.
+# Makes pu200, ttbar, jets, muons and electrons.parquet, and field.csv, in FOLDER, from tkLayout's tables in GEOMETRY.
+# It uses the seeds SET01 to SET14, so sets with different numbers share no collision.
 # SIMULATE is the command that starts simulate_collisions, unless that is on PATH.
 set -euo pipefail
 if [[ $# != 3 || ! $1 =~ ^[1-9][0-9]*$ ]]; then
@@ -23,6 +23,12 @@ python -m validation.describe_tracker --geometry "$geometry" --output "$work/tra
 simulate ttbar 100 "${set}01"
 simulate minbias 1050 "${set}02"
 simulate jets 30 "${set}03"
+simulate muons 250 "${set}04"
+simulate electrons 250 "${set}05"
+${SIMULATE:-simulate_collisions} field >"$out/field.csv"
 read_out "$work/ttbar.bin" --seed "${set}11" --output "$out/ttbar.parquet"
 read_out "$work/ttbar.bin" --events 5 --pileup 200 --library "$work/minbias.bin" --seed "${set}12" --output "$out/pu200.parquet"
 read_out "$work/jets.bin" --seed "${set}13" --output "$out/jets.parquet"
+for species in muons electrons; do
+  read_out "$work/$species.bin" --seed "${set}14" --output "$out/$species.parquet"
+done

@@ -12,6 +12,7 @@ inline constexpr const char* usage = R"(Simulates single collisions in the track
 
     simulate_collisions WORKLOAD --tracker FILE --events N --seed N --output FILE
     simulate_collisions budget --tracker FILE
+    simulate_collisions field
 
 Workloads
   minbias, ttbar, jets       Pythia at 14 TeV: inelastic, top pairs, and dijets of 1.8-2.4 TeV.
@@ -19,6 +20,7 @@ Workloads
   muons, pions, electrons    Ten prompt particles, pT log-uniform in 0.5-50 GeV, |eta| < 2.5.
   displaced                  Ten such muons born at radii of 0.5-50 cm, |eta| < 2.
   budget                     Prints the material against eta.
+  field                      Prints the field as a table for Driftline's --field.
 
 Options
   --tracker FILE             From describe_tracker.

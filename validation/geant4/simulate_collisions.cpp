@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <filesystem>
+#include <memory>
 
 #include "budget.hpp"
 #include "options.hpp"
@@ -50,6 +51,10 @@ void simulate(const std::string& workload, const Options& options, const std::st
 void run(const std::string& workload, const Options& options) {
   if (workload == "budget") {
     print_budget(Tracker(options.text("--tracker"), nullptr).Construct());
+    return;
+  }
+  if (workload == "field") {
+    print_map(*std::unique_ptr<Solenoid>(make_field(options.text("--field"))));
     return;
   }
   // A file that ends between two collisions would pass for a whole one.

@@ -4,6 +4,7 @@
 #include <G4SystemOfUnits.hh>
 #include <array>
 #include <cmath>
+#include <cstdio>
 #include <stdexcept>
 #include <string>
 
@@ -45,6 +46,18 @@ inline Solenoid* make_field(const std::string& name) {
   if (name == "steep") return new Solenoid(3.15 * m, 9.3 * m);
   if (name == "uniform") return new Solenoid(1 * km, 1000 * km);
   throw std::runtime_error("unknown field " + name);
+}
+
+inline void print_map(const Solenoid& solenoid) {
+  std::puts("r,z,br,bz");
+  for (int r = 0; r <= 120; r += 10) {
+    for (int z = -300; z <= 300; z += 10) {
+      const std::array<double, 4> at{r * cm, 0, z * cm, 0};
+      std::array<double, 3> field{};
+      solenoid.GetFieldValue(at.data(), field.data());
+      std::printf("%d,%d,%.5f,%.5f\n", r, z, field[0] / tesla, field[2] / tesla);
+    }
+  }
 }
 
 }  // namespace validation
