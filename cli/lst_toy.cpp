@@ -4,6 +4,7 @@
 
 #include "commands.hpp"
 #include "driftline/error.hpp"
+#include "driftline/io/lst/conditions.hpp"
 #include "driftline/io/lst/events.hpp"
 #include "driftline/io/lst/geometry.hpp"
 #include "driftline/jobs/provenance.hpp"
@@ -28,13 +29,17 @@ void print_counted_figures(const std::vector<truth::LstScore::Figure>& figures, 
 
 void run(const LstSimulate& command, Console& console) {
   const jobs::LstOptions& options = command.arguments.options;
-  io::require_usable_output(command.output, std::vector{std::get<Path>(options.geometry)});
+  io::require_usable_output(command.output, std::vector{std::get<Path>(options.geometry),
+                                                        std::get<Path>(options.field_map.value_or(options.geometry))});
   sim::LstSettings settings = command.settings;
   settings.workload = sim::workload_named(command.workload);
   const lst::Geometry geometry = io::load_tracker(options.geometry);
-  const sim::LstSimulation simulation(geometry, settings);
+  io::configure(describe(settings), std::nullopt, options.assignments);
+  std::optional<lst::FieldMap> field_map;
+  if (options.field_map) field_map = io::load_field_map(*options.field_map);
+  const sim::LstSimulation simulation(geometry, settings, field_map);
   io::EventWriter writer(command.output, to_toml(describe(settings)) + jobs::note("workload", command.workload) +
-                                             jobs::notes_on(geometry));
+                                             jobs::notes_on(geometry) + (field_map ? jobs::notes_on(*field_map) : ""));
   std::size_t hits = 0;
   const auto write = [&](const truth::LabelledEvent& event) {
     writer.append(event);

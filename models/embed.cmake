@@ -1,5 +1,5 @@
-# cmake -DENGINE=lst|tpc -DOUTPUT=... -P embed.cmake: defines the engine's embedded_model() for its ONNX files.
-file(GLOB models ${CMAKE_CURRENT_LIST_DIR}/${ENGINE}/*.onnx)
+# cmake -DENGINE=lst|tpc -DOUTPUT=... -P embed.cmake: defines the engine's embedded_model() for its networks and tables.
+file(GLOB models ${CMAKE_CURRENT_LIST_DIR}/${ENGINE}/*.onnx ${CMAKE_CURRENT_LIST_DIR}/${ENGINE}/*.csv)
 set(body "")
 foreach(model ${models})
   cmake_path(GET model FILENAME name)

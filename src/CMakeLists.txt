@@ -10,10 +10,10 @@ function(driftline_library name)
                                                PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endfunction()
 
-# Compiles models/ENGINE/NAME.onnx into the engine's library, for each name given.
+# Compiles the named files of models/ENGINE into the engine's library.
 function(driftline_embed_models engine)
   set(script ${PROJECT_SOURCE_DIR}/models/embed.cmake)
-  list(TRANSFORM ARGN REPLACE .+ ${PROJECT_SOURCE_DIR}/models/${engine}/\\0.onnx OUTPUT_VARIABLE files)
+  list(TRANSFORM ARGN REPLACE .+ ${PROJECT_SOURCE_DIR}/models/${engine}/\\0 OUTPUT_VARIABLE files)
   add_custom_command(OUTPUT ${engine}_models.cpp DEPENDS ${script} ${files}
     COMMAND ${CMAKE_COMMAND} -DENGINE=${engine} -DOUTPUT=${engine}_models.cpp -P ${script})
   target_sources(driftline_${engine} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${engine}_models.cpp)
@@ -37,7 +37,7 @@ function(driftline_vector_kernels name)
   set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
-foreach(layer core gpu nn tpc lst truth sim)
+foreach(layer core gpu nn tracking tpc lst truth sim)
   add_subdirectory(${layer})
 endforeach()
 if(DRIFTLINE_ARROW)

@@ -1,4 +1,5 @@
 find_package(GTest CONFIG REQUIRED)
+find_package(Eigen3 CONFIG REQUIRED)
 include(GoogleTest)
 
 function(driftline_tests name library)
@@ -14,12 +15,14 @@ driftline_tests(driftline_tests driftline_sim
   core/executor_test.cpp core/lanes_test.cpp core/portable_math_test.cpp core/setting_test.cpp
   gpu/pass_test.cpp nn/evaluator_test.cpp nn/onnx_test.cpp
   lst/device_test.cpp lst/cms_rules_test.cpp lst/equivalence_test.cpp lst/geometry_test.cpp lst/odd_events_test.cpp
-  lst/detector_checks_test.cpp lst/quality_test.cpp lst/shortcuts_test.cpp tracking/runner_test.cpp
+  lst/detector_checks_test.cpp lst/quality_test.cpp lst/shortcuts_test.cpp lst/conditions_test.cpp lst/fit_test.cpp
+  lst/kinks_test.cpp lst/seeds_test.cpp tracking/filter_test.cpp tracking/runner_test.cpp
   sim/lst_toy_test.cpp sim/tpc_toy_test.cpp
   tpc/bad_input_test.cpp tpc/cluster_finder_test.cpp tpc/device_test.cpp tpc/equivalence_test.cpp
   tpc/neural_contract_test.cpp tpc/neural_equivalence_test.cpp tpc/noisy_pads_test.cpp
   tpc/raw_damage_test.cpp tpc/raw_page_test.cpp tpc/raw_round_trip_test.cpp tpc/stream_test.cpp
   tpc/warnings_test.cpp)
+target_link_libraries(driftline_tests PRIVATE Eigen3::Eigen)
 set_source_files_properties(core/lanes_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 driftline_tests(driftline_thread_tests driftline_sim threads/shared_finder_test.cpp)

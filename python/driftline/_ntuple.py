@@ -11,8 +11,8 @@ import pyarrow as pa
 from driftline._native import InputError
 from driftline._tables import TableLike, as_source, library_of
 
-INPUT_BRANCHES = re.compile(r"run|lumi|event|ph2_(detId|x|y|z)|see_.*")
-TRUTH_BRANCHES = re.compile(r"run|lumi|event|(ph2|see|sim|simvtx)_.*|pix_simHitIdx|simhit_simTrkIdx")
+INPUT_BRANCHES = re.compile(r"run|lumi|event|ph2_(detId|x|y|z|clustSize)|(pix|bsp)_[xyz]|see_.*")
+TRUTH_BRANCHES = re.compile(r"run|lumi|event|(ph2|see|sim|simvtx)_.*|(pix|bsp)_[xyz]|pix_simHitIdx|simhit_simTrkIdx")
 
 _TREE = "trackingNtuple/tree"
 _EVENTS_IN_THE_FIRST_PIECE = 8

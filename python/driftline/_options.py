@@ -64,7 +64,8 @@ def files_named(given: dict[str, Any], options: list[Option]) -> list[Path]:
     return [
         Path(given[name])
         for option in options
-        if option.kind == OptionKind.path and (name := keyword_of(option)) in given
+        if option.kind in (OptionKind.path, OptionKind.number_or_path)
+        and isinstance(given.get(name := keyword_of(option)), str | Path)
     ]
 
 

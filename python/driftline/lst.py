@@ -1,8 +1,9 @@
 """Line segment tracking, as in CMS. The options are those of the command line."""
 
 import os
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, SupportsFloat
 
 import pyarrow as pa
 
@@ -18,6 +19,19 @@ from driftline.settings import LstSimulationSettings as SimulationSettings
 
 __all__ = ["Candidates", "Settings", "SimulationSettings", "Summary", "TrackFinder", "score", "simulate", "track"]
 
+_FEWEST_FOR_MATERIAL = 100
+
+
+def _field_as(field: float | TableLike | None, settings: dict[str, Any]) -> object:
+    """The map, if it is one. A number goes among the `settings`."""
+    if field is None:
+        return None
+    if isinstance(field, SupportsFloat | str) and not hasattr(field, "columns"):
+        with suppress(ValueError):
+            settings["field"] = float(field)
+            return None
+    return as_source(field)
+
 
 class Candidates(Found[Summary]):
     """The track candidates of some events. Its stages are the objects from mini_doublets to tracks."""
@@ -26,7 +40,7 @@ class Candidates(Found[Summary]):
 class TrackFinder:
     """A tracker with its settings and networks, ready for any number of events. Threads may share it.
 
-    A pickled finder carries its geometry, settings and networks, and so needs no files where it is loaded.
+    A pickled finder carries all that it was made of, and so needs no files where it is loaded.
 
     Args:
         geometry: "builtin", a folder of tkLayout's or LST's files, or a module table.
@@ -34,6 +48,8 @@ class TrackFinder:
         set: `Settings` or a dict, which win over `config`. They may also be given as keywords, such as
             `min_pt=0.6`, `cleaning="cms-2025"` or `triplet_seeds=True`.
         networks: "shipped", "none", or a folder that `driftline lst train` wrote.
+        field: Uniform along +z in T, or a table with the columns r, z, br and bz in cm and T.
+        material: "shipped", "uniform", or a table from `estimate_material`. The default is that of `networks`.
         backend: "cpu", "reference", "cuda" or "cuda-on-host". All give the same bytes.
         threads: 0 takes every core.
         instruction_set: One of `driftline.instruction_sets()`. The default is the best.
@@ -53,15 +69,29 @@ class TrackFinder:
         instruction_set: str = "",
         device: int = 0,
         device_memory: float = 0,
+        field: float | TableLike | None = None,
+        material: TableLike | None = None,
         **settings: float | str,
     ) -> None:
+        field_map = _field_as(field, settings)
         chosen = assignments({**(set or {}), **settings})
         execution = Execution(backend, threads, instruction_set, device, device_memory)
-        self._finder = _native.LstFinder(config, chosen, as_source(geometry), networks, execution.checked())
+        self._finder = _native.LstFinder(
+            config,
+            chosen,
+            as_source(geometry),
+            networks,
+            execution.checked(),
+            field_map,
+            None if material is None else as_source(material),
+        )
         self._arguments = {"networks": carried(networks, "*.onnx"), **execution._asdict()}
 
     def __reduce__(self) -> tuple[Callable[..., "TrackFinder"], tuple[object, ...]]:
-        return rebuild, (type(self), {**self._arguments, "geometry": self.modules(), "set": self.settings})
+        return rebuild, (
+            type(self),
+            {**self._arguments, **self._finder.conditions(), "geometry": self.modules(), "set": self.settings},
+        )
 
     @property
     def settings(self) -> Settings:
@@ -98,11 +128,26 @@ class TrackFinder:
     def training_tables(
         self, events: TableLike, most_per_event: int = 20_000, *, entries: Chosen = None
     ) -> dict[str, pa.Table]:
-        """For each kind of chain, its truth and what the networks see of it: input_NAME and embedded_NAME."""
+        """For each kind of chain or track, its truth and what the networks see of it: input_NAME and embedded_NAME."""
         with event_source(events, TRUTH_BRANCHES) as source:
             tables, lines = self._finder.training_tables(source, as_text(entries), most_per_event)
         warn(lines, stacklevel=3)
         return tables
+
+    def estimate_material(self, inputs: Sequence[TableLike], *, entries: Chosen = None) -> pa.Table:
+        """The material by layer and eta that explains how the soft muons and pions of events with truth scatter."""
+        estimator = self._finder.material_estimator()
+        for events in inputs:
+            with event_source(events, TRUTH_BRANCHES) as source:
+                warn(self._finder.sample_material(source, as_text(entries), estimator), stacklevel=2)
+        if estimator.tracks() < _FEWEST_FOR_MATERIAL:
+            cause = f"only {estimator.tracks()} tracks show the material, so it stays nearly as assumed"
+            warn([f"{cause}; give more events with soft muons or pions"], stacklevel=2)
+        return estimator.estimate()
+
+    def material(self) -> pa.Table | None:
+        """The table that it was given, which is empty for "uniform". None for "shipped"."""
+        return self._finder.conditions().get("material")
 
     def modules(self) -> pa.Table:
         """The neutral module table."""
@@ -125,13 +170,18 @@ def simulate(
     geometry: TableLike = "builtin",
     threads: int = 0,
     set: Mapping[str, float] | None = None,
+    field: float | TableLike | None = None,
     **settings: float,
 ) -> pa.Table:
     """Makes events with truth in a toy simulation: "muons", "displaced", "jets" or "pileup".
 
     The settings are those of `SimulationSettings`, such as seed, events and pileup, in `set` or as keywords.
+    `field` is as for `TrackFinder`.
     """
-    return _native.lst_simulate(workload, as_source(geometry), assignments({**(set or {}), **settings}), threads)
+    field_map = _field_as(field, settings)
+    return _native.lst_simulate(
+        workload, as_source(geometry), assignments({**(set or {}), **settings}), threads, field_map
+    )
 
 
 @taking_events_for_entries

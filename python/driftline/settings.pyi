@@ -11,7 +11,7 @@ __all__ = ["LstSettings", "LstSimulationSettings", "TpcSettings", "TpcSimulation
 class LstSettings(SettingsBase):
     """Of line segment tracking."""
     field: Final[float]
-    """The solenoid's field along +z, of at least 0.1 either way (T). Takes a number from -20 to 20."""
+    """Along +z, of at least 0.1 either way; with a map, that at the origin (T). Takes a number from -20 to 20."""
     min_pt: Final[float]
     """The lowest transverse momentum sought (GeV). Takes a number from 0.3 to 100."""
     luminous_length: Final[float]
@@ -29,7 +29,7 @@ class LstSettings(SettingsBase):
     gap_material: Final[float]
     """Services between the layers (X0/cm). Takes a number from 0 to 0.1."""
     pixel_material: Final[float]
-    """Between a seed and the outer tracker, at eta = 0 (X0). Takes a number from 0 to 1."""
+    """A seed's last layer and its support; each other has half (X0). Takes a number from 0 to 1."""
     alignment: Final[float]
     """How well a module's position is known (cm). Takes a number from 0.001 to 1."""
     resolution_scale: Final[float]
@@ -120,6 +120,26 @@ class LstSettings(SettingsBase):
     """The values of see_algo whose seeds are used. Takes a list of integers from 0 to 51, all or none."""
     skip_bad_seeds: Final[bool]
     """Leave out and count seeds with a NaN, instead of refusing the event. Takes true or false."""
+    energy_loss: Final[float]
+    """What a fast particle loses on average (GeV/X0). Takes a number from 0 to 1."""
+    pixel_hits: Final[bool]
+    """Fit a seed's own hits where the events have them, not its stated helix. Takes true or false."""
+    pixel_across_error: Final[float]
+    """A pixel hit's, in azimuth (cm). Takes a number from 0.0001 to 1."""
+    pixel_along_error: Final[float]
+    """The same in z, or in a disk's radius (cm). Takes a number from 0.0001 to 1."""
+    pixel_barrel_length: Final[float]
+    """Pixel hits further from z = 0 lie on disks (cm). Takes a number from 0 to 10000."""
+    max_cluster_size: Final[int]
+    """Wider outer hits are left out and counted (cells). Takes an integer from 1 to 65535."""
+    scored_shared_pixel_hits: Final[int]
+    """default: how many more a bare seed may share if its classifier agrees (hits). Takes an integer from 0 to 4."""
+    join_kinks: Final[bool]
+    """default: make one candidate of the parts before and after a kink. Takes true or false."""
+    seed_score_margin: Final[float]
+    """Loosens the working points of bare seeds (logit). Takes a number from -100 to 100."""
+    kink_score_margin: Final[float]
+    """Loosens the working points of kinks (logit). Takes a number from -100 to 100."""
     def __init__(
         self, base: Mapping[str, Any] | None = None, /, *,
         field: float = 3.8,
@@ -177,6 +197,16 @@ class LstSettings(SettingsBase):
         cms_working_point_scale: float = 1.0,
         seed_iterations: str | Collection[int] = '4,22',
         skip_bad_seeds: bool = False,
+        energy_loss: float = 0.05,
+        pixel_hits: bool = True,
+        pixel_across_error: float = 0.0009,
+        pixel_along_error: float = 0.002,
+        pixel_barrel_length: float = 22.5,
+        max_cluster_size: int = 16,
+        scored_shared_pixel_hits: int = 1,
+        join_kinks: bool = True,
+        seed_score_margin: float = 0.0,
+        kink_score_margin: float = 0.0,
     ) -> None: ...
 
 class LstSimulationSettings(SettingsBase):
@@ -188,7 +218,7 @@ class LstSimulationSettings(SettingsBase):
     pileup: Final[float]
     """Mean further collisions; if negative, 200 for collisions, else 0. Takes a number from -1 to 1000."""
     field: Final[float]
-    """The uniform field along +z (T). Takes a number from 0.1 to 20."""
+    """The uniform field along +z, of at least 0.1 either way (T). Takes a number from -20 to 20."""
     material: Final[float]
     """Scales scattering, energy loss and interactions. Takes a number from 0 to 3."""
     inefficiency: Final[float]
@@ -199,6 +229,8 @@ class LstSimulationSettings(SettingsBase):
     """Each module is out of place by this much per axis (cm). Takes a number from 0 to 0.1."""
     dead_modules: Final[float]
     """The share of modules that give no hits. Takes a number from 0 to 1."""
+    elastic: Final[float]
+    """Scales the elastic scattering of hadrons. Takes a number from 0 to 100."""
     def __init__(
         self, base: Mapping[str, Any] | None = None, /, *,
         seed: int = 1,
@@ -210,6 +242,7 @@ class LstSimulationSettings(SettingsBase):
         background: float = 1.0,
         misalignment: float = 0.0,
         dead_modules: float = 0.0,
+        elastic: float = 1.0,
     ) -> None: ...
 
 class TpcSettings(SettingsBase):

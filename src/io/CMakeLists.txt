@@ -3,7 +3,8 @@ find_package(Parquet CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
 driftline_library(io
   file/config.cpp file/content.cpp file/file.cpp file/output_checks.cpp file/pending_file.cpp file/selection.cpp
-  lst/entry.cpp lst/event_reader.cpp lst/event_writer.cpp lst/feature_tables.cpp lst/geometry.cpp lst/tables.cpp
+  lst/conditions.cpp lst/entry.cpp lst/event_reader.cpp lst/event_writer.cpp lst/feature_tables.cpp lst/geometry.cpp
+  lst/tables.cpp
   lst/cms/binaries.cpp lst/cms/tklayout.cpp lst/cms/tracker.cpp
   onnx/model.cpp
   table/columns.cpp table/csv_reader.cpp table/csv_writer.cpp table/entry_cursor.cpp table/npy.cpp table/origin.cpp
@@ -12,7 +13,7 @@ driftline_library(io
   tpc/channel_map.cpp tpc/dense_digits.cpp tpc/frames.cpp tpc/geometry.cpp tpc/input.cpp tpc/output.cpp
   tpc/page_reader.cpp tpc/o2_frames.cpp tpc/ordered_table.cpp tpc/positions.cpp tpc/whole_table.cpp)
 # Every batch pays for Arrow's headers, and so there are few.
-set_target_properties(driftline_io PROPERTIES UNITY_BUILD_BATCH_SIZE 19)
+set_target_properties(driftline_io PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
 target_link_libraries(driftline_io PUBLIC driftline_sim Arrow::arrow_shared
                                    PRIVATE Parquet::parquet_shared tomlplusplus::tomlplusplus)
 

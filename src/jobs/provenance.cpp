@@ -51,9 +51,24 @@ std::string notes_on(const lst::Geometry& geometry) {
   return note("geometry", digest.text());
 }
 
+std::string notes_on(const lst::FieldMap& map) {
+  Digest digest;
+  for (const lst::FieldPoint& point : map.points()) digest.add(point.r, point.z, point.br, point.bz);
+  return note("field map", digest.text());
+}
+
+std::string notes_on(const lst::Conditions& conditions) {
+  const lst::Material material = conditions.material.value_or(lst::shipped_material());
+  Digest digest;
+  for (const lst::MaterialRegion& region : material.regions())
+    digest.add(region.layer, region.abs_eta_low, region.abs_eta_high, region.module, region.gap);
+  return (conditions.field_map ? notes_on(*conditions.field_map) : "") +
+         note("material", (conditions.material ? "" : "shipped ") + digest.text());
+}
+
 std::string notes_on(const lst::Networks& networks) {
   std::string notes;
-  for (const auto& [name, member] : lst::Networks::files) {
+  for (const auto& [name, member] : lst::Networks::all_files) {
     const std::optional<nn::Network>& network = networks.*member;
     notes += note(name, network ? Digest().add(*network).text() : "none");
   }

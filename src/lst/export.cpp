@@ -2,13 +2,22 @@
 
 #include "lst/checks/seed_agreement.hpp"
 #include "lst/rules/candidate.hpp"
-#include "lst/rules/cms.hpp"
-#include "lst/rules/features.hpp"
 
 namespace driftline::lst {
 namespace {
 
-Candidate candidate_of(const CandidateRow& row, std::span<const Stub> stubs, const Setup& setup) {
+/// With eta for cot.
+std::array<float, 15> exported_covariance(const CandidateRow& row) {
+  const auto scale = [per_cot = 1 / secant_of(row.fit)](int parameter) { return parameter == at_cot ? per_cot : 1; };
+  std::array<float, 15> elements{};
+  for (int i = 0; i < perigee_parameters; ++i) {
+    for (int j = 0; j <= i; ++j) elements[triangle_place(i, j)] = row.covariance(i, j) * scale(i) * scale(j);
+  }
+  return elements;
+}
+
+Candidate candidate_of(const CandidateRow& row, std::span<const Stub> stubs, const Vector3<float>& beam_spot,
+                       const Setup& setup) {
   constexpr float least_curvature = 1e-7F;  // Margin: a straight track gets a radius of 100 km rather than none.
   const Fit<float>& fit = row.fit;
   const float radius = 1 / maximum(magnitude(fit.curvature), least_curvature);
@@ -21,8 +30,8 @@ Candidate candidate_of(const CandidateRow& row, std::span<const Stub> stubs, con
                       .index = row.chain.value,
                       .constituents = row.constituents,
                       .seed = row.seed.value,
-                      .centre_x = -centre_leftwards * fit.sin_phi,
-                      .centre_y = centre_leftwards * fit.cos_phi,
+                      .centre_x = beam_spot.x - centre_leftwards * fit.sin_phi,
+                      .centre_y = beam_spot.y + centre_leftwards * fit.cos_phi,
                       .radius = radius,
                       .charge = (fit.curvature < 0) == (setup.detector.settings.field > 0) ? 1 : -1,
                       .pt = pt,
@@ -36,7 +45,14 @@ Candidate candidate_of(const CandidateRow& row, std::span<const Stub> stubs, con
                       .d0_error = square_root(fit.d0_variance),
                       .z0_error = square_root(fit.z0_variance),
                       .chi2 = chi2_of(fit),
-                      .degrees_of_freedom = degrees_of_freedom(row.hit_count, row.module_count, row.seed.exists())};
+                      .degrees_of_freedom = row.degrees_of_freedom,
+                      .charge_over_p = charge_over_p_of(fit, setup.detector.model.central_field),
+                      .covariance = exported_covariance(row),
+                      .kink_radius = row.kink_radius,
+                      .pt_after_kink = row.kink_radius > 0
+                                           ? setup.detector.pt_per_radius /
+                                                 maximum(magnitude(row.curvature_after_kink), least_curvature)
+                                           : 0};
   candidate.modules.reserve(stubs.size());
   for (const Stub& stub : stubs) {
     const Module& module = setup.geometry.modules()[stub.module.value];
@@ -45,91 +61,43 @@ Candidate candidate_of(const CandidateRow& row, std::span<const Stub> stubs, con
   return candidate;
 }
 
-/// What `make` gives for each of `sources`.
-template <class Sources, class Make>
-auto each_of(const Sources& sources, Make make) {
-  std::vector<decltype(make(*sources.begin()))> all;
-  for (const auto& source : sources) all.push_back(make(source));
-  return all;
-}
-
-MiniDoublet exported_stub(const Stub& stub) { return {stub.module.value, {stub.hits[0].value, stub.hits[1].value}}; }
-
-std::vector<Chain> exported_chains(const Chains& chains) {
-  return each_of(chains.rows(), [&](ChainId id) {
-    const ChainParts& parts = chains.parts[id];
-    const Grade& grade = chains.grades[id];
-    Chain chain{parts.constituents, parts.seed.value, parts.length, {},
-                chains.fits[id],    grade.score,      grade.tight,  grade.duplicate};
-    std::ranges::transform(parts.mini_doublets, chain.mini_doublets.begin(), &MiniDoubletId::value);
-    return chain;
-  });
-}
-
-Objects objects_of(const EventColumns& event) {
-  const auto segment_of = [](const SegmentRow& row) {
-    return Segment{row.from.value, row.to.value, row.chord, row.cost};
-  };
-  const auto track_of = [&](TrackId id) {
-    const TrackRow& row = event.tracks[id];
-    return Track{row.built_as,  row.chain.value, row.seed.value, each_of(event.track_hits[id], exported_stub),
-                 row.hit_count, row.holes,       row.fit,        row.score,
-                 row.passed};
-  };
-  return {.mini_doublets = each_of(event.mini_doublets.all(), exported_stub),
-          .segments = each_of(event.segments.all(), segment_of),
-          .triplets = exported_chains(event.chains(ChainKind::triplet)),
-          .quintuplets = exported_chains(event.chains(ChainKind::quintuplet)),
-          .seeds = exported_chains(event.seeds()),
-          .seeded_quintuplets = exported_chains(event.chains(ChainKind::seeded_quintuplet)),
-          .seeded_triplets = exported_chains(event.chains(ChainKind::seeded_triplet)),
-          .tracks = each_of(event.tracks.rows, track_of),
-          .input_seeds = each_of(event.input_seed.all(), [](InputSeedId seed) { return seed.value; })};
-}
-
-void export_features(const EventColumns& event, Result& result) {
-  for (const ChainKind kind : chain_kinds) {
-    const Chains& chains = event.chains(kind);
-    result.chain_features[static_cast<std::size_t>(kind)] = each_of(chains.rows(), [&](ChainId id) {
-      return Features{
-          kind == ChainKind::seed ? ClassifierInputs{} : inputs_of(event, chains.parts[id], chains.fits[id]),
-          embedding_inputs_of(chains.fits[id]), cone_direction_of(event, chains.parts[id])};
-    });
-  }
-  result.track_features = each_of(event.tracks.rows, [&](TrackId id) {
-    return event.tracks[id].passed ? Features{inputs_of(event, event.tracks[id], event.track_hits[id])} : Features{};
-  });
+bool is_off_beam_line(const Vector3<float>& beam_spot, const Settings& settings) {
+  constexpr float share_of_length = 0.25F;  // Margin: the luminous region's own spread takes the rest.
+  return transverse(beam_spot) > settings.max_impact ||
+         magnitude(beam_spot.z) > share_of_length * settings.luminous_length;
 }
 
 /// Without the candidates.
-Summary summary_of(const EventColumns& event, const EventView& input, const Setup& setup) {
+Summary summary_of(const EventColumns& event, const Setup& setup) {
   constexpr std::size_t many_hits = 50;  // Margin: those of four tracks, of which some pair up in any sound event.
   const Tally& tally = event.counts();
   const std::size_t mini_doublets =
       event.mini_doublets_in[Range{event.frames.rows.begin(), event.frames.rows.end()}].size();
   Summary summary{.events = 1,
-                  .hits = input.sensor.size(),
+                  .hits = event.x.all().size(),
                   .pruned = tally.pruned,
                   .seeds = tally.seeds,
                   .checks = {.hits_off_sensor = tally.hits_off_sensor,
                              .hits_on_other_sensor = tally.hits_on_other_sensor,
-                             .events_without_pairs = mini_doublets == 0 && input.sensor.size() >= many_hits ? 1U : 0U,
+                             .events_without_pairs = mini_doublets == 0 && event.x.all().size() >= many_hits ? 1U : 0U,
                              .mini_doublets = mini_doublets,
-                             .field = event.settings.field},
+                             .field = event.settings.field,
+                             .wide_clusters = tally.wide_clusters,
+                             .events_off_beam_line = is_off_beam_line(event.beam_spot, event.settings) ? 1U : 0U},
                   .setup_warnings = setup.warnings};
-  summary.seeds.read = input.seeds.size();
-  if (summary.seeds.used > 0) check_seeds_against(event.candidates.all(), input.seeds, event, summary.checks);
+  summary.seeds.read = event.input_seeds.all().size();
+  if (summary.seeds.used > 0) check_seeds_against(event, summary.checks);
   return summary;
 }
 
 }  // namespace
 
-Result result_of(const EventColumns& event, const EventView& input, const Setup& setup, const Request& request) {
-  Result result{.summary = summary_of(event, input, setup)};
+Result result_of(const EventColumns& event, const Setup& setup, const Request& request) {
+  Result result{.summary = summary_of(event, setup)};
   std::span<const Stub> stubs = event.candidate_stubs.all();
   result.candidates.reserve(event.candidates.rows.count());
   for (const CandidateRow& row : event.candidates.all()) {
-    result.candidates.push_back(candidate_of(row, stubs.first(row.module_count), setup));
+    result.candidates.push_back(candidate_of(row, stubs.first(row.module_count), event.beam_spot, setup));
     stubs = stubs.subspan(row.module_count);
     ++result.summary.candidates[order_of(result.candidates.back().type)];
   }

@@ -13,12 +13,15 @@ void for_each_exported_column(EventColumns& event, const Request& request, Visit
   visit(event.mini_doublets_in.starts);
   if (!request.objects && !request.features) return;
   visit_all(event.input_seed, event.mini_doublets, event.segments, event.tracks, event.track_hits.items,
-            event.track_hits.ranges.starts);
+            event.track_hits.ranges.starts, event.refits, event.kinks);
   for (Chains& chains : event.chains_by_kind) visit_all(chains.parts, chains.fits, chains.grades);
   if (request.features) visit_all(event.seed_states, event.seed_hits, event.measurements, event.crowding);
 }
 
-/// The public form of an event that has passed every stage. Those columns must be in the host's memory.
-Result result_of(const EventColumns& event, const EventView& input, const Setup& setup, const Request& request);
+Objects objects_of(const EventColumns& event);
+void export_features(const EventColumns& event, Result& result);
+
+/// The public form of an event that has passed every stage. Those columns and the input must be in the host's memory.
+Result result_of(const EventColumns& event, const Setup& setup, const Request& request);
 
 }  // namespace driftline::lst

@@ -17,8 +17,8 @@ struct Models {
   }
   [[nodiscard]] bool has(NetworkRole role) const { return !(*this)[role].layers.empty(); }
 
-  std::array<nn::Network, Networks::files.size()> networks;
-  std::array<Thresholds, Networks::files.size()> thresholds{};
+  std::array<nn::Network, Networks::all_files.size()> networks;
+  std::array<Thresholds, Networks::all_files.size()> thresholds{};
 };
 
 }  // namespace driftline::lst

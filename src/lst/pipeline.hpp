@@ -22,13 +22,8 @@ using Stages = std::tuple<GroupHits, PrepareSeeds, BuildMiniDoublets, BuildSegme
 /// The input's sizes must have been checked. book(name) is called after each stage.
 template <class Runner, class Book>
 EventColumns run_stages(Runner& run, const DetectorView& detector, const EventView& input, Book book) {
-  EventColumns event{detector,
-                     run.template zeros<Tally>(Rows<Place>{1}),
-                     run.template borrow<HitId>(input.sensor),
-                     run.template borrow<HitId>(input.x),
-                     run.template borrow<HitId>(input.y),
-                     run.template borrow<HitId>(input.z),
-                     run.template borrow<InputSeedId>(input.seeds)};
+  EventColumns event{detector, run.template zeros<Tally>(Rows<Place>{1})};
+  take_input(event, input, [&]<class Id>(Id, auto values) { return run.template borrow<Id>(values); });
   std::apply([&](const auto&... stage) { ((stage(run, event), book(stage.name)), ...); }, Stages{});
   return event;
 }

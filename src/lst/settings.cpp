@@ -11,7 +11,7 @@ namespace driftline::lst {
 std::vector<Setting> describe(Settings& s) {
   static constexpr std::array<std::string_view, 2> cleanings{"default", "cms-2025"};
   return {
-      {s.field, {"field", "", -20, 20, "T", "The solenoid's field along +z, of at least 0.1 either way"}},
+      {s.field, {"field", "", -20, 20, "T", "Along +z, of at least 0.1 either way; with a map, that at the origin"}},
       {s.min_pt, {"min_pt", "", 0.3, 100, "GeV", "The lowest transverse momentum sought"}},
       {s.luminous_length, {"luminous_length", "", 0, 100, "cm", "Tracks point to within this of z = 0"}},
       {s.max_impact,
@@ -23,7 +23,8 @@ std::vector<Setting> describe(Settings& s) {
 
       {s.layer_material, {"layer_material", "", 0, 1, "X0", "One module, at normal incidence"}},
       {s.gap_material, {"gap_material", "", 0, 0.1, "X0/cm", "Services between the layers"}},
-      {s.pixel_material, {"pixel_material", "", 0, 1, "X0", "Between a seed and the outer tracker, at eta = 0"}},
+      {s.pixel_material,
+       {"pixel_material", "", 0, 1, "X0", "A seed's last layer and its support; each other has half"}},
       {s.alignment, {"alignment", "", 0.001, 1, "cm", "How well a module's position is known"}},
       {s.resolution_scale, {"resolution_scale", "", 0.5, 10, "", "Hit errors, in units of cell size / sqrt(12)"}},
       {s.seed_error_scale, {"seed_error_scale", "", 0.5, 10, "", "A factor on the errors that seeds state"}},
@@ -97,6 +98,20 @@ std::vector<Setting> describe(Settings& s) {
        {"seed_iterations", "", 0, NumberSet::largest, "", "The values of see_algo whose seeds are used"}},
       {s.skip_bad_seeds,
        {"skip_bad_seeds", "", 0, 1, "", "Leave out and count seeds with a NaN, instead of refusing the event"}},
+
+      {s.energy_loss, {"energy_loss", "", 0, 1, "GeV/X0", "What a fast particle loses on average"}},
+      {s.pixel_hits,
+       {"pixel_hits", "", 0, 1, "", "Fit a seed's own hits where the events have them, not its stated helix"}},
+      {s.pixel_across_error, {"pixel_across_error", "", 0.0001, 1, "cm", "A pixel hit's, in azimuth"}},
+      {s.pixel_along_error, {"pixel_along_error", "", 0.0001, 1, "cm", "The same in z, or in a disk's radius"}},
+      {s.pixel_barrel_length, {"pixel_barrel_length", "", 0, 1e4, "cm", "Pixel hits further from z = 0 lie on disks"}},
+      {s.max_cluster_size, {"max_cluster_size", "", 1, 65535, "cells", "Wider outer hits are left out and counted"}},
+      {s.scored_shared_pixel_hits,
+       {"scored_shared_pixel_hits", "", 0, 4, "hits",
+        "default: how many more a bare seed may share if its classifier agrees"}},
+      {s.join_kinks, {"join_kinks", "", 0, 1, "", "default: make one candidate of the parts before and after a kink"}},
+      {s.seed_score_margin, {"seed_score_margin", "", -100, 100, "logit", "Loosens the working points of bare seeds"}},
+      {s.kink_score_margin, {"kink_score_margin", "", -100, 100, "logit", "Loosens the working points of kinks"}},
   };
 }
 

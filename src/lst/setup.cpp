@@ -3,36 +3,51 @@
 #include <algorithm>
 #include <utility>
 
+#include "driftline/error.hpp"
 #include "lst/checks/warnings.hpp"
 #include "lst/detector/connections.hpp"
 
 namespace driftline::lst {
 namespace {
 
-/// Without its columns.
-DetectorView view_for(const Settings& settings) {
-  constexpr float gev_per_tesla_cm = 0.00299792458F;  // Derived: the speed of light.
-  constexpr float highland_gev = 0.0136F;
+/// With the field of the map at the origin, if there is one.
+Settings checked(Settings settings, const std::optional<FieldMap>& map) {
   check(settings);
-  const float pt_per_radius = gev_per_tesla_cm * magnitude(settings.field);
-  const float max_curvature = pt_per_radius / settings.min_pt;
-  const Cuts cuts{.max_curvature = max_curvature,
-                  .luminous_length = settings.luminous_length,
-                  .max_impact = settings.max_impact,
-                  .mini_doublet_sigmas = settings.mini_doublet_sigmas,
-                  .pointing_sigmas = settings.pointing_sigmas,
-                  .segment_sigmas = settings.segment_sigmas,
-                  .triplet_sigmas = settings.triplet_sigmas,
-                  .errors = {.scattering = squared(highland_gev / pt_per_radius),
-                             .layer_material = settings.layer_material,
-                             .gap_material = settings.gap_material,
-                             .pixel_material = settings.pixel_material,
-                             .alignment_variance = squared(settings.alignment),
-                             .soft_curvature = max_curvature}};
-  Cuts displaced = cuts;
-  displaced.luminous_length = std::max(cuts.luminous_length, settings.displaced_length);
-  displaced.max_impact = std::max(cuts.max_impact, settings.displaced_impact);
-  return {settings, pt_per_radius, cuts, displaced};
+  if (!map) return settings;
+  settings.field = map->at(0, 0).bz;
+  naming("the field map at the origin", [&] { check(settings); });
+  return settings;
+}
+
+/// `strongest_field` is as Field::axial.
+Cuts cuts_for(const Settings& settings, float strongest_field) {
+  constexpr float highland_gev = 0.0136F;
+  return {.max_curvature = strongest_field / settings.min_pt,
+          .luminous_length = settings.luminous_length,
+          .max_impact = settings.max_impact,
+          .mini_doublet_sigmas = settings.mini_doublet_sigmas,
+          .pointing_sigmas = settings.pointing_sigmas,
+          .segment_sigmas = settings.segment_sigmas,
+          .triplet_sigmas = settings.triplet_sigmas,
+          .scattering = squared(highland_gev / strongest_field),
+          .layer_material = settings.layer_material};
+}
+
+Cuts widened(Cuts cuts, const Settings& settings) {
+  cuts.luminous_length = std::max(cuts.luminous_length, settings.displaced_length);
+  cuts.max_impact = std::max(cuts.max_impact, settings.displaced_impact);
+  return cuts;
+}
+
+/// Midway between their sensors.
+std::vector<NumberedSurface> surfaces_of(const Geometry& geometry) {
+  std::vector<NumberedSurface> surfaces;
+  for (const Module& module : geometry.modules()) {
+    surfaces.push_back({{module.centre, module.across, module.along, cross(module.across, module.along),
+                         module.width / 2, module.length / 2},
+                        module.layer});
+  }
+  return surfaces;
 }
 
 int anchor_sensor(const Module& module) {
@@ -60,33 +75,72 @@ ModuleFrame frame_of(const Module& module, const Settings& settings) {
 
 }  // namespace
 
-Setup::Setup(Geometry tracker, const Settings& settings, const Networks& networks, const Executor& executor)
+Setup::Setup(Geometry tracker, const Settings& settings, const Networks& networks, const Executor& executor,
+             Conditions given)
     : geometry(std::move(tracker)),
-      detector(view_for(settings)),
+      conditions(std::move(given)),
+      layers(surfaces_of(geometry)),
+      material(conditions.material, layers.all().all(), settings),
+      detector{checked(settings, conditions.field_map)},
       models(networks, settings),
-      sensors_(2 * geometry.modules().size()),
-      layers_(layers_of(geometry, layer_indices_)) {
+      sensors_(2 * geometry.modules().size()) {
   for (const Module& module : geometry.modules()) {
     const ModuleId id = ModuleId::at(frames_.size());
     sensors_.add(module.sensors[anchor_sensor(module)].id, anchors_of(id).value);
     sensors_.add(module.sensors[1 - anchor_sensor(module)].id, partners_of(id).value);
     frames_.push_back(frame_of(module, settings));
-    layer_of_.push_back(LayerId::at(std::ranges::find(layers_, module.layer, &Layer::number) - layers_.begin()));
   }
+  detector.layers = layers.all();
+  take_field();
+  take_material();
   connect_modules(executor);
   detector.sensors = sensors_.view();
   detector.frames = column_of<ModuleId>(frames_).read_only();
-  detector.layer_of = column_of<ModuleId>(layer_of_).read_only();
-  detector.layers = column_of<LayerId>(layers_).read_only();
+  detector.layer_of = layers.by_module();
   detector.successors = {column_of<Place>(successors_).read_only(),
                          {column_of<ModuleId>(successor_starts_).read_only()}};
   detector.thresholds = column_of<Place>(models.thresholds).read_only();
-  warnings = warnings_of_setup(detector, models);
+  warnings = warnings_of_setup(settings, detector, conditions, models);
+}
+
+void Setup::take_field() {
+  const Settings& settings = detector.settings;
+  detector.field = conditions.field_map ? grid_of(*conditions.field_map, detector.layers.all(), field_nodes_)
+                                        : FieldGrid{gev_per_tesla_cm * settings.field};
+  detector.pt_per_radius = magnitude(detector.field.central);
+  float strongest = detector.pt_per_radius;
+  for (const ModuleFrame& frame : frames_)
+    strongest = std::max(strongest, magnitude(detector.field.at(frame.centre).axial));
+  detector.cuts = cuts_for(settings, strongest);
+  detector.displaced_cuts = widened(detector.cuts, settings);
+}
+
+void Setup::take_material() {
+  constexpr float inner_layers = 3;  // Those of a quadruplet.
+  Interval radii;
+  for (const Module& module : geometry.modules()) {
+    const auto [thickness, gap] = material.at(module.layer, magnitude(seen_from_origin(module.centre).eta));
+    surroundings_.push_back({thickness, gap, detector.field.at(module.centre)});
+    radii.include(transverse(module.centre));
+  }
+  for (int bin = 0; bin < PixelMaterial::eta_bins; ++bin) {
+    const float eta = (to_float(bin) + 0.5F) * PixelMaterial::eta_bin_width;
+    pixel_materials_.push_back({material.at(first_pixel_disk, eta), material.at(first_pixel_barrel, eta),
+                                material.at(inner_pixel_layers, eta), material.at(last_pixel_layer, eta)});
+  }
+  detector.module_surroundings = column_of<ModuleId>(surroundings_).read_only();
+  detector.pixel_materials = column_of<Place>(pixel_materials_).read_only();
+  detector.innermost_radius = radii.low;
+  const PixelMaterial& central = pixel_materials_.front();
+  detector.inner_gap = central.last.gap + (inner_layers * central.inner.thickness + central.last.thickness) / radii.low;
+  detector.model = {.energy_loss = detector.settings.energy_loss,
+                    .central_field = detector.field.central,
+                    .field_varies = detector.field.varies()};
 }
 
 void Setup::connect_modules(const Executor& executor) {
-  const Connector prompt(geometry, layers_, detector.cuts);
-  const Connector displaced(geometry, layers_, detector.displaced_cuts);
+  const Connector prompt(geometry, detector.layers.all(), detector.cuts);
+  const Connector displaced(geometry, detector.layers.all(), detector.displaced_cuts);
   std::vector<std::vector<Range<ModuleId>>> runs(frames_.size());
   executor.for_each(frames_.size(), [&](std::size_t module) {
     const Connector& connector = sees_displaced(frames_[module], detector.settings) ? displaced : prompt;

@@ -28,7 +28,9 @@ constexpr std::array<NamedCount<SeedCounts>, 5> reasons_to_leave_out{
 void add_checks(DetectorChecks& to, const DetectorChecks& more) {
   for (const auto count :
        {&DetectorChecks::hits_off_sensor, &DetectorChecks::hits_on_other_sensor, &DetectorChecks::events_without_pairs,
-        &DetectorChecks::mini_doublets, &DetectorChecks::prompt_tracks, &DetectorChecks::prompt_tracks_with_seed})
+        &DetectorChecks::mini_doublets, &DetectorChecks::prompt_tracks, &DetectorChecks::prompt_tracks_with_seed,
+        &DetectorChecks::wide_clusters, &DetectorChecks::sampled_seeds, &DetectorChecks::seeds_off_their_hits,
+        &DetectorChecks::events_off_beam_line})
     to.*count += more.*count;
   for (const auto& [field, count] : more.implied_fields) to.implied_fields[field] += count;
   if (more.field != 0) to.field = more.field;
@@ -68,6 +70,7 @@ std::string Summary::text() const {
     parts.push_back(std::format("{} read, {} used", counted(seeds.read, "seed"), counted(seeds.used, "seed")));
   if (seeds.used < seeds.read) parts.push_back("left out: " + left_out_text(seeds));
   if (checks.hits_off_sensor > 0) parts.push_back(counted(checks.hits_off_sensor, "hit") + " off their sensor");
+  if (checks.wide_clusters > 0) parts.push_back(counted(checks.wide_clusters, "hit") + " too wide");
   std::vector<std::string> removed;
   for (const auto& [name, count] : pruned_kinds) {
     if (pruned.*count > 0) removed.push_back(counted(pruned.*count, name));

@@ -4,32 +4,16 @@
 
 #include "core/progress_meter.hpp"
 #include "driftline/error.hpp"
-#include "lst/backend.hpp"
+
 #include "lst/checks/input.hpp"
+#include "lst/implementation.hpp"
 
 namespace driftline::lst {
 
-class TrackFinder::Implementation {
- public:
-  Implementation(Geometry geometry, const Settings& settings, const Networks& networks, const Execution& execution)
-      : threads(execution.threads), setup(std::move(geometry), settings, networks, threads.all()) {
-    if (runs_gpu_kernels(execution.backend)) {
-      finder = make_gpu_finder(setup, threads.all().threads(), execution);
-    } else if (execution.backend == Backend::reference) {
-      finder = make_reference_finder(setup, threads);
-    } else {
-      finder = make_cpu_finder(setup, threads, execution);
-    }
-  }
-
-  SharedThreads threads;
-  Setup setup;
-  std::unique_ptr<Finder> finder;
-};
-
 TrackFinder::TrackFinder(Geometry geometry, const Settings& settings, const Networks& networks,
-                         const Execution& execution)
-    : implementation_(std::make_shared<Implementation>(std::move(geometry), settings, networks, execution)) {}
+                         const Execution& execution, Conditions conditions)
+    : implementation_(std::make_shared<Implementation>(std::move(geometry), settings, networks, execution,
+                                                       std::move(conditions))) {}
 
 Result TrackFinder::find(const EventView& event, const Request& request) const {
   require_sound_sizes(event);
@@ -80,6 +64,7 @@ std::vector<std::array<std::uint32_t, 2>> TrackFinder::connections() const {
 
 const Geometry& TrackFinder::geometry() const { return implementation_->setup.geometry; }
 const Settings& TrackFinder::settings() const { return implementation_->setup.detector.settings; }
+const Conditions& TrackFinder::conditions() const { return implementation_->setup.conditions; }
 int TrackFinder::threads() const { return implementation_->threads.all().threads(); }
 
 }  // namespace driftline::lst

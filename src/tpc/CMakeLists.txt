@@ -16,6 +16,6 @@ driftline_vector_kernels(tpc cpu/kernels.cpp neural/cpu/kernels.cpp)
 driftline_kernels(tpc
   gpu/decoding.cu gpu/inference.cu gpu/networks.cu gpu/noisy_pads.cu gpu/order.cu gpu/outline.cu gpu/routing.cu
   gpu/tiles.cu)
-driftline_embed_models(tpc classifier pair_regressor regressor)
+driftline_embed_models(tpc classifier.onnx pair_regressor.onnx regressor.onnx)
 target_link_libraries(driftline_tpc PUBLIC driftline_nn PRIVATE driftline_simd)
 set_target_properties(driftline_tpc PROPERTIES DRIFTLINE_VNNI ON)

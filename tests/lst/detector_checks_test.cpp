@@ -131,7 +131,11 @@ TEST(DetectorChecks, AReversedFieldGivesTheOtherCharge) {
   const TrackFinder reversed(builtin(), {.field = -3.8F});
   const std::vector<Event> flipped = muons_with_seeds([](Seed& seed) { seed.charge = -seed.charge; });
   std::vector<Candidate> candidates = reversed.find(flipped[0].view()).candidates;
-  for (Candidate& candidate : candidates) candidate.charge = -candidate.charge;
+  for (Candidate& candidate : candidates) {
+    candidate.charge = -candidate.charge;
+    candidate.charge_over_p = -candidate.charge_over_p;
+    for (int row = 1; row < 5; ++row) candidate.covariance[row * (row + 1) / 2] *= -1;
+  }
   EXPECT_TRUE(candidates == default_finder().find(muon_events()[0].view()).candidates);
   EXPECT_THAT(summary_over(flipped, reversed).warnings(), IsEmpty());
   EXPECT_THAT([] { return TrackFinder(builtin(), {.field = 0}); }, refuses_with("field"));

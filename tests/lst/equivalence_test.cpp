@@ -53,7 +53,7 @@ TEST_P(Equivalence, TheOrderOfHitsAndSeedsDoesNotMatter) {
   for (const Event& event : events()) {
     const auto hits = shuffled_places(event.sensor.size(), random);
     const auto seeds = shuffled_places(event.seeds.size(), random);
-    Event mixed;
+    Event mixed{.pixel_x = event.pixel_x, .pixel_y = event.pixel_y, .pixel_z = event.pixel_z};
     for (const std::int32_t hit : hits) add_hit(mixed, event.sensor[hit], {event.x[hit], event.y[hit], event.z[hit]});
     for (const std::int32_t seed : seeds) mixed.seeds.push_back(event.seeds[seed]);
 

@@ -39,8 +39,9 @@ class OddEvents : public testing::TestWithParam<Cleaning> {
   }
 
  private:
-  TrackFinder finder_{builtin(), {.cleaning = GetParam()}};
-  TrackFinder gpu_finder_{builtin(), {.cleaning = GetParam()}, Networks::shipped(), gpu_forms().back()};
+  TrackFinder finder_{builtin(), {.cleaning = GetParam(), .energy_loss = 0}};
+  TrackFinder gpu_finder_{
+      builtin(), {.cleaning = GetParam(), .energy_loss = 0}, Networks::shipped(), gpu_forms().back()};
 };
 
 TEST_P(OddEvents, WithoutHitsOrSeedsOrBoth) {

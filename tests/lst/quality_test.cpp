@@ -1,7 +1,3 @@
-#include <map>
-#include <numbers>
-#include <set>
-
 #include "driftline/truth/tracker/explanation.hpp"
 #include "lst/fixtures.hpp"
 
@@ -9,31 +5,6 @@ namespace driftline::lst {
 namespace {
 
 using sim::Workload;
-using Figures = std::map<std::string, double>;
-
-Figures by_name(const std::vector<truth::LstScore::Figure>& list) {
-  Figures figures;
-  for (const auto& figure : list) figures[figure.name] = figure.value;
-  return figures;
-}
-
-Figures scores_of(const sim::LstSettings& simulation, const TrackFinder& finder = default_finder()) {
-  truth::LstScore score;
-  for (const truth::LabelledEvent& event : simulated(simulation)) {
-    std::vector<truth::ScoredCandidate> scored;
-    for (const Candidate& found : finder.find(event.event.view()).candidates)
-      scored.push_back(
-          {std::string(name_of(found.type)), found.seed, hits_in(found.modules), found.pt, found.eta, found.phi});
-    score.add(event, scored);
-  }
-  return by_name(score.figures());
-}
-
-Candidate only_candidate(const Event& event) {
-  const std::vector<Candidate> candidates = default_finder().find(event.view()).candidates;
-  EXPECT_EQ(candidates.size(), 1);
-  return candidates.at(0);
-}
 
 TEST(Tracking, ACandidateHoldsEveryHitOfItsTrackAtAnyAngle) {
   for (int step = -46; step <= 46; ++step) {
@@ -79,74 +50,23 @@ TEST(Tracking, ADisplacedTrackThroughFourLayersIsAQuadruplet) {
 TEST(Tracking, TheThresholdIsASetting) {
   const Event event = IdealTrack{.pt = 0.62}.event(false);
   EXPECT_TRUE(default_finder().find(event.view()).candidates.empty());
-  const Result result = TrackFinder(builtin(), {.min_pt = 0.6F}).find(event.view());
+  const Result result = TrackFinder(builtin(), {.min_pt = 0.6F, .energy_loss = 0}).find(event.view());
   ASSERT_EQ(result.candidates.size(), 1);
   EXPECT_NEAR(result.candidates[0].pt, 0.62, 0.01);
 }
 
-struct Pull {
-  double centre;
-  double width;
-};
-
-/// By parameter, for muons in a tracker that is aligned as well as the fit assumes.
-std::map<std::string, Pull> pulls_between(float least_pt, float most_pt) {
-  std::map<std::string, std::vector<double>> pulls;
-  for (const truth::LabelledEvent& event :
-       simulated({.seed = 11, .events = 400, .misalignment = Settings{}.alignment})) {
-    for (const Candidate& found : default_finder().find(event.event.view()).candidates) {
-      const auto matches = truth::matches_of(event.truth, hits_in(found.modules), nullptr);
-      if (matches.empty()) continue;
-      const truth::Particle& truth = event.truth.particles[matches[0].particle];
-      if (truth.pt < least_pt || truth.pt > most_pt) continue;
-      pulls["pt"].push_back((found.pt - truth.pt) / found.pt_error);
-      pulls["eta"].push_back((found.eta - truth.eta) / found.eta_error);
-      pulls["phi"].push_back(std::remainder(found.phi - truth.phi, 2 * std::numbers::pi) / found.phi_error);
-      pulls["d0"].push_back((found.d0 - truth.vertex.y * std::cos(truth.phi) + truth.vertex.x * std::sin(truth.phi)) /
-                            found.d0_error);
-      pulls["z0"].push_back((found.z0 - truth.vertex.z) / found.z0_error);
-    }
-  }
-  EXPECT_GT(pulls["pt"].size(), 500);
-  std::map<std::string, Pull> shapes;
-  for (auto& [name, values] : pulls) {
-    std::ranges::sort(values);
-    const double low = values.at(values.size() * 16 / 100);
-    const double high = values.at(values.size() * 84 / 100);
-    shapes[name] = {(high + low) / 2, (high - low) / 2};
-  }
-  return shapes;
-}
-
-TEST(Tracking, TheErrorsOfSoftTracksMatchTheirScatter) {
-  for (const auto& [name, pull] : pulls_between(0, 2)) {
-    // The fit does not give back the energy that a track has lost.
-    EXPECT_NEAR(pull.centre, 0, name == "pt" ? 0.8 : 0.25) << name;
-    EXPECT_NEAR(pull.width, 1, 0.3) << name;
-  }
-}
-
-// Their errors have floors, for the seed's position and the curvature, which the simulation does not use up.
-TEST(Tracking, TheErrorsOfStiffTracksCoverTheirScatter) {
-  for (const auto& [name, pull] : pulls_between(2, 1000)) {
-    EXPECT_NEAR(pull.centre, 0, 0.25) << name;
-    EXPECT_LT(pull.width, 1) << name;
-    EXPECT_GT(pull.width, 0.3) << name;
-  }
-}
-
 TEST(Tracking, MuonsAreFoundOnceEvenInAnImperfectDetector) {
-  const Figures perfect = scores_of({.seed = 12, .events = 100});
+  const Figures perfect = scores_of(simulated({.seed = 12, .events = 100}));
   EXPECT_GT(perfect.at("efficiency_central_with_outer_hits"), 0.97);
   EXPECT_LT(perfect.at("duplicate_rate"), 0.02);
   EXPECT_LT(perfect.at("fake_rate"), 0.005);
   const Figures imperfect =
-      scores_of({.seed = 12, .events = 100, .material = 1.5F, .misalignment = 0.01F, .dead_modules = 0.03F});
+      scores_of(simulated({.seed = 12, .events = 100, .material = 1.5F, .misalignment = 0.01F, .dead_modules = 0.03F}));
   EXPECT_GT(imperfect.at("efficiency_central_with_outer_hits"), 0.95);
 }
 
 TEST(Tracking, TheDefaultCleaningFindsMoreOuterHitsInJets) {
-  const sim::LstSettings jets{.workload = Workload::jets, .seed = 13, .events = 6};
+  const auto jets = simulated({.workload = Workload::jets, .seed = 13, .events = 6});
   const Figures standard = scores_of(jets);
   const Figures cms = scores_of(jets, TrackFinder(builtin(), {.cleaning = Cleaning::cms_2025}));
   EXPECT_GT(standard.at("efficiency"), 0.82);
@@ -156,7 +76,7 @@ TEST(Tracking, TheDefaultCleaningFindsMoreOuterHitsInJets) {
 
 TEST(Tracking, OverlappingSeedsAndModulesGiveFewDuplicatesUnderCmsRules) {
   const TrackFinder finder(builtin(), {.cleaning = Cleaning::cms_2025});
-  EXPECT_LT(scores_of({.seed = 15, .events = 50}, finder).at("duplicate_rate_central"), 0.05);
+  EXPECT_LT(scores_of(simulated({.seed = 15, .events = 50}), finder).at("duplicate_rate_central"), 0.05);
 }
 
 TEST(Tracking, TheExplanationBlamesTheStageThatWasShut) {

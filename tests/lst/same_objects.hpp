@@ -29,11 +29,14 @@ inline void expect_same_objects(const Result& found, const Result& expected) {
     const auto place = static_cast<std::size_t>(kind);
     expect_same_bytes(found.chain_features[place], expected.chain_features[place], "features");
   }
-  EXPECT_TRUE(std::ranges::equal(found.objects.tracks, expected.objects.tracks, [](const Track& a, const Track& b) {
-    return a.built_as == b.built_as && a.index == b.index && hits_in(a.crossings) == hits_in(b.crossings) &&
-           a.holes == b.holes && same_bytes(a.fit, b.fit) && a.score == b.score && a.passed == b.passed;
-  }));
-  expect_same_bytes(found.track_features, expected.track_features, "features of tracks");
+  for (const auto list : {&Objects::tracks, &Objects::bare_seeds, &Objects::kinked_tracks}) {
+    EXPECT_TRUE(std::ranges::equal(found.objects.*list, expected.objects.*list, [](const Track& a, const Track& b) {
+      return a.built_as == b.built_as && a.index == b.index && hits_in(a.crossings) == hits_in(b.crossings) &&
+             a.holes == b.holes && same_bytes(a.fit, b.fit) && a.score == b.score && a.passed == b.passed;
+    }));
+  }
+  for (const auto list : {&Result::track_features, &Result::bare_seed_features, &Result::kinked_track_features})
+    expect_same_bytes(found.*list, expected.*list, "features of tracks");
   EXPECT_TRUE(found.candidates == expected.candidates);
   EXPECT_EQ(found.summary.text(), expected.summary.text());
   EXPECT_TRUE(found.summary.checks == expected.summary.checks);

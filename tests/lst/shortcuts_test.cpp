@@ -18,7 +18,8 @@ Cuts random_cuts(sim::Random& random) {
           .max_impact = or_none(5),
           .pointing_sigmas = or_none(5),
           .segment_sigmas = between(0.1, 6),
-          .errors = {.scattering = 1.4F, .layer_material = or_none(0.1), .soft_curvature = max_curvature}};
+          .scattering = 1.4F,
+          .layer_material = or_none(0.1)};
 }
 
 /// In a module of any orientation, of a track that goes roughly along `direction`.

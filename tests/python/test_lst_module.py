@@ -49,3 +49,6 @@ def test_trained_networks_reject_fakes(tmp_path):
     plain, trained = (lst.score(unseen, lst.track(unseen, networks=n)) for n in ("none", tmp_path / "networks"))
     assert trained["fake_rate"] < 0.6 * plain["fake_rate"]
     assert trained["efficiency_central_all_collisions"] > plain["efficiency_central_all_collisions"] - 0.02
+    estimated = lst.TrackFinder(networks=tmp_path / "networks").material()
+    assert estimated.equals(lst.TrackFinder(material=tmp_path / "networks" / "material.csv").material())
+    assert set(estimated["layer"].to_pylist()) >= set(range(1, 12))

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "driftline/lst/conditions.hpp"
 #include "driftline/lst/geometry.hpp"
 #include "driftline/lst/networks.hpp"
 #include "driftline/tpc/calibration.hpp"
@@ -21,6 +22,8 @@ std::string notes_on(const tpc::Geometry& geometry);
 std::string notes_on(const tpc::Calibration& calibration);
 std::string notes_on(const tpc::raw::ChannelMap& map);
 std::string notes_on(const lst::Geometry& geometry);
+std::string notes_on(const lst::FieldMap& map);
+std::string notes_on(const lst::Conditions& conditions);
 std::string notes_on(const lst::Networks& networks);
 
 }  // namespace driftline::jobs

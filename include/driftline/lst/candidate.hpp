@@ -58,6 +58,8 @@ std::vector<std::int32_t> hits_in(const Modules& modules) {
   return hits;
 }
 
+inline constexpr std::array<std::string_view, 5> covariance_parameters{"qop", "eta", "phi", "d0", "z0"};
+
 struct Candidate {
   CandidateType type;  ///< By its seed and the number of its hits.
   ChainKind built_as;  ///< What it was before it gained hits.
@@ -71,7 +73,8 @@ struct Candidate {
   float centre_y;
   float radius;
   int charge;
-  /// The helix at its closest approach to the beam line. d0 has the sign of CMS's dxy.
+  /// The helix at its closest approach to the beam line. d0 has the sign of CMS's dxy, and it and z0
+  /// count from the beam spot.
   float pt;
   float eta;
   float phi;
@@ -84,6 +87,11 @@ struct Candidate {
   float z0_error;
   float chi2;
   int degrees_of_freedom;  ///< 0 for a pLS, whose helix is its seed's.
+  float charge_over_p;     ///< In 1/GeV.
+  /// Of covariance_parameters: the lower triangle, row by row.
+  std::array<float, 15> covariance;
+  float kink_radius;    ///< Where it scattered hard or radiated, or 0. The helix is that before the kink.
+  float pt_after_kink;  ///< Or 0.
 
   friend bool operator==(const Candidate&, const Candidate&) = default;
 };

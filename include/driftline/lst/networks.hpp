@@ -10,6 +10,7 @@
 namespace driftline::lst {
 
 inline constexpr std::size_t classifier_inputs = 22;
+inline constexpr std::size_t added_track_inputs = 10;
 inline constexpr std::size_t embedding_inputs = 10;
 inline constexpr std::size_t embedding_size = 6;
 inline constexpr std::size_t eta_bins = 10;
@@ -65,6 +66,59 @@ inline constexpr std::array<std::string_view, classifier_inputs> track_input_nam
                                                                                    "chain_score",
                                                                                    "extra_seed_hits"};
 
+/// A track classifier whose metadata has the "input_version" 2 takes these after them.
+inline constexpr std::array<std::string_view, added_track_inputs> added_track_input_names{
+    "pixel_hits",  "log_worst_chi2", "hit_evidence", "log_curvature_variance", "log_z0_variance",
+    "last_radius", "last_abs_z",     "log_seed_d0",  "log_seed_disagreement",  "pointing_modules"};
+
+/// Of the classifier of bare seeds.
+inline constexpr std::array<std::string_view, classifier_inputs> bare_seed_input_names{"log_chi2_across",
+                                                                                       "log_chi2_along",
+                                                                                       "pixel_hits",
+                                                                                       "log_distance_to_taken",
+                                                                                       "log_cot",
+                                                                                       "log_curvature",
+                                                                                       "log_d0_significance",
+                                                                                       "signed_d0",
+                                                                                       "log_z0",
+                                                                                       "log_stated_d0_significance",
+                                                                                       "signed_turn_to_taken",
+                                                                                       "log_curvature_variance",
+                                                                                       "log_d0_variance",
+                                                                                       "log_z0_variance",
+                                                                                       "log_stated_disagreement",
+                                                                                       "log_stated_z_miss",
+                                                                                       "log_stated_pt_error",
+                                                                                       "shared_hits",
+                                                                                       "last_radius",
+                                                                                       "last_abs_z",
+                                                                                       "signed_azimuth_shift",
+                                                                                       "neighbours"};
+
+/// Of the classifier of kinks.
+inline constexpr std::array<std::string_view, classifier_inputs> kink_input_names{"signed_miss_across",
+                                                                                  "log_miss_along",
+                                                                                  "log_turn",
+                                                                                  "log_rise",
+                                                                                  "log_kick",
+                                                                                  "curvature_change",
+                                                                                  "log_curvature_pull",
+                                                                                  "log_inner_curvature",
+                                                                                  "log_outer_curvature",
+                                                                                  "log_cot",
+                                                                                  "kink_radius",
+                                                                                  "path_before",
+                                                                                  "path_after",
+                                                                                  "inner_hits",
+                                                                                  "outer_hits",
+                                                                                  "dropped_modules",
+                                                                                  "inner_score",
+                                                                                  "outer_score",
+                                                                                  "outer_holes_before",
+                                                                                  "signed_inner_d0",
+                                                                                  "log_outer_z0_variance",
+                                                                                  "first_crowding"};
+
 /// Of the T5 and pLS embeddings.
 inline constexpr std::array<std::string_view, embedding_inputs> embedding_input_names{"helix_eta",
                                                                                       "cos_phi",
@@ -87,6 +141,8 @@ struct Networks {
   std::optional<nn::Network> track;
   std::optional<nn::Network> quintuplet_embedding;
   std::optional<nn::Network> seed_embedding;
+  std::optional<nn::Network> bare_seed;
+  std::optional<nn::Network> kink;  ///< Without it, parts are joined if they nearly meet at a small angle.
 
   /// Those in models/lst, which the build embeds.
   static Networks shipped();
@@ -101,6 +157,11 @@ struct Networks {
                                               {"track_classifier.onnx", &Networks::track},
                                               {"t5_embedding.onnx", &Networks::quintuplet_embedding},
                                               {"pls_embedding.onnx", &Networks::seed_embedding}}};
+  /// A folder may lack these.
+  static constexpr std::array<File, 2> optional_files{
+      {{"pls_classifier.onnx", &Networks::bare_seed}, {"kink_classifier.onnx", &Networks::kink}}};
+  static constexpr std::array<File, 8> all_files{files[0], files[1], files[2],          files[3],
+                                                 files[4], files[5], optional_files[0], optional_files[1]};
 };
 
 }  // namespace driftline::lst

@@ -83,6 +83,10 @@ struct Objects {
   std::vector<Chain> seeded_triplets;
   std::vector<Track> tracks;              ///< Only with the default cleaning.
   std::vector<std::int32_t> input_seeds;  ///< For each pLS, its index in the event's seeds.
+  /// The seeds that no track has claimed, fitted to their own hits if they have them. Only with the default cleaning,
+  std::vector<Track> bare_seeds;
+  /// as are these: each pair that might be one track with a kink, with the fit and the holes of its inner part.
+  std::vector<Track> kinked_tracks;
 
   [[nodiscard]] const std::vector<Chain>& of_kind(ChainKind kind) const {
     return *std::array{&seeded_quintuplets, &seeded_triplets, &quintuplets, &triplets,

@@ -78,6 +78,17 @@ struct Settings {
 
   NumberSet seed_iterations = NumberSet::of({4, 22});  ///< CMS's quadruplets and high-pT triplets.
   bool skip_bad_seeds = false;
+
+  float energy_loss = 0.05F;
+  bool pixel_hits = true;
+  float pixel_across_error = 0.0009F;
+  float pixel_along_error = 0.002F;
+  float pixel_barrel_length = 22.5F;
+  int max_cluster_size = 16;
+  int scored_shared_pixel_hits = 1;
+  bool join_kinks = true;
+  float seed_score_margin = 0;
+  float kink_score_margin = 0;
 };
 
 /// The fields of `settings`, for assign() and to_toml().

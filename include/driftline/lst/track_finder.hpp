@@ -10,6 +10,7 @@
 #include "driftline/device.hpp"
 #include "driftline/execution.hpp"
 #include "driftline/lst/candidate.hpp"
+#include "driftline/lst/conditions.hpp"
 #include "driftline/lst/event.hpp"
 #include "driftline/lst/networks.hpp"
 #include "driftline/lst/objects.hpp"
@@ -30,7 +31,8 @@ struct Request {
 struct Features {
   std::array<float, classifier_inputs> classifier;
   std::array<float, embedding_inputs> embedding;
-  Direction direction;  ///< The one that cms-2025 cleaning compares.
+  Direction direction;                          ///< The one that cms-2025 cleaning compares.
+  std::array<float, added_track_inputs> added;  ///< A track's inputs after those of `classifier`.
 };
 
 struct Result {
@@ -40,6 +42,8 @@ struct Result {
   std::array<std::vector<Features>, chain_kinds.size()> chain_features;  ///< In the order of chain_kinds.
   std::vector<Features> track_features;
   std::vector<StageTime> stage_times;
+  std::vector<Features> bare_seed_features;
+  std::vector<Features> kinked_track_features;
 };
 
 /// Turns an event's outer-tracker hits and pixel seeds into track candidates. Immutable, cheap to copy and safe to
@@ -47,7 +51,7 @@ struct Result {
 class TrackFinder {
  public:
   explicit TrackFinder(Geometry geometry, const Settings& settings = {}, const Networks& networks = Networks::shipped(),
-                       const Execution& execution = {});
+                       const Execution& execution = {}, Conditions conditions = {});
 
   /// Spreads one event over the threads.
   [[nodiscard]] Result find(const EventView& event, const Request& request = {}) const;
@@ -59,9 +63,11 @@ class TrackFinder {
   [[nodiscard]] std::vector<std::array<std::uint32_t, 2>> connections() const;
   [[nodiscard]] const Geometry& geometry() const;
   [[nodiscard]] const Settings& settings() const;
+  [[nodiscard]] const Conditions& conditions() const;
   [[nodiscard]] int threads() const;
 
  private:
+  friend class MaterialEstimator;
   class Implementation;
   std::shared_ptr<const Implementation> implementation_;
 };

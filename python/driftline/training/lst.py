@@ -1,14 +1,15 @@
-"""Trains the tracking networks and their working points on events with truth."""
+"""Estimates the material, and trains the tracking networks and their working points, on events with truth."""
 
 import argparse
 import os
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.csv
 import torch
 
 from driftline._command import exit_with, reporter
@@ -16,13 +17,19 @@ from driftline._options import add_options, keywords_from, options_of
 from driftline._selection import Chosen, as_text
 from driftline._tables import TableLike, warn
 from driftline.lst import TrackFinder
-from driftline.training.lst_classifiers import passing_everything, train_chain_classifier, train_track_classifier
+from driftline.training.lst_classifiers import (
+    FINAL_CLASSIFIERS,
+    passing_everything,
+    train_chain_classifier,
+    train_final_classifier,
+)
 from driftline.training.lst_embeddings import train_embeddings
 from driftline.training.lst_samples import Chains
 
 STEPS = 8000
+MATERIAL_FILE = "material.csv"
 # The shares of true chains that the loose and the tight working points keep.
-TRIPLETS_KEPT = (0.99, 0.85)
+TRIPLETS_KEPT = (0.99, 0.93)
 QUINTUPLETS_KEPT = (0.99, 0.9)
 SEEDED_KEPT = (0.995, 0.97)
 
@@ -32,9 +39,16 @@ _NOTHING_HELD_OUT = (
 )
 
 
-def samples(inputs: Sequence[TableLike], finder: TrackFinder, entries: Chosen = None) -> Callable[..., Chains]:
+class Input(NamedTuple):
+    """Events that need options of their own, such as another `field`."""
+
+    events: TableLike
+    options: Mapping[str, Any]
+
+
+def samples(inputs: Sequence[Input], entries: Chosen = None, **options: Any) -> Callable[..., Chains]:  # noqa: ANN401
     """Tracks the inputs. The function returned gives the rows of the kinds that it is asked for."""
-    tables = [finder.training_tables(events, entries=entries) for events in inputs]
+    tables = [TrackFinder(**{**options, **own}).training_tables(events, entries=entries) for events, own in inputs]
 
     def rows_of(*kinds: str) -> Chains:
         parts = [(source, own[kind]) for source, own in enumerate(tables) for kind in kinds]
@@ -46,7 +60,7 @@ def samples(inputs: Sequence[TableLike], finder: TrackFinder, entries: Chosen = 
 
 
 def train(
-    inputs: Sequence[TableLike],
+    inputs: Sequence[TableLike | Input],
     output: str | os.PathLike[str],
     *,
     steps: int = STEPS,
@@ -55,9 +69,10 @@ def train(
     events: Chosen = None,
     **options: Any,  # noqa: ANN401
 ) -> None:
-    """Writes six ONNX files into the folder `output`.
+    """Writes the networks as ONNX files, and the material that they go with, into the folder `output`.
 
-    `events` chooses among those of each input. `options` are those of `driftline.lst.TrackFinder`.
+    `events` chooses among those of each input. `options` are those of `driftline.lst.TrackFinder`. Without `material`
+    among them, it is estimated from the inputs that have no options of their own.
     """
     output, entries = Path(output), as_text(events)
     torch.manual_seed(seed)
@@ -70,7 +85,17 @@ def train(
             if line:
                 report(line)
 
-        chains = samples(inputs, TrackFinder(networks="none", **options), entries)
+        every = [each if isinstance(each, Input) else Input(each, {}) for each in inputs]
+        finder = TrackFinder(**options)
+        plain = [each.events for each in every if not each.options]
+        material = (
+            finder.estimate_material(plain, entries=entries) if options.get("material") is None else finder.material()
+        )
+        if material is not None:
+            pyarrow.csv.write_csv(material, Path(pending, MATERIAL_FILE))
+            options["material"] = material
+
+        chains = samples(every, entries, networks="none", **options)
         if not chains("triplets").held_out().any():
             warn([_NOTHING_HELD_OUT], stacklevel=2)
         save("t3_classifier", *train_chain_classifier("T3", chains("triplets"), steps, TRIPLETS_KEPT))
@@ -81,10 +106,18 @@ def train(
         save("t5_embedding", for_quintuplets)
         save("pls_embedding", for_seeds, line)
 
-        # Which chains are grown depends on the networks above.
+        # What each of these sees depends on the networks before it.
         save("track_classifier", passing_everything(seeded))
-        tracks = samples(inputs, TrackFinder(networks=pending, **options), entries)("tracks")
-        save("track_classifier", *train_track_classifier(tracks.where(tracks["passed"] == 1), steps))
+        for name, kind in FINAL_CLASSIFIERS.items():
+            content, line = train_final_classifier(kind, samples(every, entries, networks=pending, **options), steps)
+            if content:
+                save(name, content)
+            report(line)
+
+        for name in {MATERIAL_FILE, *(f"{name}.onnx" for name in FINAL_CLASSIFIERS)} - {
+            file.name for file in Path(pending).iterdir()
+        }:
+            (output / name).unlink(missing_ok=True)  # One from an earlier training would not go with the others.
         for file in Path(pending).iterdir():
             file.replace(output / file.name)
 

@@ -29,6 +29,9 @@ class Chains:
     def where(self, chosen: NDArray[np.bool_]) -> "Chains":
         return Chains(self.table.filter(chosen))
 
+    def replacing(self, **columns: NDArray[np.float64]) -> "Chains":
+        return Chains(pa.table(dict(zip(self.table.column_names, self.table.columns, strict=True)) | columns))
+
     def features(self, prefix: str) -> torch.Tensor:
         return torch.from_numpy(
             np.column_stack([self[name] for name in self.table.column_names if name.startswith(prefix)])

@@ -66,10 +66,12 @@ std::vector<lst::Seed> seeds_at(EntryCursor& entry, const Extent& outer_hits, co
     }
     lst::Seed& seed = seeds[i];
     seed.hit_count = static_cast<int>(std::min(indices[i].size(), seed.hits.size()));
-    for (int hit = 0; hit < seed.hit_count; ++hit) {
+    const auto hit_at = [&](std::size_t hit) {
       const bool is_outer = types[i][hit] == outer_hit_type;
-      seed.hits[hit] = {index_into(is_outer ? outer_hits : pixel_hits, indices[i][hit], "see_hitIdx", i), is_outer};
-    }
+      return lst::SeedHit{index_into(is_outer ? outer_hits : pixel_hits, indices[i][hit], "see_hitIdx", i), is_outer};
+    };
+    for (int hit = 0; hit < seed.hit_count; ++hit) seed.hits[hit] = hit_at(hit);
+    if (indices[i].size() > seed.hits.size()) seed.last_hit = hit_at(indices[i].size() - 1);
   }
   return seeds;
 }
@@ -118,11 +120,24 @@ truth::LstTruth truth_at(EntryCursor& entry, const Extent& outer_hits) {
   return truth;
 }
 
+/// A file may lack these branches, and an event may leave them empty.
+void take_extras(EntryCursor& entry, const Extent& outer_hits, lst::Event& event) {
+  event.beam_spot = {entry.scalar_or("bsp_x", 0.0F), entry.scalar_or("bsp_y", 0.0F), entry.scalar_or("bsp_z", 0.0F)};
+  if (entry.has("ph2_clustSize")) event.cluster_size = entry.numbers<std::uint16_t>("ph2_clustSize");
+  if (!event.cluster_size.empty())
+    event.cluster_size = as_long_as(outer_hits, "ph2_clustSize", std::move(event.cluster_size));
+  if (!entry.has("pix_x") && !entry.has("pix_y") && !entry.has("pix_z")) return;
+  event.pixel_x = entry.numbers<float>("pix_x");
+  event.pixel_y = numbers<float>(entry, "pix_y", {"pix_x", event.pixel_x.size()});
+  event.pixel_z = numbers<float>(entry, "pix_z", {"pix_x", event.pixel_x.size()});
+}
+
 }  // namespace
 
 truth::LabelledEvent event_at(EntryCursor& entry, bool with_truth, const lst::EventId& usual_id) {
   entry.limit("ph2_", {lst::max_hits, "hits"});
   entry.limit("see_", {lst::max_seeds, "seeds"});
+  entry.limit("pix_", {lst::max_pixel_hits, "pixel hits"});
   truth::LabelledEvent labelled;
   lst::Event& event = labelled.event;
   event.id = {entry.scalar_or("run", usual_id.run), entry.scalar_or("lumi", usual_id.lumi),
@@ -137,6 +152,8 @@ truth::LabelledEvent event_at(EntryCursor& entry, bool with_truth, const lst::Ev
     labelled.truth = truth_at(entry, outer_hits);
     pixel_hits.size = labelled.truth.pixel_hits.size();
   }
+  take_extras(entry, outer_hits, event);
+  if (!event.pixel_x.empty() && event.pixel_x.size() < pixel_hits.size) pixel_hits = {"pix_x", event.pixel_x.size()};
   event.seeds = seeds_at(entry, outer_hits, pixel_hits);
   return labelled;
 }

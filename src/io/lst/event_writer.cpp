@@ -1,5 +1,6 @@
 #include <arrow/table.h>
 
+#include <functional>
 #include <numeric>
 
 #include "driftline/io/lst/events.hpp"
@@ -48,6 +49,7 @@ void add_seeds(Entry& entry, const std::vector<lst::Seed>& seeds) {
     return [field](const lst::Seed& seed) {
       Indices values(seed.hit_count);
       std::ranges::transform(std::span(seed.hits).first(seed.hit_count), values.begin(), field);
+      if (seed.last_hit.index >= 0) values.push_back(std::invoke(field, seed.last_hit));
       return values;
     };
   };
@@ -93,6 +95,13 @@ Table entry_of(const truth::LabelledEvent& labelled) {
   entry.add("ph2_x", event.x);
   entry.add("ph2_y", event.y);
   entry.add("ph2_z", event.z);
+  entry.add("ph2_clustSize", event.cluster_size);
+  entry.add("pix_x", event.pixel_x);
+  entry.add("pix_y", event.pixel_y);
+  entry.add("pix_z", event.pixel_z);
+  entry.add("bsp_x", event.beam_spot.x);
+  entry.add("bsp_y", event.beam_spot.y);
+  entry.add("bsp_z", event.beam_spot.z);
   add_seeds(entry, event.seeds);
   add_truth(entry, labelled.truth, event.sensor.size());
   return entry.table();

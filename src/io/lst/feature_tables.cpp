@@ -29,7 +29,8 @@ Truth truth_of(const Row<Object>& row) {
 
 /// `verdict` names the one column that differs between chains and tracks.
 template <class Object, class FeaturesOf>
-Table labelled(const std::vector<Row<Object>>& rows, FeaturesOf features, const char* verdict, bool Object::* member) {
+TableBuilder labelled(const std::vector<Row<Object>>& rows, const InputNames& names, FeaturesOf features,
+                      const char* verdict, bool Object::* member) {
   std::vector<Truth> truth(rows.size());
   std::ranges::transform(rows, truth.begin(), truth_of<Object>);
   TableBuilder table = numbered(rows);
@@ -43,7 +44,7 @@ Table labelled(const std::vector<Row<Object>>& rows, FeaturesOf features, const 
 
   // The inputs stand twice and share their memory: by number, as released, and at the end by name.
   TableBuilder named;
-  add_classifier_inputs(named, rows, features);
+  add_classifier_inputs(named, names, rows, features);
   add_embedding_inputs(named, rows, features);
   const Table inputs = named.table();
   const auto values = [&](std::size_t input) { return inputs->column(static_cast<int>(input))->chunk(0); };
@@ -52,7 +53,7 @@ Table labelled(const std::vector<Row<Object>>& rows, FeaturesOf features, const 
     table.add_array(std::format("embedding_{}", i), values(lst::classifier_inputs + i));
   table.add(verdict, rows, of_object(member));
   for (int i = 0; i < inputs->num_columns(); ++i) table.add_array(inputs->field(i)->name(), values(i));
-  return table.table();
+  return table;
 }
 
 }  // namespace
@@ -61,10 +62,25 @@ NamedTables feature_tables(const TrackedEvents& tracked, std::size_t most_per_ev
   NamedTables tables;
   for (const lst::ChainKind kind : lst::chain_kinds) {
     const auto rows = rows_of<lst::Chain>(tracked, collection(kind), most_per_event);
-    tables[table_name(kind)] = labelled(rows, features_of(kind), "duplicate", &lst::Chain::duplicate);
+    tables[table_name(kind)] =
+        labelled(rows, lst::chain_input_names, features_of(kind), "duplicate", &lst::Chain::duplicate).table();
   }
-  const auto tracks = rows_of<lst::Track>(tracked, collection(&lst::Objects::tracks), most_per_event);
-  tables["tracks"] = labelled(tracks, features_of_track, "passed", &lst::Track::passed);
+  using lst::Objects;
+  using lst::Result;
+  const auto rows = [&](std::vector<lst::Track> Objects::* list) {
+    return rows_of<lst::Track>(tracked, collection(list), most_per_event);
+  };
+  const auto table_of = [](const auto& tracks, const InputNames& names, std::vector<lst::Features> Result::* features) {
+    return labelled(tracks, names, features_in(features), "passed", &lst::Track::passed);
+  };
+  const auto tracks = rows(&Objects::tracks);
+  TableBuilder table = table_of(tracks, lst::track_input_names, &Result::track_features);
+  add_later_inputs(table, tracks, features_in(&Result::track_features));
+  tables["tracks"] = table.table();
+  tables["bare_seeds"] =
+      table_of(rows(&Objects::bare_seeds), lst::bare_seed_input_names, &Result::bare_seed_features).table();
+  tables["kinked_tracks"] =
+      table_of(rows(&Objects::kinked_tracks), lst::kink_input_names, &Result::kinked_track_features).table();
   return tables;
 }
 

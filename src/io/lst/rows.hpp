@@ -79,8 +79,8 @@ inline auto features_of(lst::ChainKind kind) {
     return row.result.chain_features[static_cast<std::size_t>(kind)][row.index];
   };
 }
-inline const lst::Features& features_of_track(const Row<lst::Track>& row) {
-  return row.result.track_features[row.index];
+inline auto features_in(std::vector<lst::Features> lst::Result::* list) {
+  return [list](const Row<lst::Track>& row) -> const lst::Features& { return (row.result.*list)[row.index]; };
 }
 
 /// A column `prefix` + name for each of a network's inputs, which `inputs_of(row)` gives.
@@ -97,10 +97,20 @@ void add_inputs(TableBuilder& table, std::string_view prefix, const std::array<s
     table.add(std::string(prefix).append(names[input]), std::move(columns[input]));
 }
 
+using InputNames = std::array<std::string_view, lst::classifier_inputs>;
+
 template <class Object, class FeaturesOf>
-void add_classifier_inputs(TableBuilder& table, const std::vector<Row<Object>>& rows, FeaturesOf features) {
-  add_inputs(table, "input_", std::is_same_v<Object, lst::Track> ? lst::track_input_names : lst::chain_input_names,
-             rows, [&](const Row<Object>& row) -> const auto& { return features(row).classifier; });
+void add_classifier_inputs(TableBuilder& table, const InputNames& names, const std::vector<Row<Object>>& rows,
+                           FeaturesOf features) {
+  add_inputs(table, "input_", names, rows,
+             [&](const Row<Object>& row) -> const auto& { return features(row).classifier; });
+}
+
+/// Those that the track classifier has from its second version.
+template <class Object, class FeaturesOf>
+void add_later_inputs(TableBuilder& table, const std::vector<Row<Object>>& rows, FeaturesOf features) {
+  add_inputs(table, "input_", lst::added_track_input_names, rows,
+             [&](const Row<Object>& row) -> const auto& { return features(row).added; });
 }
 
 /// Not called embedding_, by which released programs find the numbered columns.

@@ -1,5 +1,7 @@
 #include "io/lst/tables.hpp"
 
+#include <format>
+
 #include "io/lst/rows.hpp"
 #include "tracking/fit/fit_values.hpp"
 
@@ -47,7 +49,7 @@ Table chain_table(const TrackedEvents& tracked, lst::ChainKind kind) {
       .add("tight", rows, of_object(&Chain::tight))
       .add("duplicate", rows, of_object(&Chain::duplicate));
   const bool is_seed = kind == lst::ChainKind::seed;
-  if (!is_seed) add_classifier_inputs(table, rows, features_of(kind));
+  if (!is_seed) add_classifier_inputs(table, lst::chain_input_names, rows, features_of(kind));
   if (is_seed || kind == lst::ChainKind::quintuplet) add_embedding_inputs(table, rows, features_of(kind));
   return table.table();
 }
@@ -58,7 +60,9 @@ Table track_table(const std::vector<Row<Track>>& rows) {
   table.add_text("built_as", rows, [](const auto& row) { return name_of(row.object.built_as); })
       .add("chain", rows, of_object(&Track::index))
       .add("passed", rows, of_object(&Track::passed));
-  add_classifier_inputs(table, rows, features_of_track);
+  const auto features = features_in(&lst::Result::track_features);
+  add_classifier_inputs(table, lst::track_input_names, rows, features);
+  add_later_inputs(table, rows, features);
   return table.table();
 }
 
@@ -103,10 +107,19 @@ Table candidate_table(const TrackedEvents& tracked) {
   add_lists(table, "modules", rows,
             [](const auto& row) { return row.object.modules | std::views::transform(&lst::ModuleHits::module); });
   add_floats({{"centre_x", &Candidate::centre_x}, {"centre_y", &Candidate::centre_y}, {"radius", &Candidate::radius}});
-  return table.add("run", rows, [](const auto& row) { return row.event.event.id.run; })
+  table.add("run", rows, [](const auto& row) { return row.event.event.id.run; })
       .add("lumi", rows, [](const auto& row) { return row.event.event.id.lumi; })
-      .add("event_number", rows, [](const auto& row) { return row.event.event.id.event; })
-      .table();
+      .add("event_number", rows, [](const auto& row) { return row.event.event.id.event; });
+  add_floats({{"kink_radius", &Candidate::kink_radius},
+              {"pt_after_kink", &Candidate::pt_after_kink},
+              {"qop", &Candidate::charge_over_p}});
+  const auto& names = lst::covariance_parameters;
+  for (std::size_t i = 0, place = 0; i < names.size(); ++i) {
+    for (std::size_t j = 0; j <= i; ++j)
+      add(std::format("cov_{}_{}", names[j], names[i]).c_str(),
+          [own = place++](const Candidate& candidate) { return candidate.covariance[own]; });
+  }
+  return table.table();
 }
 
 NamedTables object_tables(const TrackedEvents& tracked, std::span<const lst::Module> modules) {

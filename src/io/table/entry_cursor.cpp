@@ -94,6 +94,10 @@ std::shared_ptr<arrow::Array> EntryCursor::elements(const std::string& name) {
   return with_lists(*branch.row, [](const auto& lists) { return lists.value_slice(0); });
 }
 
+bool EntryCursor::has(const std::string& name) {
+  return naming(name, [&] { return static_cast<bool>(find(name).stream); });
+}
+
 template <class T>
 T EntryCursor::scalar_or(const std::string& name, T if_absent) {
   return naming(name, [&] {
@@ -113,6 +117,8 @@ IndexLists EntryCursor::lists(const std::string& name) {
 
 template std::uint32_t EntryCursor::scalar_or(const std::string&, std::uint32_t);
 template std::uint64_t EntryCursor::scalar_or(const std::string&, std::uint64_t);
+template float EntryCursor::scalar_or(const std::string&, float);
+template std::vector<std::uint16_t> EntryCursor::numbers(const std::string&);
 template std::vector<std::int32_t> EntryCursor::numbers(const std::string&);
 template std::vector<std::uint32_t> EntryCursor::numbers(const std::string&);
 template std::vector<float> EntryCursor::numbers(const std::string&);

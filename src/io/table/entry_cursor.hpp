@@ -23,6 +23,8 @@ class EntryCursor {
   /// On the length of every branch whose name starts with `prefix`, which must outlive the cursor.
   void limit(std::string_view prefix, const RowLimit& length) { limits_[prefix] = length; }
 
+  bool has(const std::string& name);
+
   template <class T>
   T scalar_or(const std::string& name, T if_absent);
 

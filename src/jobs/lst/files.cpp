@@ -10,10 +10,13 @@ lst::Summary track_files(const LstArguments& arguments, const Files& files, cons
                                                    "quintuplets",     "seeds",    "seeded_quintuplets",
                                                    "seeded_triplets", "tracks"};
   std::vector<std::filesystem::path> also_read;
-  if (const auto* geometry = std::get_if<std::filesystem::path>(&arguments.options.geometry))
-    also_read.push_back(*geometry);
+  const LstOptions& options = arguments.options;
+  for (const auto& source : {std::optional(options.geometry), options.field_map, options.material}) {
+    if (source && std::holds_alternative<std::filesystem::path>(*source))
+      also_read.push_back(std::get<std::filesystem::path>(*source));
+  }
   Dump dump(files, {stages, ".parquet"}, also_read);
-  const LstJob job(arguments.options);
+  const LstJob job(options);
   if (files.dry_run) return {};
 
   std::vector<io::EventInput> inputs;

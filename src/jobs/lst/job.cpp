@@ -3,12 +3,14 @@
 #include <arrow/util/key_value_metadata.h>
 
 #include "driftline/error.hpp"
+#include "driftline/io/lst/conditions.hpp"
 #include "driftline/io/lst/events.hpp"
 #include "driftline/io/lst/geometry.hpp"
 #include "driftline/jobs/provenance.hpp"
 #include "io/onnx/model.hpp"
 #include "io/table/builder.hpp"
 #include "jobs/lst/batches.hpp"
+#include "truth/tracker/match.hpp"
 
 namespace driftline::jobs {
 namespace {
@@ -19,18 +21,46 @@ lst::Networks tracking_networks(const fs::path& folder) {
   if (folder == "shipped") return lst::Networks::shipped();
   lst::Networks networks;
   if (folder == "none") return networks;
-  for (const auto& [name, network] : lst::Networks::files) {
+  for (const auto& [name, network] : lst::Networks::all_files) {
     const fs::path path = folder / name;
+    if (std::ranges::count(lst::Networks::optional_files, name, &lst::Networks::File::name) > 0 && !fs::exists(path))
+      continue;
     const std::string bytes = io::read_model_file(path);
     networks.*network = naming(path.string(), [&] { return nn::Network::from_onnx(std::as_bytes(std::span(bytes))); });
   }
   return networks;
 }
 
+std::optional<lst::Material> material_for(const LstOptions& options) {
+  const fs::path trained = options.networks / material_file;
+  const bool has_folder = options.networks != "shipped" && options.networks != "none";
+  const io::TableSource source = options.material.value_or(has_folder && fs::exists(trained) ? trained : "shipped");
+  const auto* path = std::get_if<fs::path>(&source);
+  if (path != nullptr && *path == "shipped") return std::nullopt;
+  return path != nullptr && *path == "uniform" ? lst::Material() : io::load_material(source);
+}
+
+/// The muon or pion that made all of its hits, if there is one. The fit is made for those.
+const truth::Particle* clean_particle_of(const truth::LabelledEvent& labelled, const lst::Candidate& candidate) {
+  constexpr int muon = 13;
+  constexpr int pion = 211;
+  const std::vector<std::int32_t> hits = lst::hits_in(candidate.modules);
+  const lst::Seed* seed = candidate.seed < 0 ? nullptr : &labelled.event.seeds[candidate.seed];
+  std::vector<lst::SeedHit> all;
+  truth::collect_distinct_hits(hits, seed, all);
+  const std::vector<truth::Match> matches = truth::matches_of(labelled.truth, hits, seed);
+  if (matches.empty() || matches[0].true_hits < std::ssize(all)) return nullptr;
+  const truth::Particle& particle = labelled.truth.particles[matches[0].particle];
+  return std::abs(particle.pdg_id) == muon || std::abs(particle.pdg_id) == pion ? &particle : nullptr;
+}
+
 lst::TrackFinder finder_with(const LstOptions& options, const lst::Networks& networks) {
   lst::Settings settings;
   io::configure(describe(settings), options.config, options.assignments);
-  return lst::TrackFinder(io::load_tracker(options.geometry), settings, networks, options.execution);
+  lst::Conditions conditions{.material = material_for(options)};
+  if (options.field_map) conditions.field_map = io::load_field_map(*options.field_map);
+  return lst::TrackFinder(io::load_tracker(options.geometry), settings, networks, options.execution,
+                          std::move(conditions));
 }
 
 }  // namespace
@@ -41,7 +71,7 @@ lst::TrackFinder make_track_finder(const LstOptions& options) {
 
 LstJob::LstJob(lst::TrackFinder finder) : finder_(std::move(finder)), threads_(finder_.threads()) {
   lst::Settings settings = finder_.settings();
-  provenance_ = to_toml(describe(settings)) + notes_on(finder_.geometry());
+  provenance_ = to_toml(describe(settings)) + notes_on(finder_.geometry()) + notes_on(finder_.conditions());
 }
 
 LstJob::LstJob(const LstOptions& options) : LstJob(options, tracking_networks(options.networks)) {}
@@ -85,6 +115,20 @@ NamedTables LstJob::training_tables(const io::EventInput& events, std::size_t mo
        .progress = listener.progress});
   listener.warn(summary.warnings());
   return gathered.joined();
+}
+
+void LstJob::sample_material(const io::EventInput& events, lst::MaterialEstimator& estimator,
+                             const Listener& listener) const {
+  const auto take = [&](const EventBatch& batch) {
+    for (std::size_t i = 0; i < batch.events.size(); ++i) {
+      for (const lst::Candidate& candidate : batch.results[i].candidates) {
+        if (const truth::Particle* particle = clean_particle_of(batch.events[i], candidate))
+          estimator.add(batch.events[i].event.view(), candidate, particle->vertex, momentum_of(*particle));
+      }
+    }
+  };
+  listener.warn(track_in_batches(*this, {&events, 1}, {.with_truth = true, .take = take, .progress = listener.progress})
+                    .warnings());
 }
 
 truth::LstExplanation LstJob::explain(const io::EventInput& events, const Listener& listener) const {

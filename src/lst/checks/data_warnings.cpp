@@ -96,13 +96,43 @@ void warn_of_matches(const DetectorChecks& checks, Lines& warnings) {
       checks.prompt_tracks_with_seed, counted(checks.prompt_tracks, "long track")));
 }
 
+void warn_of_pixel_hits(const DetectorChecks& checks, Lines& warnings) {
+  constexpr double most_off_their_hits = 0.25;
+  if (checks.seeds_off_their_hits > 0 &&
+      share(checks.seeds_off_their_hits, checks.sampled_seeds) > most_off_their_hits) {
+    warnings.push_back(std::format(
+        "{} of {} sampled miss the pixel hits that they name, and are fitted without them; check that pix_x, pix_y and "
+        "pix_z are in cm, and that see_dxy and see_dz count from the beam spot",
+        checks.seeds_off_their_hits, counted(checks.sampled_seeds, "seed")));
+  }
+}
+
+void warn_of_extras(const Summary& summary, Lines& warnings) {
+  constexpr double most_wide = 0.2;
+  const DetectorChecks& checks = summary.checks;
+  if (checks.wide_clusters > 0 && share(checks.wide_clusters, summary.hits) > most_wide) {
+    warnings.push_back(std::format(
+        "{:.0f}% of the hits are wider than max_cluster_size, and are left out; check that ph2_clustSize counts cells",
+        100 * share(checks.wide_clusters, summary.hits)));
+  }
+  if (checks.events_off_beam_line > 0) {
+    warnings.push_back(
+        std::format("in {} the beam spot is far from the origin, about which tracks are sought; check that it is in "
+                    "cm, or raise max_impact and luminous_length",
+                    counted(checks.events_off_beam_line, "event")));
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> Summary::warnings() const {
   Lines lines = setup_warnings;
   warn_of_hits(*this, lines);
   warn_of_seeds(seeds, lines);
-  if (!warn_of_field(checks, lines)) warn_of_matches(checks, lines);
+  warn_of_extras(*this, lines);
+  if (warn_of_field(checks, lines)) return lines;  // The rest would follow from that.
+  warn_of_pixel_hits(checks, lines);
+  warn_of_matches(checks, lines);
   return lines;
 }
 

@@ -89,6 +89,18 @@ void require_sound_sizes(const EventView& event) {
     throw InputError(std::format("the hits' columns differ in length: detId {}, x {}, y {}, z {}", count,
                                  event.x.size(), event.y.size(), event.z.size()));
   }
+  if (!event.cluster_size.empty() && event.cluster_size.size() != count)
+    throw InputError(std::format("there are {} cluster sizes for {} hits", event.cluster_size.size(), count));
+  const std::size_t pixels = event.pixel_x.size();
+  if (event.pixel_y.size() != pixels || event.pixel_z.size() != pixels) {
+    throw InputError(std::format("the pixel hits' columns differ in length: x {}, y {}, z {}", pixels,
+                                 event.pixel_y.size(), event.pixel_z.size()));
+  }
+  if (pixels > max_pixel_hits)
+    throw InputError(std::format("{} pixel hits are over the limit of {}", pixels, max_pixel_hits));
+  constexpr float furthest_beam = 100;  // Margin, in cm.
+  if (const auto [x, y, z] = event.beam_spot; !(magnitude(x) + magnitude(y) + magnitude(z) < furthest_beam))
+    throw InputError(std::format("the beam spot is at ({}, {}, {}), which is NaN or not within 1 m", x, y, z));
   if (count > max_hits) throw InputError(std::format("{} hits are over the limit of {}", count, max_hits));
   if (event.seeds.size() > max_seeds)
     throw InputError(std::format("{} seeds are over the limit of {}", event.seeds.size(), max_seeds));

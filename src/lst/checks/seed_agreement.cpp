@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "lst/rules/pixel_hits.hpp"
+
 namespace driftline::lst {
 namespace {
 
@@ -31,10 +33,12 @@ const Seed* seed_along(const CandidateRow& own, std::span<const CandidateRow> ca
 }
 
 /// In mT, to three digits, so that any number of events has only so many values.
-int implied_field(const Fit<float>& track, const Seed& seed, const DetectorView& detector) {
+int implied_field(const CandidateRow& track, const Seed& seed, const DetectorView& detector) {
+  // In a wrong field a seed and its outer hits may pass for the two parts of a kink.
+  const float curvature = track.kink_radius > 0 ? track.curvature_after_kink : track.fit.curvature;
   constexpr double largest = 1e9;
   const double ratio =
-      transverse(seed.last_momentum) * -track.curvature * (seed.charge > 0 ? 1.0 : -1.0) / detector.pt_per_radius;
+      transverse(seed.last_momentum) * -curvature * (seed.charge > 0 ? 1.0 : -1.0) / detector.pt_per_radius;
   const double field = std::clamp(1000 * ratio * std::abs(detector.settings.field), -largest, largest);
   int step = 1;
   while (std::abs(field) > 1000.0 * step) step *= 10;
@@ -43,19 +47,23 @@ int implied_field(const Fit<float>& track, const Seed& seed, const DetectorView&
 
 }  // namespace
 
-void check_seeds_against(std::span<const CandidateRow> candidates, std::span<const Seed> seeds,
-                         const DetectorView& detector, DetectorChecks& checks) {
+void check_seeds_against(const EventColumns& event, DetectorChecks& checks) {
+  const std::span<const CandidateRow> candidates = event.candidates.all();
+  const std::span<const Seed> seeds = event.input_seeds.all();
   constexpr std::size_t largest_sample = 32;  // Bounds the cost.
   constexpr float worst_relative_error = 0.1F;
   checks.prompt_tracks = std::ranges::count_if(candidates, is_long_and_prompt);
   const std::size_t stride = checks.prompt_tracks / largest_sample + 1;
   for (std::size_t place = 0; const CandidateRow& candidate : candidates) {
     if (!is_long_and_prompt(candidate)) continue;
-    checks.prompt_tracks_with_seed += candidate.seed.exists() ? 1 : 0;
+    checks.prompt_tracks_with_seed += candidate.seed.exists() && candidate.kink_radius == 0 ? 1 : 0;
     if (place++ % stride != 0) continue;
     const Seed* seed = seed_along(candidate, candidates, seeds);
     if (seed != nullptr && seed->pt_error < worst_relative_error * transverse(seed->last_momentum))
-      ++checks.implied_fields[implied_field(candidate.fit, *seed, detector)];
+      ++checks.implied_fields[implied_field(candidate, *seed, event)];
+    if (seed == nullptr || named_pixel_hits(event, *seed).count == 0) continue;
+    ++checks.sampled_seeds;
+    checks.seeds_off_their_hits += pixel_hits_of(event, *seed).count == 0 ? 1 : 0;
   }
 }
 

@@ -3,11 +3,13 @@
 
 #include "core/idle_settings.hpp"
 #include "lst/checks/warnings.hpp"
+#include "lst/detector/material.hpp"
 
 namespace driftline::lst {
 namespace {
 
-std::vector<Idleness> reasons_for_idleness(const DetectorView& detector, const Models& models) {
+std::vector<Idleness> reasons_for_idleness(const Settings& given, const DetectorView& detector, const Models& models) {
+  constexpr float same_field = 0.01F;  // Margin: a result records the map's field as the setting.
   const Settings& settings = detector.settings;
   const bool as_cms = settings.cleaning == Cleaning::cms_2025;
   const auto is_wide = [&](const ModuleFrame& frame) { return sees_displaced(frame, settings); };
@@ -19,7 +21,14 @@ std::vector<Idleness> reasons_for_idleness(const DetectorView& detector, const M
       {as_cms,
        "the cleaning cms-2025 follows no tracks, and has rules of its own",
        {"growth_sigmas", "growth_odds", "track_score_margin", "max_shared_fraction", "max_shared_pixel_hits",
-        "same_track_sigmas", "hit_worth"}},
+        "same_track_sigmas", "hit_worth", "join_kinks", "scored_shared_pixel_hits", "seed_score_margin",
+        "kink_score_margin"}},
+      {magnitude(given.field / settings.field - 1) > same_field, "there is a field map", {"field"}},
+      {!models.has(NetworkRole::bare_seed),
+       "there is no pLS classifier",
+       {"seed_score_margin", "scored_shared_pixel_hits"}},
+      {!models.has(NetworkRole::kink), "there is no kink classifier", {"kink_score_margin"}},
+      {!settings.join_kinks, "join_kinks is false", {"kink_score_margin"}},
       {!models.has(NetworkRole::triplet), "there is no T3 classifier", {"triplet_score_margin"}},
       {!models.has(NetworkRole::quintuplet), "there is no T5 classifier", {"quintuplet_score_margin"}},
       {!models.has(NetworkRole::seeded), "there is no pT3 classifier", {"seeded_score_margin"}},
@@ -58,12 +67,17 @@ void warn_of_units(const DetectorView& detector, std::vector<std::string>& warni
 
 }  // namespace
 
-std::vector<std::string> warnings_of_setup(const DetectorView& detector, const Models& models) {
-  Settings chosen = detector.settings;
+std::vector<std::string> warnings_of_setup(Settings given, const DetectorView& detector, const Conditions& conditions,
+                                           const Models& models) {
   Settings defaults;
   std::vector<std::string> warnings =
-      idle_warnings(changed_among(describe(chosen), describe(defaults)), reasons_for_idleness(detector, models));
+      idle_warnings(changed_among(describe(given), describe(defaults)), reasons_for_idleness(given, detector, models));
   warn_of_units(detector, warnings);
+  const auto add = [&](const std::optional<std::string>& warning) {
+    if (warning) warnings.push_back(*warning);
+  };
+  if (conditions.field_map) add(warning_of_size(*conditions.field_map, detector.layers.all()));
+  if (conditions.material) add(warning_of_layers(*conditions.material, detector.layers.all()));
   return warnings;
 }
 

@@ -2,18 +2,12 @@
 
 #include <map>
 #include <numeric>
+#include <tuple>
 
 #include "lst/rules/features.hpp"
 #include "lst/rules/tracks.hpp"
 
 namespace driftline::lst::cpu {
-namespace {
-
-const SeedState<float>* state_if_any(const EventColumns& event, SeedId seed) {
-  return seed.exists() ? &event.seed_states[seed] : nullptr;
-}
-
-}  // namespace
 
 void ChainLists::clear() {
   parts.clear();
@@ -33,10 +27,15 @@ void FitAndSelect::flush() {
   std::array<Fit<float>, batch_size> fits;
   for (std::size_t index = 0; index < count_; ++index) {
     const ChainParts& chain = parts_[index];
-    tasks[index] = {event_.measurements.data, chain.mini_doublets.data(), chain.length / 2,
-                    state_if_any(event_, chain.seed), &fits[index]};
+    tasks[index] = {event_.measurements.data,
+                    event_.surroundings.data,
+                    chain.mini_doublets.data(),
+                    chain.length / 2,
+                    event_.inner_gap,
+                    state_if_any(event_, chain.seed),
+                    &fits[index]};
   }
-  tools_.kernels.fit(std::span(tasks).first(count_), parts_[0].length, event_.cuts.errors);
+  tools_.kernels.fit(std::span(tasks).first(count_), {parts_[0].length, 0}, event_);
 
   const int degrees = degrees_of_freedom(parts_[0]);
   std::array<std::size_t, batch_size> good;
@@ -62,26 +61,41 @@ void FitAndSelect::flush() {
 }
 
 void fit_tracks(const Tools& tools, const EventColumns& event, std::span<FollowedTrack> tracks) {
-  std::size_t total = 0;
-  for (const FollowedTrack& track : tracks) total += track.module_count;
+  constexpr int most_pixel_hits = 4;
+  std::size_t room = 0;
+  for (const FollowedTrack& track : tracks) room += track.module_count + most_pixel_hits;
   std::vector<Measurement<float>> measurements;
-  measurements.reserve(total);
-  std::vector<MiniDoubletId> in_order(total);
+  std::vector<Surroundings<float>> surroundings;
+  measurements.reserve(room);
+  surroundings.reserve(room);
+  std::vector<MiniDoubletId> in_order(room);
   std::iota(in_order.begin(), in_order.end(), MiniDoubletId{0});
-  std::vector<Fit<float>> fits(tracks.size());
-  std::map<std::pair<int, bool>, std::vector<FitTask>> batches;
+  std::vector<TrackFit<float>> fits(tracks.size());
+  std::map<std::tuple<int, int, bool>, std::vector<FitTask>> batches;
+  std::vector<int> pixel_hits(tracks.size());
   for (std::size_t index = 0; index < tracks.size(); ++index) {
-    const FollowedTrack& track = tracks[index];
-    if (!is_a_track(track)) continue;
-    const Measurement<float>* own = measurements.data() + measurements.size();
-    for (const Stub& stub : track.hits()) measurements.push_back(measurement_of(event, stub));
-    if (const int middle = middle_of(own, track.module_count); middle >= 0) {
-      batches[{track.module_count, track.seed.exists()}].push_back(
-          {own, in_order.data(), middle, state_if_any(event, track.seed), &fits[index]});
+    if (!is_worth_fitting(tracks[index])) continue;
+    const TrackMeasurements own = measurements_of(event, tracks[index]);
+    const auto [count, seed_hits] = own.shape();
+    FitTask task{measurements.data() + measurements.size(),
+                 surroundings.data() + surroundings.size(),
+                 in_order.data(),
+                 0,
+                 own.inner_gap(),
+                 seed_hits > 0 ? nullptr : state_if_any(event, tracks[index].seed),
+                 &fits[index].fit,
+                 &fits[index].details};
+    for (int place = 0; place < count; ++place) {
+      measurements.push_back(own[place]);
+      surroundings.push_back(own.surroundings(place));
     }
+    pixel_hits[index] = seed_hits;
+    task.middle = middle_of(task.measurements, count);
+    if (task.middle >= 0) batches[{count, seed_hits, task.seed != nullptr}].push_back(task);
   }
-  for (const auto& [shape, tasks] : batches) tools.kernels.fit(tasks, shape.first, event.cuts.errors);
-  for (std::size_t index = 0; index < tracks.size(); ++index) give_fit(event, tracks[index], fits[index]);
+  for (const auto& [shape, tasks] : batches) tools.kernels.fit(tasks, {std::get<0>(shape), std::get<1>(shape)}, event);
+  for (std::size_t index = 0; index < tracks.size(); ++index)
+    give_fit(event, tracks[index], fits[index], pixel_hits[index]);
 }
 
 }  // namespace driftline::lst::cpu

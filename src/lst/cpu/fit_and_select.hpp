@@ -74,7 +74,7 @@ class FitAndSelect {
   NetworkBatch batch_;
 };
 
-/// Those of one length go together.
+/// As fit_one(). Those of one shape go together.
 void fit_tracks(const Tools& tools, const EventColumns& event, std::span<FollowedTrack> tracks);
 
 }  // namespace driftline::lst::cpu

@@ -14,12 +14,13 @@ using MiniDoubletPair = Pair<MiniDoubletId, MiniDoubletId>;
 
 struct FitTask {
   const Measurement<float>* measurements;
-  const MiniDoubletId* places;  ///< Among those.
+  const Surroundings<float>* surroundings;
+  const MiniDoubletId* places;  ///< Among both.
   int middle;
+  float inner_gap;
   const SeedState<float>* seed;
   Fit<float>* fit;
-
-  DRIFTLINE_RULE const Measurement<float>& operator[](int index) const { return measurements[places[index].value]; }
+  FitDetails<float>* details;  ///< If they are wanted.
 };
 
 /// The rules that run a vector at a time, for one instruction set.
@@ -34,8 +35,8 @@ struct KernelTable {
                      std::vector<SegmentRow>& segments);
   /// Keeps the pairs in which the second continues the first, with their costs. Returns how many there are.
   std::size_t (*keep_continuing)(const EventColumns&, std::span<SegmentPair> pairs);
-  /// For tasks that all have `count` measurements, and all or none a seed.
-  void (*fit)(std::span<const FitTask> tasks, int count, const ErrorModel&);
+  /// For tasks that all have one shape, and all or none a seed, and all or none want details.
+  void (*fit)(std::span<const FitTask> tasks, TrackShape, const EventColumns&);
 };
 
 const KernelTable& kernels_for(std::string_view instruction_set);

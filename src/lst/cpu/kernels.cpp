@@ -2,7 +2,6 @@
 #include "core/buffer.hpp"
 #include "core/dispatch.hpp"
 #include "lst/cpu/kernel_table.hpp"
-#include "tracking/fit/helix_fit.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "lst/cpu/kernels.cpp"
@@ -196,32 +195,51 @@ HWY_FLATTEN std::size_t keep_continuing(const EventColumns& event, std::span<Seg
 struct TaskMeasurements {
   std::array<const FitTask*, lanes> tasks;
 
+  template <template <class> class Record>
+  DRIFTLINE_LANE_OP Record<Floats> gathered(const Record<float>* FitTask::* records, int index) const {
+    LanePointers<Record> pointers;
+    for (std::size_t lane = 0; lane < lanes; ++lane)
+      pointers[lane] = tasks[lane]->*records + tasks[lane]->places[index].value;
+    return gather<Record>(pointers);
+  }
   DRIFTLINE_LANE_OP Measurement<Floats> operator[](int index) const {
-    LanePointers<Measurement> pointers;
-    for (std::size_t lane = 0; lane < lanes; ++lane) pointers[lane] = &(*tasks[lane])[index];
-    return gather<Measurement>(pointers);
+    return gathered<Measurement>(&FitTask::measurements, index);
+  }
+  [[nodiscard]] DRIFTLINE_LANE_OP Surroundings<Floats> surroundings(int index) const {
+    return gathered<Surroundings>(&FitTask::surroundings, index);
+  }
+  [[nodiscard]] DRIFTLINE_LANE_OP Floats inner_gap() const {
+    std::array<float, lanes> gaps;
+    for (std::size_t lane = 0; lane < lanes; ++lane) gaps[lane] = tasks[lane]->inner_gap;
+    return Floats::load(gaps.data());
   }
 };
 
-HWY_FLATTEN void fit(std::span<const FitTask> tasks, int count, const ErrorModel& given) {
-  const ErrorModel errors = given;
+HWY_FLATTEN void fit(std::span<const FitTask> tasks, TrackShape shape, const EventColumns& event) {
+  const FitModel model = event.model;
+  const Vector3<Floats> beam_spot{Floats(event.beam_spot.x), Floats(event.beam_spot.y), Floats(event.beam_spot.z)};
   for (std::size_t first = 0; first < tasks.size(); first += lanes) {
     const bool seeded = tasks[first].seed != nullptr;
+    const std::size_t count = std::min(lanes, tasks.size() - first);
     TaskMeasurements own;
     LanePointers<Measurement> middles;
     LanePointers<SeedState> seeds;
     for (std::size_t lane = 0; lane < lanes; ++lane) {
-      const FitTask& task = tasks[std::min(first + lane, tasks.size() - 1)];
+      const FitTask& task = tasks[first + std::min(lane, count - 1)];
       DRIFTLINE_EXPECT((task.seed != nullptr) == seeded);
       own.tasks[lane] = &task;
-      middles[lane] = &task[task.middle];
+      middles[lane] = task.measurements + task.places[task.middle].value;
       seeds[lane] = task.seed;
     }
     SeedState<Floats> seed;
     if (seeded) seed = gather<SeedState>(seeds);
-    const Unpacked<Fit> fits(
-        fit_helix(own, count, gather<Measurement>(middles).position, seeded ? &seed : nullptr, errors));
-    for (std::size_t lane = 0; lane < std::min(lanes, tasks.size() - first); ++lane) *own.tasks[lane]->fit = fits[lane];
+    const TrackFit<Floats> fitted =
+        fit_track(own, shape, gather<Measurement>(middles), seeded ? &seed : nullptr, beam_spot, model);
+    const Unpacked<Fit> fits(fitted.fit);
+    for (std::size_t lane = 0; lane < count; ++lane) *own.tasks[lane]->fit = fits[lane];
+    if (tasks[first].details == nullptr) continue;
+    const Unpacked<FitDetails> details(fitted.details);
+    for (std::size_t lane = 0; lane < count; ++lane) *own.tasks[lane]->details = details[lane];
   }
 }
 

@@ -28,7 +28,7 @@ Connector::Outline Connector::outline_of(const Module& module, const Cuts& cuts,
   constexpr float off_axis = 0.1F;       // Margin, in cm: against a division by zero.
   constexpr float largest_sine = 0.95F;  // Margin: a track that curls more is not sought.
   const auto [x, y, z] = module.centre;
-  Outline outline{module.layer, transverse(module.centre), magnitude(z), angle_of(x, y)};
+  Outline outline{module.layer, transverse(module.centre), z, angle_of(x, y)};
   for (const float across : {-module.width / 2, 0.0F, module.width / 2}) {
     for (const float along : {-module.length / 2, module.length / 2}) {
       const Vector3<float> point = sheared(sheared(module.centre, across, module.across), along, module.along);
@@ -47,13 +47,13 @@ Connector::Outline Connector::outline_of(const Module& module, const Cuts& cuts,
 /// between its rims, by more than the modules' own size can change.
 bool Connector::lies_between(const Layer& layer, const Outline& from, const Outline& to) {
   if (layer.number == from.layer || layer.number == to.layer) return false;
-  if (!layer.is_disk) {
+  if (!layer.is_disk()) {
     const float share = (layer.radius.high - from.radius) / (to.radius - from.radius);
     return from.radius < layer.radius.low && share > 0 && share < 1 &&
-           from.depth + share * (to.depth - from.depth) < layer.depth.high - layer.half_length;
+           layer.z.holds(from.z + share * (to.z - from.z), -layer.half_length);
   }
-  const float share = (layer.depth.high - from.depth) / (to.depth - from.depth);
-  return from.depth < layer.depth.low && share > 0 && share < 1 &&
+  const float share = ((layer.side > 0 ? layer.z.high : layer.z.low) - from.z) / (to.z - from.z);
+  return (layer.side > 0 ? from.z < layer.z.low : from.z > layer.z.high) && share > 0 && share < 1 &&
          layer.radius.holds(from.radius + share * (to.radius - from.radius), layer.half_length);
 }
 
@@ -62,7 +62,7 @@ bool Connector::connects(ModuleId inner, ModuleId outer) const {
   const Outline& to = outlines_[outer.value];
   const float bend = to.lag.high - from.lag.low;
   return angle_between(from.phi, to.phi) <= from.half_phi + to.half_phi + bend && bend >= 0 && from.layer != to.layer &&
-         squared(to.radius) + squared(to.depth) > squared(from.radius) + squared(from.depth) &&
+         squared(to.radius) + squared(to.z) > squared(from.radius) + squared(from.z) &&
          from.aim.lines_up_with(to.aim) &&
          std::ranges::none_of(layers_, [&](const Layer& layer) { return lies_between(layer, from, to); });
 }

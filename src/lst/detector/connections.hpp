@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "lst/detector/layers.hpp"
+#include "driftline/lst/geometry.hpp"
 #include "lst/rules/cuts.hpp"
 
 namespace driftline::lst {
@@ -34,7 +34,7 @@ class Connector {
   struct Outline {
     int layer;
     float radius;
-    float depth;  ///< |z|
+    float z;
     float phi;
     float half_phi = 0;
     Interval lag;  ///< The azimuth that the most bent track has gained by here.

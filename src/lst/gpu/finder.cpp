@@ -58,7 +58,8 @@ class GpuFinder final : public Finder {
       outcome = pass.finish();
       if (outcome != gpu::Outcome::complete) return;
       static_cast<DetectorView&>(event) = setup_.detector;
-      result = result_of(event, input, setup_, request);
+      take_input(event, input);
+      result = result_of(event, setup_, request);
       if (request.stage_times) timer.book(std::string(timer.times.back().stage));
       result.stage_times = std::move(timer.times);
     });

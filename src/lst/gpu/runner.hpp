@@ -51,9 +51,7 @@ struct FitTrack {
   EventColumns event;
   Column<Place, FollowedTrack> tracks;
 
-  DRIFTLINE_RULE void operator()(Place id) const {
-    if (is_a_track(tracks[id])) give_fit(event, tracks[id], fit_of(event, tracks[id], tracks[id].hits()));
-  }
+  DRIFTLINE_RULE void operator()(Place id) const { fit_one(event, tracks[id]); }
 };
 
 template <class Id, class Work>

@@ -10,7 +10,8 @@ Tables::Tables(gpu::Queue& queue, const Setup& setup) : detector(setup.detector)
   for (Layer& layer : layers) upload(layer.modules.headings.items, layer.modules.headings.ranges.starts);
   detector.layers.data = layers.data();
   upload(detector.sensors.entries, detector.frames, detector.layer_of, detector.layers, detector.successors.items,
-         detector.successors.ranges.starts, detector.thresholds);
+         detector.successors.ranges.starts, detector.thresholds, detector.field.nodes, detector.module_surroundings,
+         detector.pixel_materials);
   for (std::size_t role = 0; role < networks.size(); ++role)
     networks[role] = nn::on_gpu::FloatNetwork::upload(queue, setup.models.networks[role]);
 }

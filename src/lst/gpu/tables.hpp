@@ -15,7 +15,7 @@ struct Tables {
   Tables(gpu::Queue& queue, const Setup& setup);
 
   DetectorView detector;
-  std::array<nn::on_gpu::FloatNetwork, Networks::files.size()> networks;  ///< By NetworkRole.
+  std::array<nn::on_gpu::FloatNetwork, Networks::all_files.size()> networks;  ///< By NetworkRole.
 };
 
 }  // namespace on_gpu

@@ -15,11 +15,7 @@ class PlainFinder final : public Finder {
   [[nodiscard]] std::optional<Result> find(const EventView& input, const Request& request) const override {
     require_sound_values(input, setup_.detector);
     Store event(setup_);
-    event.sensor_ids = column_of<HitId>(input.sensor);
-    event.x = column_of<HitId>(input.x);
-    event.y = column_of<HitId>(input.y);
-    event.z = column_of<HitId>(input.z);
-    event.input_seeds = column_of<InputSeedId>(input.seeds);
+    take_input(event, input);
 
     std::vector<StageTime> times;
     const auto take = [&](const char* name, void (*step)(Store&)) {
@@ -38,7 +34,7 @@ class PlainFinder final : public Finder {
     take("tracks", build_tracks);
     take("candidates", choose_candidates);
 
-    Result result = result_of(event, input, setup_, request);
+    Result result = result_of(event, setup_, request);
     if (request.stage_times) result.stage_times = std::move(times);
     return result;
   }

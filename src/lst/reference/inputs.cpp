@@ -2,7 +2,7 @@
 
 #include "lst/reference/steps.hpp"
 #include "lst/rules/hit.hpp"
-#include "lst/rules/seed.hpp"
+#include "lst/rules/seed_state.hpp"
 
 namespace driftline::lst::reference {
 
@@ -18,7 +18,8 @@ void group_hits(Store& event) {
           placement_of(position, sensor, event.frames[module_of(sensor)], event.settings.alignment);
       event.counts().hits_off_sensor += placement != Placement::on_sensor ? 1 : 0;
       event.counts().hits_on_other_sensor += placement == Placement::on_other_sensor ? 1 : 0;
-      across.push_back(position.across);
+      event.counts().wide_clusters += is_too_wide(event, hit) ? 1 : 0;
+      across.push_back(is_too_wide(event, hit) ? out_of_reach(sensor) : position.across);
       along.push_back(position.along);
     }
     ++sensor;
@@ -59,7 +60,7 @@ void prepare_seeds(Store& event) {
   };
   for (const SeedId id : event.input_seed.rows) {
     if (!event.seeds().grades[as_chain(id)].duplicate)
-      event.seed_hits[id] = numbered(names_of(inputs[event.input_seed[id]]), number_of);
+      event.seed_hits[id] = numbered(event, names_of(inputs[event.input_seed[id]]), number_of);
   }
 }
 

@@ -56,12 +56,15 @@ void build_mini_doublets(Store& event) {
   event.mini_doublets = all.items;
   event.mini_doublets_in = all.ranges;
   std::vector<Measurement<float>> measurements;
+  std::vector<Surroundings<float>> surroundings;
   std::vector<float> crowding;
   for (const Stub& stub : event.mini_doublets.all()) {
     measurements.push_back(measurement_of(event, stub));
+    surroundings.push_back(event.module_surroundings[stub.module]);
     crowding.push_back(crowding_of(event, stub.module));
   }
   event.measurements = event.keep<MiniDoubletId>(std::move(measurements));
+  event.surroundings = event.keep<MiniDoubletId>(std::move(surroundings));
   event.crowding = event.keep<MiniDoubletId>(std::move(crowding));
 }
 

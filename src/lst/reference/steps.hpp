@@ -1,6 +1,9 @@
 #pragma once
 
+#include <set>
+
 #include "lst/reference/store.hpp"
+#include "lst/rules/claims.hpp"
 #include "lst/rules/cms.hpp"
 
 namespace driftline::lst::reference {
@@ -17,8 +20,13 @@ void build_seeded_triplets(Store& event);
 void build_tracks(Store& event);
 void choose_candidates(Store& event);
 
+using ClaimSet = std::set<ClaimId>;
+
+/// Those that stand, in their order. They add to `claims`.
+std::vector<Contender> take_in_turn(const Store& event, const std::vector<Contender>& contenders, ClaimSet& claims,
+                                    bool compares_helices);
 void flag_duplicates(const Store& event, ChainKind kind);
-std::vector<Contender> clean_by_quality(const Store& event);
+std::vector<Contender> clean_by_quality(Store& event);
 std::vector<Contender> clean_as_cms_2025(Store& event);
 
 /// The chains that become candidates, by ChainKind.

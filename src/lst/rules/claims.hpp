@@ -9,11 +9,14 @@
 namespace driftline::lst {
 
 /// By kind, and within a kind by grade.
-DRIFTLINE_RULE Contender contender_of(const EventColumns& event, ChainKind kind, ChainId chain) {
+DRIFTLINE_RULE std::uint64_t rank_of(ChainKind kind, const Grade& grade) {
   constexpr int grade_bits = 33;
+  return static_cast<std::uint64_t>(kind) << grade_bits | priority_of(grade);
+}
+
+DRIFTLINE_RULE Contender contender_of(const EventColumns& event, ChainKind kind, ChainId chain) {
   const Chains& chains = event.chains(kind);
-  return {static_cast<std::uint64_t>(kind) << grade_bits | priority_of(chains.grades[chain]), kind, chain,
-          chains.parts[chain].seed, TrackId::none()};
+  return {rank_of(kind, chains.grades[chain]), kind, chain, chains.parts[chain].seed};
 }
 
 /// By score and length, and before any bare seed.
@@ -25,12 +28,25 @@ DRIFTLINE_RULE Contender contender_of(const EventColumns& event, TrackId id) {
   return {rising_bits(-worth), track.built_as, track.chain, track.seed, id};
 }
 
-DRIFTLINE_RULE bool may_stand_bare(const Grade& seed, const Settings& settings) {
-  return !seed.duplicate && (seed.tight || settings.triplet_seeds);
+/// Of a bare seed that has been scored.
+DRIFTLINE_RULE Contender bare_contender_of(const EventColumns& event, Place refit) {
+  const TrackRow& row = event.refits[refit];
+  return {rank_of(row.built_as, {row.score, event.seeds().grades[row.chain].tight}),
+          row.built_as,
+          row.chain,
+          row.seed,
+          TrackId::none(),
+          refit};
 }
 
 DRIFTLINE_RULE const Fit<float>& fit_of(const EventColumns& event, const Contender& own) {
   return own.track.exists() ? event.tracks[own.track].fit : event.chains(own.built_as).fits[own.chain];
+}
+
+/// Only in the final stage.
+DRIFTLINE_RULE const TrackRow& row_of(const EventColumns& event, const Contender& own) {
+  if (own.track.exists()) return event.tracks[own.track];
+  return event.refits[own.refit];
 }
 
 /// A chain's or a track's, from the inside out.
@@ -91,6 +107,15 @@ DRIFTLINE_RULE void for_each_claim(const EventColumns& event, SeedId seed, const
 }
 
 template <class IsClaimed>
+DRIFTLINE_RULE int claimed_hits_of(const EventColumns& event, SeedId id, IsClaimed is_claimed) {
+  const SeedHits& seed = event.seed_hits[id];
+  int claimed = 0;
+  for (int hit = 0; hit < seed.count; ++hit) claimed += is_claimed(claim_on(event, seed.hits[hit])) ? 1 : 0;
+  // A track claims the outer hits that it has found, whether or not its own seed has them.
+  return claimed == 0 && seed.outer.exists() && is_claimed(claim_on(event, seed.outer)) ? 1 : claimed;
+}
+
+template <class IsClaimed>
 DRIFTLINE_RULE bool is_ruled_out(const EventColumns& event, const Contender& own, IsClaimed is_claimed) {
   if (own.seed.exists() && is_claimed(claim_on(event, own.seed))) return true;
   int hits = 0;
@@ -100,9 +125,21 @@ DRIFTLINE_RULE bool is_ruled_out(const EventColumns& event, const Contender& own
     claimed += is_claimed(claim_on(event, hit)) ? 1 : 0;
   });
   if (hits > 0) return to_float(claimed) > event.settings.max_shared_fraction * to_float(hits);
-  const SeedHits& seed = event.seed_hits[own.seed];
-  for (int hit = 0; hit < seed.count; ++hit) claimed += is_claimed(claim_on(event, seed.hits[hit])) ? 1 : 0;
-  return event.settings.clean_seeds && claimed > event.settings.max_shared_pixel_hits;
+  const int accepted = own.refit.exists() ? event.refits[own.refit].near.shared_hits : 0;
+  return event.settings.clean_seeds &&
+         claimed_hits_of(event, own.seed, is_claimed) > maximum(accepted, event.settings.max_shared_pixel_hits);
+}
+
+/// Whether a seed may yet stand bare, once the tracks are chosen. In a jet's core particles share pixel hits, and a
+/// classifier can tell those seeds from fakes.
+template <class IsClaimed>
+DRIFTLINE_RULE bool is_left_over(const EventColumns& event, SeedId seed, bool has_classifier, IsClaimed is_claimed) {
+  const Settings& settings = event.settings;
+  const Grade& grade = event.seeds().grades[as_chain(seed)];
+  if (grade.duplicate || !(grade.tight || settings.triplet_seeds) || is_claimed(claim_on(event, seed))) return false;
+  return !settings.clean_seeds ||
+         claimed_hits_of(event, seed, is_claimed) <=
+             settings.max_shared_pixel_hits + (has_classifier ? settings.scored_shared_pixel_hits : 0);
 }
 
 /// In the final stage, whether it also vetoes worse ones on its helix.

@@ -37,14 +37,12 @@ struct CmsSeededTriplet {
 /// A pLS's is that of its momentum at its last hit. Another chain's is that of one anchor, seen from the origin: the
 /// second if the chain starts in the first barrel layer or disk.
 DRIFTLINE_RULE Direction cone_direction_of(const EventColumns& event, const ChainParts& chain) {
-  constexpr int first_barrel_layer = 1;  // CMS's numbers.
-  constexpr int first_disk = 7;
   if (chain.length == 0) {
     const Vector3<float>& direction = event.seed_states[chain.seed].direction;
     return {eta_of(direction.z), angle_of(direction.x, direction.y)};
   }
-  const int layer = event.layers[event.layer_of[event.mini_doublets[chain.mini_doublets[0]].module]].number;
-  const int anchor = layer == first_barrel_layer || layer == first_disk ? 1 : 0;
+  const int anchor =
+      event.layers[event.layer_of[event.mini_doublets[chain.mini_doublets[0]].module]].is_innermost ? 1 : 0;
   return seen_from_origin(event.measurements[chain.mini_doublets[anchor]].position);
 }
 

@@ -1,11 +1,10 @@
 #pragma once
 
 #include "lst/rules/rows.hpp"
-#include "tracking/detector/error_model.hpp"
 
 namespace driftline::lst {
 
-/// The settings as the rules on lanes read them.
+/// The settings as the search reads them. None reaches a fit.
 struct Cuts {
   float max_curvature;
   float luminous_length;
@@ -14,8 +13,18 @@ struct Cuts {
   float pointing_sigmas;
   float segment_sigmas;
   float triplet_sigmas;
-  ErrorModel errors;
+  float scattering;  ///< The variance of the azimuth per radiation length and squared curvature.
+  float layer_material;
 };
+
+/// Tuned: of the threshold's curvature. In a search, a stiff track's own is too poorly known to scale by.
+inline constexpr float curvature_floor_share = 0.1F;
+
+/// The variance of the azimuth that a search allows for, after `material` radiation lengths.
+template <class F>
+DRIFTLINE_RULE F kink_variance(const F& curvature, const F& material, const Cuts& cuts) {
+  return cuts.scattering * (squared(curvature) + squared(curvature_floor_share * cuts.max_curvature)) * material;
+}
 
 /// Whether a combination stands, and a chi-square by which the worst go first in a dense core.
 template <class F>

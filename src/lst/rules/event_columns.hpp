@@ -11,6 +11,7 @@ struct Tally {
   SeedCounts seeds;
   std::size_t hits_off_sensor;
   std::size_t hits_on_other_sensor;
+  std::size_t wide_clusters;
   std::uint32_t seed_impact_reach;  ///< The bits of a float: the largest impact_reach_of() among the seeds.
 };
 
@@ -24,6 +25,11 @@ struct EventColumns : DetectorView {
   Column<HitId, const float> y;
   Column<HitId, const float> z;
   Column<InputSeedId, const Seed> input_seeds;
+  Column<HitId, const std::uint16_t> cluster_size;  ///< These four may be empty.
+  Column<Place, const float> pixel_x;
+  Column<Place, const float> pixel_y;
+  Column<Place, const float> pixel_z;
+  Vector3<float> beam_spot;
 
   // Within a sensor hits are in no set order, so whatever chooses among them breaks ties by precedes().
   Column<HitId, SensorId> sensor_of;
@@ -41,6 +47,7 @@ struct EventColumns : DetectorView {
   Column<MiniDoubletId, Stub> mini_doublets;
   Ranges<ModuleId, MiniDoubletId> mini_doublets_in;
   Column<MiniDoubletId, Measurement<float>> measurements;
+  Column<MiniDoubletId, Surroundings<float>> surroundings;
   Column<MiniDoubletId, float> crowding;  ///< log2 of the number in its module.
 
   Column<SegmentId, SegmentRow> segments;
@@ -51,6 +58,8 @@ struct EventColumns : DetectorView {
   Column<TrackId, TrackRow> tracks;
   Groups<TrackId, HitOnTrack> track_hits;
 
+  Column<Place, FollowedTrack> refits;  ///< The bare seeds, or what cms-2025 chose.
+  Column<Place, KinkRow> kinks;
   Column<Place, CandidateRow> candidates;
   Column<Place, Stub> candidate_stubs;
 
@@ -71,5 +80,26 @@ struct EventColumns : DetectorView {
     return z[a] != z[b] ? z[a] < z[b] : a < b;
   }
 };
+
+/// borrow(Id{}, span) gives each of the input's columns.
+template <class Borrow>
+void take_input(EventColumns& event, const EventView& input, Borrow borrow) {
+  event.sensor_ids = borrow(HitId{}, input.sensor);
+  event.x = borrow(HitId{}, input.x);
+  event.y = borrow(HitId{}, input.y);
+  event.z = borrow(HitId{}, input.z);
+  event.input_seeds = borrow(InputSeedId{}, input.seeds);
+  event.cluster_size = borrow(HitId{}, input.cluster_size);
+  const std::size_t pixel_hits = event.settings.pixel_hits ? input.pixel_x.size() : 0;
+  event.pixel_x = borrow(Place{}, input.pixel_x.first(pixel_hits));
+  event.pixel_y = borrow(Place{}, input.pixel_y.first(pixel_hits));
+  event.pixel_z = borrow(Place{}, input.pixel_z.first(pixel_hits));
+  event.beam_spot = input.beam_spot;
+}
+
+/// Where it lies, in the host's memory.
+inline void take_input(EventColumns& event, const EventView& input) {
+  take_input(event, input, []<class Id>(Id, auto values) { return column_of<Id>(values); });
+}
 
 }  // namespace driftline::lst

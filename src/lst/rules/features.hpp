@@ -1,7 +1,7 @@
 #pragma once
 
 // The networks' inputs, in the order of the names in driftline/lst/networks.hpp. Units only bring them near 1. Networks
-// belong to these exact inputs: any change here means training them again. docs/lst-derivations.md#the-networks-inputs
+// belong to these exact inputs: any change here needs a new input_version. docs/lst-derivations.md#the-networks-inputs
 
 #include "lst/rules/event_columns.hpp"
 
@@ -23,7 +23,13 @@ inline constexpr float millimetres_per_cm = 10;
 inline constexpr float tenths_of_mm_per_cm = 100;
 }  // namespace unit
 
-/// Both classifiers start with these. A track's chi-squares are per module.
+/// Its floor is that of the errors which the first networks learned.
+DRIFTLINE_RULE float log_curvature_variance(const Fit<float>& fit) {
+  constexpr float least_error = 2e-5F;  // In 1/cm.
+  return rough_log2(fit.curvature_variance + squared(least_error));
+}
+
+/// The classifiers of chains and of tracks start with these. A track's chi-squares are per module.
 DRIFTLINE_RULE ClassifierInputs common_inputs(const Fit<float>& fit, float modules, float curvature) {
   return {softened(fit.chi2_across / modules),
           softened(fit.chi2_along / modules),
@@ -51,34 +57,12 @@ DRIFTLINE_RULE ClassifierInputs inputs_of(const EventColumns& event, const Chain
   const Fit<float>* seed = chain.seed.exists() ? &event.seeds().fits[as_chain(chain.seed)] : nullptr;
   return followed_by(
       common_inputs(fit, 1, magnitude(fit.curvature) / unit::curvature),
-      {rough_log2(fit.curvature_variance), rough_log2(fit.z0_variance), transverse(start) / unit::radius,
+      {log_curvature_variance(fit), rough_log2(fit.z0_variance), transverse(start) / unit::radius,
        magnitude(start.z) / unit::z, transverse(end) / unit::radius, magnitude(end.z) / unit::z, event.crowding[first],
        event.crowding[chain.mini_doublets[chain.length / 2]] + event.crowding[last], to_float(chain.length),
        seed && event.seeds().grades[as_chain(chain.seed)].tight ? 1.0F : 0.0F,
        seed ? softened(unit::tenths_of_mm_per_cm * magnitude(seed->d0)) : 0.0F,
        seed ? rough_log2(seed->curvature_variance) : 0.0F});
-}
-
-DRIFTLINE_RULE ClassifierInputs inputs_of(const EventColumns& event, const TrackRow& track,
-                                          std::span<const HitOnTrack> hits) {
-  constexpr float straightest = 0.01F;  // Margin, in units: keeps the logarithm finite.
-  const Chains& chains = event.chains(track.built_as);
-  const int chain_length = chains.parts[track.chain].length;
-  const Vector3<float>& first = event.frames[hits.front().module].centre;
-  const float modules = to_float(track.module_count);
-  float crowding = 0;
-  std::uint64_t layers = 0;
-  for (const Stub& stub : hits) {
-    crowding += softened(to_float(event.mini_doublets_in[stub.module].size()));
-    layers |= std::uint64_t{1} << event.layer_of[stub.module].value;
-  }
-  const float curvature = rough_log2(magnitude(track.fit.curvature) / unit::curvature + straightest);
-  return followed_by(common_inputs(track.fit, modules, curvature),
-                     {to_float(track.hit_count), to_float(count_bits(layers)), 2 * modules - to_float(track.hit_count),
-                      transverse(first) / unit::radius, magnitude(first.z) / unit::z, to_float(track.holes[0]),
-                      to_float(track.holes[1]), to_float(track.holes[2]), crowding / modules, to_float(chain_length),
-                      chain_length == 0 ? 0 : chains.grades[track.chain].score,
-                      track.seed.exists() ? to_float(event.seed_hits[track.seed].count - 2) : 0});
 }
 
 DRIFTLINE_RULE EmbeddingInputs embedding_inputs_of(const Fit<float>& fit) {
@@ -88,7 +72,7 @@ DRIFTLINE_RULE EmbeddingInputs embedding_inputs_of(const Fit<float>& fit) {
           fit.curvature / unit::curvature,
           fit.z0 / unit::embedded_z0,
           fit.d0 / (1 + magnitude(fit.d0)),
-          rough_log2(fit.curvature_variance),
+          log_curvature_variance(fit),
           rough_log2(fit.phi_variance),
           rough_log2(fit.cot_variance),
           rough_log2(fit.z0_variance)};

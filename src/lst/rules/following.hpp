@@ -18,7 +18,7 @@ template <class ModulesOf>
 class TrackFollower {
  public:
   DRIFTLINE_RULE TrackFollower(const EventColumns& event, ModulesOf modules_of)
-      : event_(event), errors_(event.cuts.errors), modules_of_(modules_of) {}
+      : event_(event), modules_of_(modules_of) {}
 
   /// Puts the hits into `room`, from the inside out. If the track's module_count is more than that holds, it must be
   /// followed again with more. It is not yet fitted.
@@ -27,15 +27,26 @@ class TrackFollower {
     const ChainParts& chain = event_.chains(kind).parts[id];
     float holes[2 * max_layer];
     trace_ = {.room = room, .holes = holes};
-    chain.seed.exists() ? start_at_seed(chain, event_.chains(kind).fits[id]) : start_at_first_hit(chain);
-    for (bool inwards = !chain.seed.exists();; inwards = false) {
+    seeded_ = chain.seed.exists();
+    inwards_ = !seeded_;
+    seeded_ ? start_at_seed(chain, event_.chains(kind).fits[id]) : start_at_first_hit(chain);
+    trace_.loose_end = state_;
+    for (;; inwards_ = false) {
       const State at_start = state_;
-      run(chain, inwards);
-      if (!inwards) break;
+      const Surroundings<float> around_start = around_;
+      run(chain);
+      if (!inwards_) break;
       state_ = at_start;
       state_.inflate(reuse_inflation);
+      around_ = around_start;
     }
-    TrackRow track{kind, id, chain.seed, trace_.modules, trace_.hits};
+    TrackRow track{.built_as = kind,
+                   .chain = id,
+                   .seed = chain.seed,
+                   .module_count = trace_.modules,
+                   .hit_count = trace_.hits,
+                   .evidence = trace_.evidence,
+                   .loose_end = trace_.loose_end};
     if (trace_.modules == 0 || std::cmp_greater(trace_.modules, room.size())) return track;
     for (int hole = 0; hole < trace_.hole_count; ++hole)
       ++track.holes[(holes[hole] > room.front().path ? 1 : 0) + (holes[hole] > room[trace_.modules - 1].path ? 1 : 0)];
@@ -60,26 +71,37 @@ class TrackFollower {
     int modules;
     int hits;
     int hole_count;
+    float evidence;
+    Helix<float> loose_end;
   };
 
   DRIFTLINE_RULE void start_at_seed(const ChainParts& chain, const Fit<float>& fit) {
-    constexpr float reuse_inflation = 4;  // Tuned: the chain's hits are about to be met again.
-    constexpr float material_margin = 2;  // Tuned: finding hits wants more room than fitting them.
+    constexpr float reuse_inflation = 4;    // Tuned: the chain's hits are about to be met again.
+    constexpr float first_kink_margin = 2;  // Tuned: on its variance, since the seed may have more layers behind it.
     SeedState<float> seed = event_.seed_states[chain.seed];
     if (chain.length > 0) {
       // The whole chain knows the curvature far better.
       seed.curvature = fit.curvature;
       seed.curvature_variance = reuse_inflation * fit.curvature_variance;
     }
-    state_ = track_state_of(seed, errors_);
-    noise_ = process_noise_of(state_, errors_);
-    state_.scatter(noise_.kink * material_margin * errors_.pixel_material);
+    state_ = track_state_of(seed, event_.model.central_field);
+    around_ = seed.surroundings;
+    allow_for_material();
+    cross_layer(state_, around_.thickness, {first_kink_margin * effects_.kink, effects_.loss});
+  }
+
+  DRIFTLINE_RULE void allow_for_material() {
+    constexpr float tail_margin = 1.3F;  // Tuned: on a kink's variance, since scattering has tails.
+    effects_ = material_effects_on(state_, event_.model);
+    effects_.kink = tail_margin * effects_.kink + kink_variance(0.0F, state_.secant(), event_.cuts);
   }
 
   DRIFTLINE_RULE void start_at_first_hit(const ChainParts& chain) {
     const auto position = [&](int index) { return event_.measurements[chain.mini_doublets[index]].position; };
-    state_ = State::near(helix_through(position(0), position(chain.length / 2), position(chain.length - 1)));
-    noise_ = process_noise_of(state_, errors_);
+    around_ = event_.surroundings[chain.mini_doublets[chain.length - 1]];
+    state_ = State::near(helix_through(position(0), position(chain.length / 2), position(chain.length - 1)),
+                         around_.field.axial);
+    allow_for_material();
     for (int index = chain.length - 1; index >= 0; --index) visit_own(chain.mini_doublets[index]);
   }
 
@@ -93,10 +115,10 @@ class TrackFollower {
       const MiniDoubletId own = chain.mini_doublets[index];
       const LayerId layer = event_.layer_of[event_.mini_doublets[own].module];
       add({state_.path_past(event_.measurements[own].position), layer, own});
-      own_layers |= std::uint64_t{1} << layer.value;
+      own_layers |= std::uint64_t{1} << event_.layers[layer].number;
     }
     for (const LayerId layer : event_.layers.rows) {
-      if ((own_layers >> layer.value & 1) != 0) continue;
+      if ((own_layers >> event_.layers[layer].number & 1) != 0) continue;
       if (const auto [exists, path] = intersection_with(event_.layers[layer], state_); exists)
         add({path, layer, MiniDoubletId::none()});
     }
@@ -104,7 +126,8 @@ class TrackFollower {
     return count;
   }
 
-  DRIFTLINE_RULE void run(const ChainParts& chain, bool inwards) {
+  DRIFTLINE_RULE void run(const ChainParts& chain) {
+    const bool inwards = inwards_;
     LayerCrossing crossings[most_crossings];
     const int count = plan(chain, crossings);
     travelled_ = 0;
@@ -119,7 +142,7 @@ class TrackFollower {
       } else {
         const Intersection now = intersection_with(event_.layers[layer], state_);
         if (!now.exists) continue;
-        travel(now.path);
+        cross_gap_of(now.path);
       }
       const bool heads_out = search(layer, own.exists() ? event_.mini_doublets[own].module : ModuleId::none());
       going = own.exists() || (heads_out && holes_in_a_row_ < most_holes_in_a_row);
@@ -136,13 +159,16 @@ class TrackFollower {
     modules.for_each_module(modules_of_(layer), event_.frames, announce,
                             [&](ModuleId module, const Vector3<float>& entry) {
                               const Vector3<float>& normal = event_.frames[module].normal;
-                              travel(state_.path_to_plane(entry, normal));
+                              const float path = state_.path_to_plane(entry, normal);
+                              state_.propagate(path);
+                              travelled_ += path;
                               const HitMatch match = HitSearch(event_, module, state_).run();
                               expected = expected || match.expected;
                               if (!match.stub.hits[0].exists() && !match.stub.hits[1].exists()) return;
                               seen = true;
                               note(match.stub);
-                              take(measurement_of(event_, match.stub), normal);
+                              trace_.evidence += match.merit;
+                              take(measurement_of(event_, match.stub), normal, event_.module_surroundings[module]);
                             });
     if (seen) {
       holes_in_a_row_ = 0;
@@ -150,7 +176,7 @@ class TrackFollower {
       DRIFTLINE_EXPECT(trace_.hole_count < 2 * max_layer);
       trace_.holes[trace_.hole_count++] = travelled_;
       ++holes_in_a_row_;
-      state_.scatter(noise_.kink * errors_.layer_material);
+      cross_module(event_.settings.layer_material);
     }
     return true;
   }
@@ -164,27 +190,39 @@ class TrackFollower {
   DRIFTLINE_RULE void visit_own(MiniDoubletId own) {
     const Measurement<float>& measured = event_.measurements[own];
     const Vector3<float> normal = cross(measured.across, measured.along);
-    travel(state_.path_to_plane(measured.position, normal));
-    take(measured, normal);
+    const Surroundings<float>& there = event_.surroundings[own];
+    travelled_ += cross_gap(state_, around_.field, measured.position, there.field, inwards_ ? there.gap : around_.gap,
+                            effects_, event_.model, ToPlane<float>{measured.position, normal});
+    take(measured, normal, there);
   }
 
-  DRIFTLINE_RULE void travel(float path) {
-    cross_gap(state_, path, noise_, errors_);
-    travelled_ += path;
+  DRIFTLINE_RULE void cross_gap_of(float path) {
+    const Vector3<float> target = state_.position_after(path);
+    const Field<float> there = event_.field.at(target);
+    travelled_ += cross_gap(state_, around_.field, target, there, around_.gap, effects_, event_.model, AfterPath{path});
+    around_.field = there;
   }
 
-  DRIFTLINE_RULE void take(const Measurement<float>& measured, const Vector3<float>& normal) {
-    Fit<float> unused{};
-    update_with(state_, measured, normal, unused);
+  DRIFTLINE_RULE void cross_module(float material) { cross_layer(state_, inwards_ ? -material : material, effects_); }
+
+  DRIFTLINE_RULE void take(const Measurement<float>& measured, const Vector3<float>& normal,
+                           const Surroundings<float>& there) {
+    const Incidence<float> incidence = incidence_of(state_, measured.across, measured.along, normal);
+    update_position(state_, measured, incidence);
+    update_slope(state_, measured, incidence);
     state_.apply_correction();
-    cross_module(state_, normal, noise_, errors_);
+    if (seeded_ || inwards_) trace_.loose_end = state_;
+    cross_module(there.thickness * magnitude(incidence.per_depth));
+    around_ = there;
   }
 
   const EventColumns& event_;
-  const ErrorModel& errors_;
   ModulesOf modules_of_;
+  bool seeded_ = false;
+  bool inwards_ = false;
   State state_{};
-  ProcessNoise<float> noise_{};
+  Surroundings<float> around_{};  ///< The material of the last hit, and the field where the track is.
+  MaterialEffects<float> effects_{};
   float travelled_ = 0;
   int holes_in_a_row_ = 0;
   Trace trace_{};

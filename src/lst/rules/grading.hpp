@@ -7,23 +7,23 @@
 
 #include "lst/rules/event_columns.hpp"
 #include "tracking/fit/fit_values.hpp"
-#include "tracking/fit/helix_fit.hpp"
+#include "tracking/fit/track_fit.hpp"
 
 namespace driftline::lst {
 
-/// A module gives two coordinates and, with both hits, a slope. A seed gives as many numbers as the helix takes.
-DRIFTLINE_RULE int degrees_of_freedom(int hits, int modules, bool seeded) {
-  constexpr int helix_parameters = 5;
-  return hits + modules - (seeded ? 0 : helix_parameters);
+/// A module gives two coordinates and, with both hits, a slope. A seed without its hits gives as many numbers as the
+/// helix takes.
+DRIFTLINE_RULE int degrees_of_freedom(int hits, int modules, bool seeded, int pixel_hits) {
+  return hits + modules + 2 * pixel_hits - (seeded && pixel_hits == 0 ? 0 : perigee_parameters);
 }
 DRIFTLINE_RULE int degrees_of_freedom(const ChainParts& chain) {
-  return degrees_of_freedom(2 * chain.length, chain.length, chain.seed.exists());
+  return degrees_of_freedom(2 * chain.length, chain.length, chain.seed.exists(), 0);
 }
 DRIFTLINE_RULE int degrees_of_freedom(const TrackRow& track) {
-  return degrees_of_freedom(track.hit_count, track.module_count, track.seed.exists());
+  return degrees_of_freedom(track.hit_count, track.module_count, track.seed.exists(), track.pixel_hits);
 }
 
-/// A chain's, for fit_helix().
+/// A chain's, for fit_track().
 struct ChainMeasurements {
   const EventColumns& event;
   const ChainParts& chain;
@@ -31,17 +31,22 @@ struct ChainMeasurements {
   DRIFTLINE_RULE const Measurement<float>& operator[](int index) const {
     return event.measurements[chain.mini_doublets[index]];
   }
+  [[nodiscard]] DRIFTLINE_RULE const Surroundings<float>& surroundings(int index) const {
+    return event.surroundings[chain.mini_doublets[index]];
+  }
+  [[nodiscard]] DRIFTLINE_RULE float inner_gap() const { return event.inner_gap; }
 };
 
-template <class Measurements>
-DRIFTLINE_RULE Fit<float> fit_of(const EventColumns& event, const Measurements& measurements, int count, int middle,
-                                 SeedId seed) {
-  return fit_helix(measurements, count, measurements[middle].position,
-                   seed.exists() ? &event.seed_states[seed] : nullptr, event.cuts.errors);
+DRIFTLINE_RULE const SeedState<float>* state_if_any(const EventColumns& event, SeedId seed) {
+  return seed.exists() ? &event.seed_states[seed] : nullptr;
 }
 
+/// Chains are many, and so take their seeds as these state themselves.
 DRIFTLINE_RULE Fit<float> fit_of(const EventColumns& event, const ChainParts& chain) {
-  return fit_of(event, ChainMeasurements{event, chain}, chain.length, chain.length / 2, chain.seed);
+  const ChainMeasurements measurements{event, chain};
+  return fit_track(measurements, {chain.length, 0}, measurements[chain.length / 2], state_if_any(event, chain.seed),
+                   event.beam_spot, event.model)
+      .fit;
 }
 
 DRIFTLINE_RULE bool fits_well(const Fit<float>& fit, int degrees, const DetectorView& detector) {

@@ -44,8 +44,17 @@ DRIFTLINE_RULE Placement placement_of(const LocalPosition& hit, SensorId sensor,
   return distance <= certain + tolerance ? Placement::off_sensor : Placement::far_off;  // As is NaN.
 }
 
+DRIFTLINE_RULE bool is_too_wide(const EventColumns& event, HitId hit) {
+  return event.cluster_size.rows.bound > 0 && event.cluster_size[hit] > event.settings.max_cluster_size;
+}
+
+/// Where across its sensor a hit that is too wide is put: outside every window, also that of another such hit.
+DRIFTLINE_RULE float out_of_reach(SensorId sensor) {
+  constexpr float far = 1e6F;  // Margin, in cm.
+  return sensor == anchors_of(module_of(sensor)) ? far : -far;
+}
+
 DRIFTLINE_RULE Measurement<float> measurement_of(const EventColumns& event, const Stub& stub) {
-  constexpr float unknown_slope = 1e4;  // Margin: a variance that leaves a lone hit's slope without weight.
   const auto [anchor, partner] = stub.hits;
   DRIFTLINE_EXPECT(anchor.exists() || partner.exists());
   const ModuleFrame& frame = event.frames[stub.module];

@@ -12,6 +12,7 @@ namespace driftline::lst {
 struct HitMatch {
   Stub stub;      ///< It may have no hits.
   bool expected;  ///< The track surely went through the sensors.
+  float merit;    ///< Twice the logarithm of the odds that its hits are the track's.
 };
 
 /// Starts loading what a search will read, which is rarely in the cache.
@@ -76,8 +77,10 @@ class HitSearch {
       return magnitude(at) < half && squared(half - magnitude(at)) > variance;
     };
     const PredictedHit& anchor = predicted_[0];
-    return {best_, is_inside(anchor.across, anchor.across_variance, frame_.half_width) &&
-                       is_inside(anchor.along, anchor.along_variance, frame_.half_length)};
+    return {best_,
+            is_inside(anchor.across, anchor.across_variance, frame_.half_width) &&
+                is_inside(anchor.along, anchor.along_variance, frame_.half_length),
+            merit_};
   }
 
  private:

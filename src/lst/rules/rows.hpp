@@ -6,6 +6,8 @@
 
 #include "driftline/lst/objects.hpp"
 #include "tracking/detector/layer.hpp"
+#include "tracking/fit/track_fit.hpp"
+#include "tracking/follow/kink.hpp"
 
 namespace driftline::lst {
 
@@ -46,6 +48,7 @@ struct SegmentRow {
 struct SeedHits {
   int count;
   std::array<SeedHitId, 4> hits;
+  HitId outer = HitId::none();  ///< One of them once more, if it is in the outer tracker.
 };
 
 struct ChainParts {
@@ -75,6 +78,13 @@ struct HitOnTrack : Stub {
   float path;
 };
 
+struct Neighbourhood {
+  int seeds;
+  int shared_hits;       ///< Of its own, those that tracks hold.
+  float taken_distance;  ///< To the most alike of the seeds that tracks hold: in eta and z0,
+  float taken_turn;      ///< and in azimuth.
+};
+
 /// As Track, with its hits in a list of their own.
 struct TrackRow {
   ChainKind built_as;
@@ -86,6 +96,21 @@ struct TrackRow {
   Fit<float> fit;
   float score;
   bool passed;
+  bool is_refit;           ///< It was not followed, and has its chain's fit unless a better one is found.
+  int pixel_hits;          ///< In its fit.
+  float evidence;          ///< The merits of the hits that it gained.
+  Neighbourhood near;      ///< Of a bare seed.
+  Helix<float> loose_end;  ///< At its last hit if it has a seed, and else at its first.
+  FitDetails<float> details;
+};
+
+/// A track with the room that holds its hits.
+struct FollowedTrack : TrackRow {
+  const HitOnTrack* room;
+
+  [[nodiscard]] DRIFTLINE_RULE std::span<const HitOnTrack> hits() const {
+    return {room, static_cast<std::size_t>(module_count)};
+  }
 };
 
 /// A chain or a track that may be chosen.
@@ -94,7 +119,20 @@ struct Contender {
   ChainKind built_as;
   ChainId chain;
   SeedId seed;
-  TrackId track;  ///< None for a chain as it was built.
+  TrackId track = TrackId::none();  ///< None for a chain as it was built,
+  Place refit = Place::none();      ///< which in the final stage has this.
+  Place kink = Place::none();       ///< If it goes on beyond one.
+};
+
+/// A candidate with a seed and one without, which may be one particle.
+struct KinkRow {
+  Contender inner;
+  TrackId outer;
+  Kink kink;
+  int inner_modules;  ///< Those that come before the outer part.
+  int hit_count;      ///< Of both together.
+  float score;
+  bool passed;
 };
 
 /// A Candidate's stubs follow those of the one before.
@@ -106,6 +144,10 @@ struct CandidateRow {
   int module_count;
   int hit_count;
   Fit<float> fit;
+  PerigeeCovariance<float> covariance;
+  int degrees_of_freedom;
+  float kink_radius;
+  float curvature_after_kink;
 };
 
 }  // namespace driftline::lst

@@ -1,7 +1,6 @@
 #pragma once
 
-// A seed states its momentum at its last hit and at the beam line, and errors of pT and eta alone. The other errors are
-// modelled from its lever arm and the material. docs/lst-derivations.md#seeds
+// Which seeds are used, in which order, and which hits they hold. docs/lst-derivations.md#seeds
 
 #include <bit>
 
@@ -74,7 +73,12 @@ DRIFTLINE_RULE bool seed_precedes(const Column<InputSeedId, const Seed>& seeds, 
   return seeds[a].hit_count != seeds[b].hit_count ? seeds[a].hit_count < seeds[b].hit_count : a < b;
 }
 
-/// A seed's distinct hits in rising order. A name tells a pixel hit from the outer hit of the same index.
+DRIFTLINE_RULE bool reaches_outer_tracker(const Seed& seed) {
+  return seed.last_hit.index >= 0 ? seed.last_hit.is_outer : seed.hits[seed.hit_count - 1].is_outer;
+}
+
+/// A seed's distinct hits in rising order; of a longer one, as in LST, the first three and the last. A name tells a
+/// pixel hit from the outer hit of the same index.
 struct SeedHitNames {
   int count;
   std::array<std::uint32_t, 4> names;  ///< Filled up with UINT32_MAX, which no event's outer hit can be.
@@ -84,8 +88,9 @@ DRIFTLINE_RULE SeedHitNames names_of(const Seed& seed) {
   SeedHitNames own{};
   DRIFTLINE_UNROLL
   for (int index = 0; index < 4; ++index) {
-    const std::uint32_t name = 2U * seed.hits[index].index + (seed.hits[index].is_outer ? 1 : 0);
-    bool is_new = index < seed.hit_count && seed.hits[index].index >= 0 && name != UINT32_MAX;
+    const SeedHit& hit = index == 3 && seed.last_hit.index >= 0 ? seed.last_hit : seed.hits[index];
+    const std::uint32_t name = 2U * hit.index + (hit.is_outer ? 1 : 0);
+    bool is_new = index < seed.hit_count && hit.index >= 0 && name != UINT32_MAX;
     for (int before = 0; before < index; ++before) is_new = is_new && name != own.names[before];
     own.names[index] = is_new ? name : UINT32_MAX;
     own.count += is_new ? 1 : 0;
@@ -105,74 +110,14 @@ DRIFTLINE_RULE SeedHitNames names_of(const Seed& seed) {
 
 /// number_of(name) gives each hit's SeedHitId.
 template <class NumberOf>
-DRIFTLINE_RULE SeedHits numbered(const SeedHitNames& own, NumberOf number_of) {
+DRIFTLINE_RULE SeedHits numbered(const EventColumns& event, const SeedHitNames& own, NumberOf number_of) {
   SeedHits hits{own.count};
-  for (int index = 0; index < own.count; ++index) hits.hits[index] = number_of(own.names[index]);
+  for (int index = 0; index < own.count; ++index) {
+    hits.hits[index] = number_of(own.names[index]);
+    const HitId hit = HitId::at(own.names[index] / 2);
+    if (own.names[index] % 2 == 1 && hit.value < event.x.rows.bound) hits.outer = hit;
+  }
   return hits;
-}
-
-DRIFTLINE_RULE SeedState<float> state_of(const Seed& seed, const DetectorView& detector) {
-  constexpr float least_radius = 1;               // Margin, in cm.
-  constexpr float lever_share = 0.3F;             // Tuned: of its last radius, back to the middle of its hits.
-  constexpr float least_relative_error = 0.01F;   // Tuned: whatever a seed states, its curvature is no better,
-  constexpr float least_error_share = 0.001F;     // nor better than this share of the threshold's.
-  constexpr float largest_relative_error = 1e3F;  // Margins: these keep the variances finite and positive.
-  constexpr float least_cot_variance = 1e-8F;
-  const ErrorModel& errors = detector.cuts.errors;
-  const float pt = transverse(seed.last_momentum);
-  const float cot = seed.last_momentum.z / pt;
-  const float curvature =
-      ((seed.charge > 0) == (detector.settings.field > 0) ? -1.0F : 1.0F) * detector.pt_per_radius / pt;
-  const float scale = squared(detector.settings.seed_error_scale);
-  const float radius = maximum(transverse(seed.last_position), least_radius);
-  const float kink = kink_variance(curvature, errors.layer_material * square_root(1 + cot * cot), errors);
-  const float floor = squared(least_relative_error * curvature) + squared(least_error_share * errors.soft_curvature);
-  return {
-      .position = seed.last_position,
-      .direction = {seed.last_momentum.x / pt, seed.last_momentum.y / pt, cot},
-      .curvature = curvature,
-      .lever = lever_share * radius,
-      .azimuth_variance = kink + errors.alignment_variance / squared(radius),
-      .cot_variance = scale * squared(seed.eta_error) * (1 + cot * cot) + least_cot_variance,
-      .curvature_variance = scale * squared(curvature * minimum(seed.pt_error / pt, largest_relative_error)) + floor};
-}
-
-/// Seeds state no errors at the beam line, so those are carried back from the last hit, turning about half its radius.
-DRIFTLINE_RULE Fit<float> perigee_of(const Seed& seed, const SeedState<float>& state) {
-  const float pt = transverse(seed.momentum);
-  const float radius = transverse(seed.last_position);
-  const float phi_variance = state.azimuth_variance + state.curvature_variance * squared(radius - state.lever);
-  const float cot_variance = state.cot_variance + state.azimuth_variance * (1 + squared(state.direction.z));
-  return {.curvature = state.curvature,
-          .cos_phi = seed.momentum.x / pt,
-          .sin_phi = seed.momentum.y / pt,
-          .cot = seed.momentum.z / pt,
-          .d0 = seed.dxy,
-          .z0 = seed.dz,
-          .curvature_variance = state.curvature_variance,
-          .phi_variance = phi_variance,
-          .cot_variance = cot_variance,
-          .d0_variance = phi_variance * squared(radius / 2),
-          .z0_variance = cot_variance * squared(radius / 2)};
-}
-
-/// Its score is minus the squared distances by which the seed misses its last hit in z, and the beam line.
-DRIFTLINE_RULE Grade grade_of(const Seed& seed, const Fit<float>& fit) {
-  constexpr float furthest = 1e6F;  // Margin, in cm: keeps the score finite.
-  const float radius = transverse(seed.last_position);
-  const float z = fit.z0 + fit.cot * radius * arc_stretch(fit.curvature * radius / 2);
-  return {-(squared(minimum(magnitude(z - seed.last_position.z), furthest)) + squared(fit.d0)), seed.hit_count == 4};
-}
-
-/// Fills the seed's state, and its chain of the kind `seed`.
-DRIFTLINE_RULE void describe_seed(const EventColumns& event, SeedId id) {
-  const Seed& seed = event.input_seeds[event.input_seed[id]];
-  const SeedState<float> state = state_of(seed, event);
-  const Fit<float> fit = perigee_of(seed, state);
-  event.seed_states[id] = state;
-  event.seeds().parts[as_chain(id)] = {.constituents = {id.value, id.value}, .seed = id};
-  event.seeds().fits[as_chain(id)] = fit;
-  event.seeds().grades[as_chain(id)] = grade_of(seed, fit);
 }
 
 }  // namespace driftline::lst

@@ -47,7 +47,7 @@ DRIFTLINE_RULE Estimate<F> turn_at(const Measurement<F>& end, const Measurement<
 
 /// The variance that a module's material adds to the angle between a segment's ends, at the threshold.
 DRIFTLINE_RULE float segment_kink(const Cuts& cuts) {
-  return kink_variance(cuts.max_curvature, cuts.errors.layer_material, cuts.errors);
+  return kink_variance(cuts.max_curvature, cuts.layer_material, cuts);
 }
 
 template <class F>

@@ -20,7 +20,7 @@ DRIFTLINE_RULE Verdict<F> continues(const Chord<F>& inner, const Chord<F>& outer
   const F sine = inner.x * outer.y - inner.y * outer.x;
   const F curvature = sine * (1.0F + chord_shortening * squared(sine)) * per_span;
   const F steepness = 1.0F + magnitude(inner.cot * outer.cot);
-  const F kink = kink_variance(curvature, F(modules_between * cuts.errors.layer_material), cuts.errors);
+  const F kink = kink_variance(curvature, F(modules_between * cuts.layer_material), cuts);
   const F variance = (shared_anchor * (inner.direction_variance + outer.direction_variance) + kink) * squared(per_span);
   const F excess = magnitude(curvature) - cuts.max_curvature;
   const F dip =

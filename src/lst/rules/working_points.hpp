@@ -7,8 +7,17 @@
 
 namespace driftline::lst {
 
-/// In the order of Networks::files.
-enum class NetworkRole : std::uint8_t { triplet, quintuplet, seeded, track, quintuplet_embedding, seed_embedding };
+/// In the order of Networks::all_files.
+enum class NetworkRole : std::uint8_t {
+  triplet,
+  quintuplet,
+  seeded,
+  track,
+  quintuplet_embedding,
+  seed_embedding,
+  bare_seed,
+  kink
+};
 
 /// A value for each bin of |eta|. The last bin takes all that lies beyond.
 struct WorkingPoints {

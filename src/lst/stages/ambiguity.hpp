@@ -13,6 +13,12 @@ DRIFTLINE_RULE void claim(const EventColumns& event, const Claims& claims, SeedI
   for_each_claim(event, seed, stubs, [&](ClaimId id) { claims[id] = 1; });
 }
 
+struct IsClaimed {
+  Claims claims;
+
+  DRIFTLINE_RULE bool operator()(ClaimId id) const { return claims[id] != 0; }
+};
+
 /// A rule of selection. Its keys are the claims, unless `claims` is always up to date, and then the helices' cells.
 template <bool SettledInTurn>
 struct ResolveAmbiguity {

@@ -31,7 +31,9 @@ struct LocateHits {
 
   DRIFTLINE_RULE void locate(LocalHitId hit, SensorId sensor, const ModuleFrame& frame) const {
     const LocalPosition position = local_position_of(event.position_of(event.input_hit[hit]), frame);
-    event.across[hit] = position.across;
+    const bool is_left_out = is_too_wide(event, event.input_hit[hit]);
+    if (is_left_out) gpu::atomic_add(event.counts().wide_clusters, 1);
+    event.across[hit] = is_left_out ? out_of_reach(sensor) : position.across;
     event.along[hit] = position.along;
     const Placement placement = placement_of(position, sensor, frame, event.settings.alignment);
     if (placement == Placement::on_sensor) return;

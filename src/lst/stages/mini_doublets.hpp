@@ -63,12 +63,14 @@ struct BuildMiniDoublets {
 
     event.mini_doublets = run.template column<Stub>(pairs.rows);
     event.measurements = run.template column<Measurement<float>>(pairs.rows);
+    event.surroundings = run.template column<Surroundings<float>>(pairs.rows);
     event.crowding = run.template column<float>(pairs.rows);
     run.for_each(pairs.rows, [=] DRIFTLINE_HOST_DEVICE(MiniDoubletId id) {
       const HitId anchor = event.input_hit[pairs[id].from];
       const Stub stub{module_of(event.sensor_of[anchor]), {anchor, event.input_hit[pairs[id].to]}};
       event.mini_doublets[id] = stub;
       event.measurements[id] = measurement_of(event, stub);
+      event.surroundings[id] = event.module_surroundings[stub.module];
       event.crowding[id] = crowding_of(event, stub.module);
     });
   }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "lst/rules/seed.hpp"
 #include "lst/rules/seed_match.hpp"
+#include "lst/rules/seed_state.hpp"
 #include "lst/stages/duplicates.hpp"
 
 namespace driftline::lst {
@@ -72,7 +72,7 @@ struct PrepareSeeds {
           event.input_seeds[event.input_seed[SeedId{minimum(id.value + seeds_ahead, seeds.count() - 1)}]];
       prefetch(&upcoming);
       prefetch(&upcoming.last_momentum);
-      prefetch(&upcoming.hits.back());
+      prefetch(&upcoming.last_hit);
       describe_seed(event, id);
       names[as_chain(id)] = names_of(event.input_seeds[event.input_seed[id]]);
     });
@@ -87,7 +87,7 @@ struct PrepareSeeds {
     run.accumulate(names.rows, [=] DRIFTLINE_HOST_DEVICE(ChainId id) {
       event.seed_hits[as_seed(id)] = {};
       if (event.seeds().grades[id].duplicate) return;
-      event.seed_hits[as_seed(id)] = numbered(names[id], numbers);
+      event.seed_hits[as_seed(id)] = numbered(event, names[id], numbers);
       const Fit<float>& fit = event.seeds().fits[id];
       directions[id] = direction_of(fit);
       const auto reach = std::bit_cast<std::uint32_t>(impact_reach_of(fit, event.settings.seed_sigmas));

@@ -5,7 +5,7 @@
 //
 //   build_chains(rows, offer)   the best of the offer's pairs, made into offer.parts_of(pair), fitted, and judged as
 //                               chains of offer.kind
-//   fit(event, followed)        give_fit() for each FollowedTrack that is_a_track()
+//   fit(event, followed)        fit_one() for each FollowedTrack
 //   has(role)                   whether there is such a network
 //   evaluate(role, rows, f)     for each id that f.takes(), f.store(id, the network's F::outputs for f.inputs(id))
 
@@ -13,15 +13,6 @@
 #include "tracking/pipeline/runner.hpp"
 
 namespace driftline::lst {
-
-/// A track that has just been followed, with the room that holds its hits.
-struct FollowedTrack : TrackRow {
-  const HitOnTrack* room;
-
-  [[nodiscard]] DRIFTLINE_RULE std::span<const HitOnTrack> hits() const {
-    return {room, static_cast<std::size_t>(module_count)};
-  }
-};
 
 /// The chains of the kinds for which `takes` holds, by kind.
 template <class Takes>
@@ -37,6 +28,16 @@ template <class Runner>
 Chains room_for_chains(Runner& run, Rows<ChainId> rows) {
   return {run.template column<ChainParts>(rows), run.template column<Fit<float>>(rows),
           run.template column<Grade>(rows)};
+}
+
+/// With the network if there is one, and else by work(id).
+template <class Runner, class Id, class Work>
+void score(Runner& run, NetworkRole role, Rows<Id> rows, const Work& work) {
+  if (run.has(role)) {
+    run.evaluate(role, rows, work);
+  } else {
+    run.for_each(rows, work);
+  }
 }
 
 /// The chains that chosen[place].to names.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lst/rules/features.hpp"
+#include "lst/rules/track_features.hpp"
 #include "lst/stages/following.hpp"
 
 namespace driftline::lst {
@@ -12,9 +12,9 @@ Contenders chains_to_follow(Runner& run, const EventColumns& event, int wave, co
   const auto enter = [=] DRIFTLINE_HOST_DEVICE(Place place, Sink<Runner, Contender> & sink) {
     chains.at(place, [&](std::size_t list, int index) {
       const auto kind = static_cast<ChainKind>(list);
-      if (!may_be_followed(kind, event.chains(kind).grades[ChainId{index}])) return;
+      if (!may_be_followed(event, kind, ChainId{index})) return;
       const Contender own = contender_of(event, kind, ChainId{index});
-      if (!is_ruled_out(event, own, [&](ClaimId id) { return claims[id] != 0; })) sink.add(own);
+      if (!is_ruled_out(event, own, IsClaimed{claims})) sink.add(own);
     });
   };
   return resolve_ambiguity(run, event, run.template collect<Contender>(chains.all(), enter).items, claims, false);
@@ -35,11 +35,11 @@ struct ScoreTracks {
   Column<Place, FollowedTrack> tracks;
 
   [[nodiscard]] DRIFTLINE_RULE bool takes(Place id) const { return is_worth_scoring(tracks[id]); }
-  [[nodiscard]] DRIFTLINE_RULE ClassifierInputs inputs(Place id) const {
+  [[nodiscard]] DRIFTLINE_RULE TrackInputs inputs(Place id) const {
     return inputs_of(event, tracks[id], tracks[id].hits());
   }
   DRIFTLINE_RULE void store(Place id, const std::array<float, 1>& score) const {
-    give_score(event, tracks[id], score[0]);
+    give_score(event, NetworkRole::track, tracks[id], score[0]);
   }
   /// Without a network.
   DRIFTLINE_RULE void operator()(Place id) const {
@@ -53,11 +53,7 @@ template <class Runner>
 Column<Place, FollowedTrack> follow_wave(Runner& run, const EventColumns& event, int wave, const Claims& claims) {
   const auto tracks = follow_chains(run, event, run.sort(chains_to_follow(run, event, wave, claims), WaveOrder{event}));
   run.fit(event, tracks);
-  if (run.has(NetworkRole::track)) {
-    run.evaluate(NetworkRole::track, tracks.rows, ScoreTracks{event, tracks});
-  } else {
-    run.for_each(tracks.rows, ScoreTracks{event, tracks});
-  }
+  score(run, NetworkRole::track, tracks.rows, ScoreTracks{event, tracks});
   if (wave + 1 == wave_count) return tracks;
   run.accumulate(tracks.rows, [=] DRIFTLINE_HOST_DEVICE(Place id) {
     if (tracks[id].passed) claim(event, claims, tracks[id].seed, StubList(tracks[id].hits()));

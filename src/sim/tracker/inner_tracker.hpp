@@ -9,7 +9,7 @@
 
 namespace driftline::sim::tracker {
 
-/// In each coordinate.
+/// In each coordinate within a layer.
 inline constexpr double pixel_resolution = 0.0012;
 
 struct InnerCrossing {

@@ -8,8 +8,11 @@ namespace {
 // For a mix of silicon, carbon and metal, per radiation length.
 constexpr double least_ionisation = 0.05;
 constexpr double nuclear_interactions = 0.3;
+constexpr double elastic_scatters = 0.1;
 constexpr double conversions = 7.0 / 9;
 
+/// In GeV, in each projection: the diffraction peak of a light nucleus, exp(-80 |t|).
+constexpr double elastic_kick = 0.08;
 constexpr double tail_share = 0.02;
 constexpr double tail_width = 3;
 constexpr double softest_radiated_share = 0.01;
@@ -83,6 +86,13 @@ Vector deflected(const Vector& direction, double sigma, Random& random) {
 double scattering_angle(double momentum, double mass, double thickness) {
   const double beta = momentum / std::hypot(momentum, mass);
   return 0.0136 / (beta * momentum) * std::sqrt(thickness) * (1 + 0.038 * std::log(std::max(thickness, 1e-5)));
+}
+
+void scatter_elastically(Traveller& particle, double thickness, Random& random) {
+  const bool is_hadron = particle.species != photon && particle.species != electron && particle.species != muon;
+  if (!is_hadron || !happens(elastic_scatters * thickness, random)) return;
+  const double momentum = particle.momentum.norm();
+  particle.momentum = momentum * deflected(particle.momentum.unit(), elastic_kick / momentum, random);
 }
 
 bool pass_through(Traveller& particle, double thickness, std::vector<Traveller>& products, Random& random) {

@@ -43,6 +43,9 @@ Vector deflected(const Vector& direction, double sigma, Random& random);
 /// Highland's width of the projected angle. Thicknesses are in radiation lengths.
 double scattering_angle(double momentum, double mass, double thickness);
 
+/// May turn a hadron off a whole nucleus, which leaves it its momentum.
+void scatter_elastically(Traveller& particle, double thickness, Random& random);
+
 /// Takes a particle through a thin layer and appends what it produces. Returns whether it comes out.
 bool pass_through(Traveller& particle, double thickness, std::vector<Traveller>& products, Random& random);
 

@@ -30,9 +30,9 @@ std::optional<lst::Seed> fit_seed(std::span<const PixelHit> hits, std::span<cons
   const Vector& middle = hits[chosen[chosen.size() - 2]].position;
   const Vector& last = hits[chosen.back()].position;
   const double measured = curvature_through(first, middle, last);
-  const double pt = std::min(gev_per_tesla_cm * field / std::abs(measured), largest_pt);
+  const double pt = std::min(std::abs(gev_per_tesla_cm * field / measured), largest_pt);
   if (pt < least_pt) return std::nullopt;
-  const int charge = measured > 0 ? -1 : 1;
+  const int charge = measured * field > 0 ? -1 : 1;
   const double curvature = -charge * gev_per_tesla_cm * field / pt;
   const auto arc_to = [&](const Vector& point) { return Helix::arc_over((point - first).transverse(), curvature); };
   const double arc = arc_to(last);

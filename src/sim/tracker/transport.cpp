@@ -14,6 +14,9 @@ constexpr double least_truth_momentum = 0.02;
 /// Curlers are dropped after this many turns, and anything after this many surfaces.
 constexpr double most_turns = 2;
 constexpr int most_crossings = 300;
+/// In a field map a particle takes steps of at most this, in cm, and ends this far from the origin.
+constexpr double longest_step = 2;
+constexpr double world_size = 400;
 /// Pixel modules overlap, so some tracks leave a second hit a little deeper in the layer.
 constexpr double overlap_share = 0.22;
 constexpr double overlap_depth = 0.2;
@@ -23,8 +26,8 @@ constexpr double stray_chance = 0.38;
 
 class Transport {
  public:
-  Transport(const SensorGrid& sensors, const LstSettings& settings, Random& random)
-      : sensors_(&sensors), settings_(settings), random_(&random) {}
+  Transport(const SensorGrid& sensors, const LstSettings& settings, const lst::FieldMap* field_map, Random& random)
+      : sensors_(&sensors), settings_(settings), field_map_(field_map), random_(&random) {}
 
   Traces run(std::span<const Traveller> particles) && {
     // Products go right after their parent, while the sensors near it are still in the cache.
@@ -55,15 +58,21 @@ class Transport {
   void follow(Traveller particle, std::int32_t label) {
     double angle_left = most_turns * full_turn;
     double total_thickness = 0;
-    for (int crossing = 0; crossing < most_crossings; ++crossing) {
-      const Helix helix(particle.position, particle.momentum, particle.charge, settings_.field);
-      const double reach = particle.charge == 0 ? HUGE_VAL : angle_left / std::abs(helix.turn_rate());
+    const bool takes_steps = field_map_ != nullptr && particle.charge != 0;
+    for (int crossing = 0; crossing < most_crossings;) {
+      const Helix helix(particle.position, particle.momentum, particle.charge, field_at(particle.position).z);
+      const double to_the_end = particle.charge == 0 ? HUGE_VAL : angle_left / std::abs(helix.turn_rate());
+      const double reach = takes_steps ? std::min(to_the_end, longest_step) : to_the_end;
       const std::optional<InnerCrossing> inner = next_inner_crossing(helix);
       const auto outer = sensors_->next_crossing(helix, inner ? std::min(inner->path, reach) : reach);
-      const auto arrive = [&](double path, const Vector& normal, double thickness) {
+      const auto advance = [&](double path) {
         angle_left -= std::abs(helix.turn_rate()) * path;
+        const Vector rest = takes_steps ? rest_of_force(particle, helix, path) : Vector{};
         particle.position = helix.position(path);
-        particle.momentum = particle.momentum.norm() * helix.direction(path);
+        particle.momentum = particle.momentum.norm() * (helix.direction(path) + rest).unit();
+      };
+      const auto arrive = [&](double path, const Vector& normal, double thickness) {
+        advance(path);
         const double crossed = settings_.material * thickness / incidence(particle, normal);
         total_thickness += crossed;
         return crossed;
@@ -75,25 +84,45 @@ class Transport {
       } else if (inner && inner->path < reach) {
         thickness = arrive(inner->path, inner->normal, inner->thickness);
         if (inner->layer >= 0 && label != no_truth) {
-          hit_pixels({particle.position, thickness, total_thickness, inner->layer, label});
+          hit_pixels({particle.position, thickness, total_thickness, inner->layer, label}, inner->normal);
           const double deeper = inner->path + overlap_depth / incidence(particle, inner->normal);
           if (random_->chance(overlap_share))
-            hit_pixels({helix.position(deeper), thickness, total_thickness, inner->layer, label});
+            hit_pixels({helix.position(deeper), thickness, total_thickness, inner->layer, label}, inner->normal);
         }
+      } else if (reach < to_the_end && particle.position.norm() < world_size) {
+        advance(reach);
+        continue;
       } else {
         return;
       }
+      ++crossing;
+      scatter_elastically(particle, settings_.elastic * thickness, *random_);
       if (!pass_through(particle, thickness, waiting_, *random_)) return;
     }
+  }
+
+  [[nodiscard]] Vector field_at(const Vector& position) const {
+    if (field_map_ == nullptr) return {0, 0, settings_.field};
+    const double radius = std::max(position.transverse(), least_path);
+    const lst::FieldPoint field = field_map_->at(static_cast<float>(radius), static_cast<float>(position.z));
+    return {field.br * position.x / radius, field.br * position.y / radius, field.bz};
+  }
+
+  /// The turn of the direction, over one step, by the part of the field that the helix leaves out.
+  [[nodiscard]] Vector rest_of_force(const Traveller& particle, const Helix& helix, double path) const {
+    const Vector left_out = field_at(helix.position(path / 2)) - Vector{0, 0, field_at(particle.position).z};
+    return particle.charge * gev_per_tesla_cm * path / particle.momentum.norm() *
+           cross(helix.direction(path / 2), left_out);
   }
 
   static double incidence(const Traveller& particle, const Vector& normal) {
     return std::max(least_incidence, std::abs(dot(particle.momentum.unit(), normal)));
   }
 
-  void hit_pixels(PixelHit hit) {
+  void hit_pixels(PixelHit hit, const Vector& normal) {
     if (random_->chance(settings_.inefficiency)) return;
-    hit.position = hit.position + pixel_resolution * Vector{random_->normal(), random_->normal(), random_->normal()};
+    const Vector error = pixel_resolution * Vector{random_->normal(), random_->normal(), random_->normal()};
+    hit.position = hit.position + error - dot(error, normal) * normal;
     traces_.pixel_hits.push_back(hit);
   }
 
@@ -117,6 +146,7 @@ class Transport {
 
   const SensorGrid* sensors_;
   LstSettings settings_;
+  const lst::FieldMap* field_map_;
   Random* random_;
   std::vector<Traveller> waiting_;
   Traces traces_;
@@ -125,8 +155,8 @@ class Transport {
 }  // namespace
 
 Traces transport(std::span<const Traveller> particles, const SensorGrid& sensors, const LstSettings& settings,
-                 Random& random) {
-  return Transport(sensors, settings, random).run(particles);
+                 const lst::FieldMap* field_map, Random& random) {
+  return Transport(sensors, settings, field_map, random).run(particles);
 }
 
 }  // namespace driftline::sim::tracker

@@ -17,8 +17,8 @@ struct Traces {
   std::vector<Deposit> deposits;
 };
 
-/// Follows the particles, and all that they produce, until they stop or leave.
+/// Follows the particles, and all that they produce, until they stop or leave. Without a map the field is uniform.
 Traces transport(std::span<const Traveller> particles, const SensorGrid& sensors, const LstSettings& settings,
-                 Random& random);
+                 const lst::FieldMap* field_map, Random& random);
 
 }  // namespace driftline::sim::tracker

@@ -31,18 +31,20 @@ struct Surface {
   float half_length;
 };
 
-/// The modules that share a layer number: a barrel, or a pair of mirrored disks.
+/// A barrel, or a disk on one side.
 struct Layer {
   int number;
-  bool is_disk = true;
-  Interval radius;  ///< Of the modules' centres, as is depth,
-  Interval depth;   ///< which is |z|.
+  int side;           ///< The sign of a disk's z, and 0 for a barrel.
+  bool is_innermost;  ///< Among the barrels, or the disks on its side.
+  Interval radius;    ///< Of the modules' centres, as is z.
+  Interval z;
   float half_width = 0;
   float half_length = 0;
   DirectionGrid<ModuleId> modules;  ///< By their centres, seen from the origin.
 
-  /// Its radius, or its depth.
-  [[nodiscard]] DRIFTLINE_RULE const Interval& extent() const { return is_disk ? depth : radius; }
+  [[nodiscard]] DRIFTLINE_RULE bool is_disk() const { return side != 0; }
+  /// Its radius, or its z.
+  [[nodiscard]] DRIFTLINE_RULE const Interval& extent() const { return is_disk() ? z : radius; }
   [[nodiscard]] DRIFTLINE_RULE float thickness() const { return extent().high - extent().low; }
 };
 

@@ -59,6 +59,11 @@ struct Helix {
 
   [[nodiscard]] DRIFTLINE_RULE Vector3<F> position_after(const F& path) const { return end_of(arc_of(path), path); }
 
+  [[nodiscard]] DRIFTLINE_RULE Helix after(const F& path) const {
+    const Arc<F> arc = arc_of(path);
+    return {end_of(arc, path), direction_after(arc), curvature};
+  }
+
   [[nodiscard]] DRIFTLINE_RULE Arc<F> arc_of(const F& path) const {
     // Derived: Taylor's series of the sine and cosine, good to 1e-5 over a quarter turn.
     const F turn = curvature * path;
@@ -66,6 +71,11 @@ struct Helix {
     const F ahead = path * (1.0F - t2 * (1.0F / 6 - t2 * (1.0F / 120 - t2 * (1.0F / 5040 - t2 * (1.0F / 362880)))));
     const F aside = path * turn * (0.5F - t2 * (1.0F / 24 - t2 * (1.0F / 720 - t2 * (1.0F / 40320))));
     return {ahead, aside, curvature * ahead, 1.0F - curvature * aside};
+  }
+  /// (turn - sin(turn)) / curvature^2: by how much a change of the curvature shortens the way.
+  [[nodiscard]] DRIFTLINE_RULE F lag_after(const F& path) const {
+    const F turn = curvature * path;
+    return turn * squared(path) * (1.0F / 6 - squared(turn) * (1.0F / 120));  // Derived: Taylor's series.
   }
   [[nodiscard]] DRIFTLINE_RULE Vector3<F> end_of(const Arc<F>& arc, const F& path) const {
     return {position.x + arc.ahead * direction.x - arc.aside * direction.y,

@@ -18,14 +18,13 @@ DRIFTLINE_RULE Intersection intersection_with(const Layer& layer, const Helix<fl
   constexpr float least_cot = 0.01F;    // Margin: a flatter track reaches no disk.
   const float cot = track.direction.z;
   const float middle = layer.extent().middle();
-  if (layer.is_disk && magnitude(cot) < least_cot) return {};
-  const float path =
-      layer.is_disk ? ((cot < 0 ? -middle : middle) - track.position.z) / cot : track.path_to_radius(middle);
+  if (layer.is_disk() && cot * to_float(layer.side) < least_cot) return {};
+  const float path = layer.is_disk() ? (middle - track.position.z) / cot : track.path_to_radius(middle);
   if (!(magnitude(path * track.curvature) < largest_turn)) return {};
-  const bool within = layer.is_disk ? layer.radius.holds(transverse(track.position_after(path)),
-                                                         layer.half_length + layer.thickness() / magnitude(cot))
-                                    : magnitude(track.position.z + path * cot) <
-                                          layer.depth.high + layer.half_length + layer.thickness() * magnitude(cot);
+  const bool within = layer.is_disk() ? layer.radius.holds(transverse(track.position_after(path)),
+                                                           layer.half_length + layer.thickness() / magnitude(cot))
+                                      : layer.z.holds(track.position.z + path * cot,
+                                                      layer.half_length + layer.thickness() * magnitude(cot));
   return {within, path};
 }
 

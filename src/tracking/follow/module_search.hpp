@@ -31,7 +31,7 @@ class ModuleSearch {
     if (!(outwardness > least_outwardness) || !(magnitude(position.z) + magnitude(cot) < runaway)) return;
     // Within the layer's thickness, the track strays from the line to the origin. Without a module it is midway.
     const float thickness = (layer.thickness() + module_depth) * (own_module.exists() ? 1 : 0.5F);
-    const float span = thickness / (layer.is_disk ? maximum(magnitude(cot), least_cot) : outwardness);
+    const float span = thickness / (layer.is_disk() ? maximum(magnitude(cot), least_cot) : outwardness);
     const float per_distance = 1 / square_root(dot(position, position));
     const float climb = magnitude(cot * radius - position.z * outwardness) * per_distance;
     reach_ = {

@@ -10,6 +10,7 @@
 #include "driftline/io/lst/events.hpp"
 #include "driftline/io/table.hpp"
 #include "driftline/jobs/files.hpp"
+#include "driftline/lst/material_estimator.hpp"
 #include "driftline/lst/track_finder.hpp"
 #include "driftline/truth/tracker/explanation.hpp"
 #include "driftline/truth/tracker/score.hpp"
@@ -26,7 +27,13 @@ struct LstOptions {
   /// A folder with the files of lst::Networks, "shipped" or "none".
   std::filesystem::path networks = "shipped";
   Execution execution;
+  std::optional<io::TableSource> field_map;
+  /// A table, "shipped" or "uniform". Without one it is that in the folder of networks, or else "shipped".
+  std::optional<io::TableSource> material;
 };
+
+/// What `lst train` calls it in its folder.
+inline constexpr std::string_view material_file = "material.csv";
 
 lst::TrackFinder make_track_finder(const LstOptions& options);
 
@@ -54,11 +61,15 @@ class LstJob {
   [[nodiscard]] TrackTables track(const io::EventInput& events, bool with_stages = false,
                                   const Progress& progress = {}) const;
 
-  /// For each kind of chain, the networks' inputs and its truth, with at most `most_per_event` evenly spaced rows per
-  /// event.
+  /// For each kind of chain or track, the networks' inputs and its truth, with at most `most_per_event` evenly spaced
+  /// rows per event.
   [[nodiscard]] std::map<std::string, io::Table> training_tables(const io::EventInput& events,
                                                                  std::size_t most_per_event,
                                                                  const Listener& listener = {}) const;
+
+  /// Gives `estimator`, which must be of this finder, the muons and pions that it finds in events with truth.
+  void sample_material(const io::EventInput& events, lst::MaterialEstimator& estimator,
+                       const Listener& listener = {}) const;
 
   /// Tracks events with truth, and finds where particles were lost and fakes were born.
   [[nodiscard]] truth::LstExplanation explain(const io::EventInput& events, const Listener& listener = {}) const;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "driftline/execution.hpp"
+#include "driftline/lst/conditions.hpp"
 #include "driftline/lst/geometry.hpp"
 #include "driftline/setting.hpp"
 #include "driftline/truth/tracker/particles.hpp"
@@ -36,6 +37,7 @@ struct LstSettings {
   float background = 1;
   float misalignment = 0;
   float dead_modules = 0;
+  float elastic = 1;
 };
 
 /// All the fields but `workload`.
@@ -44,8 +46,10 @@ std::vector<Setting> describe(LstSettings& settings);
 /// A toy: helices that scatter, lose energy and interact in the sensors, and seeds from an idealised inner tracker.
 class LstSimulation {
  public:
-  /// Keeps no reference to its arguments. Throws InputError for a setting out of range.
-  LstSimulation(const lst::Geometry& geometry, const LstSettings& settings);
+  /// Keeps no reference to its arguments. Throws InputError for a setting out of range. A map takes the place of the
+  /// setting `field`; seeds are fitted in its field at the origin.
+  LstSimulation(const lst::Geometry& geometry, const LstSettings& settings,
+                const std::optional<lst::FieldMap>& field_map = {});
 
   /// Thread safe. The same settings and number always give the same event, whatever `events` is.
   [[nodiscard]] truth::LabelledEvent event(std::size_t number) const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -19,6 +20,11 @@ struct Particle {
   int bunch_crossing;
   lst::Vector3<float> vertex;
 };
+
+inline lst::Vector3<float> momentum_of(const Particle& particle) {
+  return {particle.pt * std::cos(particle.phi), particle.pt * std::sin(particle.phi),
+          particle.pt * std::sinh(particle.eta)};
+}
 
 /// The particles behind each hit: several if it is merged, none if it has no truth.
 struct HitParticles {
