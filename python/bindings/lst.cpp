@@ -126,7 +126,8 @@ void bind_lst(nb::module_& module) {
       Field{"implied_fields", &DetectorChecks::implied_fields}, Field{"field", &DetectorChecks::field},
       Field{"wide_clusters", &DetectorChecks::wide_clusters}, Field{"sampled_seeds", &DetectorChecks::sampled_seeds},
       Field{"seeds_off_their_hits", &DetectorChecks::seeds_off_their_hits},
-      Field{"events_off_beam_line", &DetectorChecks::events_off_beam_line});
+      Field{"events_off_beam_line", &DetectorChecks::events_off_beam_line},
+      Field{"events_with_stale_sizes", &DetectorChecks::events_with_stale_sizes});
   bind_counts(module, "LstSummary", "What a call counted. The candidates are pT5, pT3, T5, T4 and pLS.",
               Field{"pruned", &Summary::pruned}, Field{"events", &Summary::events}, Field{"hits", &Summary::hits},
               Field{"candidates", &Summary::candidates}, Field{"seeds", &Summary::seeds},

@@ -83,7 +83,8 @@ Summary summary_of(const EventColumns& event, const Setup& setup) {
                              .mini_doublets = mini_doublets,
                              .field = event.settings.field,
                              .wide_clusters = tally.wide_clusters,
-                             .events_off_beam_line = is_off_beam_line(event.beam_spot, event.settings) ? 1U : 0U},
+                             .events_off_beam_line = is_off_beam_line(event.beam_spot, event.settings) ? 1U : 0U,
+                             .events_with_stale_sizes = event.has_stale_sizes ? 1U : 0U},
                   .setup_warnings = setup.warnings};
   summary.seeds.read = event.input_seeds.all().size();
   if (summary.seeds.used > 0) check_seeds_against(event, summary.checks);

@@ -15,7 +15,7 @@ Settings checked(Settings settings, const std::optional<FieldMap>& map) {
   check(settings);
   if (!map) return settings;
   settings.field = map->at(0, 0).bz;
-  naming("the field map at the origin", [&] { check(settings); });
+  naming(map->name() + " at the origin", [&] { check(settings); });
   return settings;
 }
 

@@ -30,7 +30,7 @@ void add_checks(DetectorChecks& to, const DetectorChecks& more) {
        {&DetectorChecks::hits_off_sensor, &DetectorChecks::hits_on_other_sensor, &DetectorChecks::events_without_pairs,
         &DetectorChecks::mini_doublets, &DetectorChecks::prompt_tracks, &DetectorChecks::prompt_tracks_with_seed,
         &DetectorChecks::wide_clusters, &DetectorChecks::sampled_seeds, &DetectorChecks::seeds_off_their_hits,
-        &DetectorChecks::events_off_beam_line})
+        &DetectorChecks::events_off_beam_line, &DetectorChecks::events_with_stale_sizes})
     to.*count += more.*count;
   for (const auto& [field, count] : more.implied_fields) to.implied_fields[field] += count;
   if (more.field != 0) to.field = more.field;

@@ -75,7 +75,7 @@ def test_recorded_settings_repeat_the_run(events, tmp_path):
 def test_a_module_table_stands_for_its_tracker_and_truth_is_not_needed(events, candidates, tmp_path):
     command("lst", "geometry", "-o", tmp_path / "modules.csv")
     table = pq.read_table(events)
-    unlabelled = table.drop_columns([name for name in table.column_names if "sim" in name or name.startswith("pix_")])
+    unlabelled = table.drop_columns([name for name in table.column_names if "sim" in name])
     pq.write_table(unlabelled, tmp_path / "data.parquet")
     options = ["--geometry", tmp_path / "modules.csv"]
     command("lst", "track", tmp_path / "data.parquet", *options, "-o", tmp_path / "c.parquet")

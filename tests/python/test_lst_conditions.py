@@ -131,6 +131,14 @@ def test_pixel_hits_are_used_where_a_file_has_them(folder):
         lst.track(events.drop_columns(["pix_z"]))
 
 
+def test_cluster_sizes_that_are_not_the_hits_own_are_passed_over(folder):
+    events = pq.read_table(folder / "events.parquet").slice(0, 1)
+    without = events.drop_columns(["ph2_clustSize"])
+    with pytest.warns(UserWarning, match="ph2_clustSize is not as long"):
+        found = lst.track(without.append_column("ph2_clustSize", [[[99, 99]]]))
+    assert found.table.equals(lst.track(without).table)
+
+
 def test_the_covariance_is_positive_and_has_the_errors_on_its_diagonal(folder):
     found = lst.track(folder / "events.parquet", field=solenoid()).table.to_pandas().query("type != 'pLS'")
     names = ["qop", "eta", "phi", "d0", "z0"]

@@ -77,8 +77,9 @@ def test_the_networks_inputs_have_names(events):
         ("seeds", "embedded_", "embedding_", 10),
     ]:
         names = [name for name in stages[kind].column_names if name.startswith(prefix)]
-        assert len(names) == sum(name.startswith(numbered) for name in training[kind].column_names) == count
-        for number, name in enumerate(names):
+        assert sum(name.startswith(numbered) for name in training[kind].column_names) == count
+        assert len(names) == count + (10 if kind == "tracks" else 0)  # Those of input_version 2 have names alone.
+        for number, name in enumerate(names[:count]):
             assert stages[kind][name] == training[kind][name] == training[kind][f"{numbered}{number}"]
     np.testing.assert_allclose(np.cos(stages["seeds"]["phi"]), stages["seeds"]["embedded_cos_phi"], atol=0.02)
 

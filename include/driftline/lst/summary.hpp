@@ -44,11 +44,12 @@ struct DetectorChecks {
   std::size_t prompt_tracks_with_seed = 0;
   /// For a sample of those, how often a seed that points the same way implies each field, in mT.
   std::map<int, std::size_t> implied_fields;
-  float field = 0;                       ///< That of the settings, in T.
-  std::size_t wide_clusters = 0;         ///< Hits left out by Settings::max_cluster_size.
-  std::size_t sampled_seeds = 0;         ///< Those of that sample that name pixel hits of the event's,
-  std::size_t seeds_off_their_hits = 0;  ///< and those of them that miss these, and so are fitted without them.
-  std::size_t events_off_beam_line = 0;  ///< Whose beam spot is too far from the origin for the search.
+  float field = 0;                          ///< That of the settings, in T.
+  std::size_t wide_clusters = 0;            ///< Hits left out by Settings::max_cluster_size.
+  std::size_t sampled_seeds = 0;            ///< Those of that sample that name pixel hits of the event's,
+  std::size_t seeds_off_their_hits = 0;     ///< and those of them that miss these, and so are fitted without them.
+  std::size_t events_off_beam_line = 0;     ///< Whose beam spot is too far from the origin for the search.
+  std::size_t events_with_stale_sizes = 0;  ///< Whose cluster sizes are not one for each hit, and are not used.
 
   friend bool operator==(const DetectorChecks&, const DetectorChecks&) = default;
 };

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace driftline::tracking {
@@ -21,14 +22,17 @@ struct FieldPoint {
 class FieldMap {
  public:
   /// The points may come in any order. Throws InputError if one is missing, repeated, not finite or above 20 T.
-  explicit FieldMap(std::vector<FieldPoint> points);
+  /// Messages call it by its `name`.
+  explicit FieldMap(std::vector<FieldPoint> points, std::string name = "the field map");
 
   /// Linear between the points in both r and z. Beyond an edge it is as at that edge.
   [[nodiscard]] FieldPoint at(float r, float z) const;
   /// By r and then z.
   [[nodiscard]] std::span<const FieldPoint> points() const { return points_; }
+  [[nodiscard]] const std::string& name() const { return name_; }
 
  private:
+  std::string name_;
   std::vector<FieldPoint> points_;
   std::vector<float> radii_;
   std::vector<float> heights_;

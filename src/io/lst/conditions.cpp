@@ -44,8 +44,10 @@ Table table_with(TableBuilder table, std::span<const Record> records, const Floa
 }  // namespace
 
 lst::FieldMap load_field_map(const TableSource& source) {
+  const auto* path = std::get_if<std::filesystem::path>(&source);
+  const std::string name = "the field map" + (path != nullptr ? " " + path->string() : "");
   return load(source, wanted_with(field_columns, {}), "point",
-              [](Columns columns) { return lst::FieldMap(records_in(columns, field_columns)); },
+              [&](Columns columns) { return lst::FieldMap(records_in(columns, field_columns), name); },
               {tracking::max_field_points, "points"});
 }
 

@@ -121,11 +121,9 @@ truth::LstTruth truth_at(EntryCursor& entry, const Extent& outer_hits) {
 }
 
 /// A file may lack these branches, and an event may leave them empty.
-void take_extras(EntryCursor& entry, const Extent& outer_hits, lst::Event& event) {
+void take_extras(EntryCursor& entry, lst::Event& event) {
   event.beam_spot = {entry.scalar_or("bsp_x", 0.0F), entry.scalar_or("bsp_y", 0.0F), entry.scalar_or("bsp_z", 0.0F)};
   if (entry.has("ph2_clustSize")) event.cluster_size = entry.numbers<std::uint16_t>("ph2_clustSize");
-  if (!event.cluster_size.empty())
-    event.cluster_size = as_long_as(outer_hits, "ph2_clustSize", std::move(event.cluster_size));
   if (!entry.has("pix_x") && !entry.has("pix_y") && !entry.has("pix_z")) return;
   event.pixel_x = entry.numbers<float>("pix_x");
   event.pixel_y = numbers<float>(entry, "pix_y", {"pix_x", event.pixel_x.size()});
@@ -152,7 +150,7 @@ truth::LabelledEvent event_at(EntryCursor& entry, bool with_truth, const lst::Ev
     labelled.truth = truth_at(entry, outer_hits);
     pixel_hits.size = labelled.truth.pixel_hits.size();
   }
-  take_extras(entry, outer_hits, event);
+  take_extras(entry, event);
   if (!event.pixel_x.empty() && event.pixel_x.size() < pixel_hits.size) pixel_hits = {"pix_x", event.pixel_x.size()};
   event.seeds = seeds_at(entry, outer_hits, pixel_hits);
   return labelled;

@@ -115,6 +115,12 @@ void warn_of_extras(const Summary& summary, Lines& warnings) {
         "{:.0f}% of the hits are wider than max_cluster_size, and are left out; check that ph2_clustSize counts cells",
         100 * share(checks.wide_clusters, summary.hits)));
   }
+  if (checks.events_with_stale_sizes > 0) {
+    warnings.push_back(
+        std::format("in {} ph2_clustSize is not as long as ph2_detId, and is not used; add or drop its entries with "
+                    "the hits, or drop the branch",
+                    counted(checks.events_with_stale_sizes, "event")));
+  }
   if (checks.events_off_beam_line > 0) {
     warnings.push_back(
         std::format("in {} the beam spot is far from the origin, about which tracks are sought; check that it is in "

@@ -89,8 +89,6 @@ void require_sound_sizes(const EventView& event) {
     throw InputError(std::format("the hits' columns differ in length: detId {}, x {}, y {}, z {}", count,
                                  event.x.size(), event.y.size(), event.z.size()));
   }
-  if (!event.cluster_size.empty() && event.cluster_size.size() != count)
-    throw InputError(std::format("there are {} cluster sizes for {} hits", event.cluster_size.size(), count));
   const std::size_t pixels = event.pixel_x.size();
   if (event.pixel_y.size() != pixels || event.pixel_z.size() != pixels) {
     throw InputError(std::format("the pixel hits' columns differ in length: x {}, y {}, z {}", pixels,

@@ -25,6 +25,7 @@ struct EventColumns : DetectorView {
   Column<HitId, const float> y;
   Column<HitId, const float> z;
   Column<InputSeedId, const Seed> input_seeds;
+  bool has_stale_sizes;  ///< Whoever added or dropped hits may not have known of their sizes.
   Column<HitId, const std::uint16_t> cluster_size;  ///< These four may be empty.
   Column<Place, const float> pixel_x;
   Column<Place, const float> pixel_y;
@@ -89,7 +90,8 @@ void take_input(EventColumns& event, const EventView& input, Borrow borrow) {
   event.y = borrow(HitId{}, input.y);
   event.z = borrow(HitId{}, input.z);
   event.input_seeds = borrow(InputSeedId{}, input.seeds);
-  event.cluster_size = borrow(HitId{}, input.cluster_size);
+  event.has_stale_sizes = !input.cluster_size.empty() && input.cluster_size.size() != input.x.size();
+  event.cluster_size = borrow(HitId{}, input.cluster_size.first(event.has_stale_sizes ? 0 : input.cluster_size.size()));
   const std::size_t pixel_hits = event.settings.pixel_hits ? input.pixel_x.size() : 0;
   event.pixel_x = borrow(Place{}, input.pixel_x.first(pixel_hits));
   event.pixel_y = borrow(Place{}, input.pixel_y.first(pixel_hits));

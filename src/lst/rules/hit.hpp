@@ -45,7 +45,8 @@ DRIFTLINE_RULE Placement placement_of(const LocalPosition& hit, SensorId sensor,
 }
 
 DRIFTLINE_RULE bool is_too_wide(const EventColumns& event, HitId hit) {
-  return event.cluster_size.rows.bound > 0 && event.cluster_size[hit] > event.settings.max_cluster_size;
+  const int size = event.cluster_size.rows.bound > 0 ? event.cluster_size[hit] : 0;
+  return size > event.settings.max_cluster_size;
 }
 
 /// Where across its sensor a hit that is too wide is put: outside every window, also that of another such hit.

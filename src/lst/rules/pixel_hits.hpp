@@ -35,9 +35,9 @@ DRIFTLINE_RULE bool lie_on(const PixelHits& hits, const Helix<float>& helix) {
     const float ahead = helix.forwards(hits.positions[index] - helix.position);
     const Vector3<float> miss =
         hits.positions[index] - helix.position_after(ahead * arc_stretch(helix.curvature * ahead));
-    if (!(ahead > before && transverse(hits.positions[index]) > least_radius && transverse(miss) < furthest &&
-          magnitude(miss.z) < furthest * (1 + magnitude(helix.direction.z))))
-      return false;
+    const bool is_on = ahead > before && transverse(hits.positions[index]) > least_radius &&
+                       transverse(miss) < furthest && magnitude(miss.z) < furthest * (1 + magnitude(helix.direction.z));
+    if (!is_on) return false;
     before = ahead;
   }
   return true;

@@ -40,7 +40,7 @@ void add_hit(const SensorPlane& sensor, const Deposit& cluster, lst::Event& even
   event.y.push_back(y);
   event.z.push_back(z);
   event.cluster_size.push_back(
-      static_cast<std::uint16_t>(std::min(cluster.last_strip - cluster.first_strip + 1, int{UINT16_MAX})));
+      static_cast<std::uint16_t>(std::min(cluster.last_strip - cluster.first_strip + 1, UINT16_MAX)));
 }
 
 }  // namespace

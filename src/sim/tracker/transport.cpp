@@ -83,12 +83,7 @@ class Transport {
         if (particle.charge != 0) hit_sensor(particle, label, outer->plane);
       } else if (inner && inner->path < reach) {
         thickness = arrive(inner->path, inner->normal, inner->thickness);
-        if (inner->layer >= 0 && label != no_truth) {
-          hit_pixels({particle.position, thickness, total_thickness, inner->layer, label}, inner->normal);
-          const double deeper = inner->path + overlap_depth / incidence(particle, inner->normal);
-          if (random_->chance(overlap_share))
-            hit_pixels({helix.position(deeper), thickness, total_thickness, inner->layer, label}, inner->normal);
-        }
+        cross_pixels({particle.position, thickness, total_thickness, inner->layer, label}, particle, helix, *inner);
       } else if (reach < to_the_end && particle.position.norm() < world_size) {
         advance(reach);
         continue;
@@ -117,6 +112,13 @@ class Transport {
 
   static double incidence(const Traveller& particle, const Vector& normal) {
     return std::max(least_incidence, std::abs(dot(particle.momentum.unit(), normal)));
+  }
+
+  void cross_pixels(PixelHit hit, const Traveller& particle, const Helix& helix, const InnerCrossing& crossing) {
+    if (hit.layer < 0 || hit.particle == no_truth) return;
+    hit_pixels(hit, crossing.normal);
+    hit.position = helix.position(crossing.path + overlap_depth / incidence(particle, crossing.normal));
+    if (random_->chance(overlap_share)) hit_pixels(hit, crossing.normal);
   }
 
   void hit_pixels(PixelHit hit, const Vector& normal) {

@@ -36,9 +36,8 @@ void require_cover(const FieldMap& map, const Envelope& tracker) {
   if (first.r <= axis_share * tracker.radius && last.r >= tracker.radius && first.z <= tracker.z.low &&
       last.z >= tracker.z.high)
     return;
-  throw InputError(
-      std::format("the field map does not cover the tracker: {}; it must be in cm, and hold both sides of z",
-                  extents_of(map, tracker)));
+  throw InputError(std::format("{} does not cover the tracker: {}; it must be in cm, and hold both sides of z",
+                               map.name(), extents_of(map, tracker)));
 }
 
 }  // namespace
@@ -69,7 +68,7 @@ std::optional<std::string> warning_of_size(const FieldMap& map, std::span<const 
   if (last.r < largest_factor * tracker.radius ||
       last.z - map.points().front().z < largest_factor * (tracker.z.high - tracker.z.low))
     return std::nullopt;
-  return std::format("the field map dwarfs the tracker: {}; if the map is in mm, give it in cm",
+  return std::format("{} dwarfs the tracker: {}; if the map is in mm, give it in cm", map.name(),
                      extents_of(map, tracker));
 }
 

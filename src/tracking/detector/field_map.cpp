@@ -36,7 +36,8 @@ std::pair<std::size_t, float> place_among(const std::vector<float>& edges, float
 
 }  // namespace
 
-FieldMap::FieldMap(std::vector<FieldPoint> points) : points_(std::move(points)) {
+FieldMap::FieldMap(std::vector<FieldPoint> points, std::string name)
+    : name_(std::move(name)), points_(std::move(points)) {
   if (points_.size() > max_field_points)
     throw InputError(std::format("{} points are over the limit of {}", points_.size(), max_field_points));
   for (std::size_t place = 0; place < points_.size(); ++place) require_sound(points_[place], place);

@@ -15,14 +15,15 @@ std::pair<int, float> start_of(const MaterialRegion& region) { return {region.la
 void require_sound(const MaterialRegion& region) {
   constexpr float thickest_module = 1;
   constexpr float densest_gap = 0.1F;
-  if (!(region.abs_eta_low >= 0 && region.abs_eta_high > region.abs_eta_low)) {
+  const auto is_within = [](float value, float most) { return value >= 0 && value <= most; };
+  if (!is_within(region.abs_eta_low, region.abs_eta_high) || region.abs_eta_low == region.abs_eta_high) {
     throw InputError(
         std::format("|eta| must rise from 0 or more, not from {} to {}", region.abs_eta_low, region.abs_eta_high));
   }
-  if (!(region.module >= 0 && region.module <= thickest_module))
+  if (!is_within(region.module, thickest_module))
     throw InputError(
         std::format("a module must have 0 to {} radiation length, not {}", thickest_module, region.module));
-  if (!(region.gap >= 0 && region.gap <= densest_gap))
+  if (!is_within(region.gap, densest_gap))
     throw InputError(std::format("a gap must have 0 to {} radiation lengths per cm, not {}", densest_gap, region.gap));
 }
 

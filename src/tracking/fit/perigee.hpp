@@ -7,7 +7,7 @@
 namespace driftline::tracking {
 
 /// The parameters of a Perigee's covariance.
-enum PerigeeParameter : int {
+enum PerigeeParameter : int {  // NOLINT(performance-enum-size)
   at_qop,
   at_cot,
   at_phi,

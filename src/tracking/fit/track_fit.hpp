@@ -26,9 +26,10 @@ DRIFTLINE_RULE int middle_of(const Measurements& measurements, int count) {
     const float lever =
         minimum(transverse(own.position - measurements[0].position), transverse(own.position - last.position));
     const float worth = lever * (finer_worth * own.along_variance < last.along_variance ? finer_worth : 1);
-    if (!(lever > least_lever && worth > best)) continue;
-    middle = index;
-    best = worth;
+    if (lever > least_lever && worth > best) {
+      middle = index;
+      best = worth;
+    }
   }
   return middle;
 }

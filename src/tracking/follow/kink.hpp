@@ -53,9 +53,9 @@ DRIFTLINE_RULE Kink kink_between(const Helix<float>& inner, const Helix<float>& 
   constexpr float damping = 1e-4F;  // Margin: helices that touch have no angle to steer by.
   constexpr int trials = 12;
   const float gap = inner.path_past(outer.position);
-  if (!(magnitude(gap) < longest_gap && magnitude(gap * inner.curvature) < largest_turn &&
-        magnitude(gap * outer.curvature) < largest_turn))
-    return {};
+  const bool is_in_reach = magnitude(gap) < longest_gap && magnitude(gap * inner.curvature) < largest_turn &&
+                           magnitude(gap * outer.curvature) < largest_turn;
+  if (!is_in_reach) return {};
   const float first = minimum(gap, 0.0F) - inner_overlap;
   const float last = maximum(gap, 0.0F) + outer_overlap;
 
