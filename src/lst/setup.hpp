@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/executor.hpp"
+#include "driftline/lst/geometry.hpp"
 #include "lst/detector/material.hpp"
 #include "lst/models.hpp"
 #include "lst/rules/detector_view.hpp"

@@ -90,7 +90,8 @@ TEST(Clusters, WideOnesAreLeftOutAndCounted) {
       testing::AllOf(testing::SizeIs(event.sensor.size() - 2), testing::Each(testing::Not(testing::AnyOf(2, 3)))));
   EXPECT_EQ(lossless_finder().find(event.view()).summary.checks.wide_clusters, 2);
   event.cluster_size.pop_back();
-  EXPECT_THROW(static_cast<void>(lossless_finder().find(event.view())), InputError);
+  EXPECT_EQ(lossless_finder().find(event.view()).summary.checks.events_with_stale_sizes, 1);
+  EXPECT_EQ(hits_in(only_candidate(event).modules).size(), event.sensor.size());
 }
 
 }  // namespace
