@@ -8,7 +8,7 @@ driftline_library(io
   lst/cms/binaries.cpp lst/cms/tklayout.cpp lst/cms/tracker.cpp
   onnx/model.cpp
   table/columns.cpp table/csv_reader.cpp table/csv_writer.cpp table/entry_cursor.cpp table/npy.cpp table/origin.cpp
-  table/parquet.cpp table/table.cpp table/writer.cpp
+  table/parquet.cpp table/parquet_lists.cpp table/table.cpp table/writer.cpp
   table/frame_columns.cpp table/npy_writer.cpp table/partition.cpp table/spool.cpp
   tpc/channel_map.cpp tpc/dense_digits.cpp tpc/frames.cpp tpc/geometry.cpp tpc/input.cpp tpc/output.cpp
   tpc/page_reader.cpp tpc/o2_frames.cpp tpc/ordered_table.cpp tpc/positions.cpp tpc/whole_table.cpp)

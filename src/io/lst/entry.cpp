@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <functional>
 #include <limits>
 #include <string_view>
 #include <utility>
@@ -41,22 +42,31 @@ std::int32_t index_into(const Extent& target, std::int32_t index, std::string_vi
                   index < 0 ? "negative" : std::format("beyond {}, whose length is {}", target.branch, target.size)));
 }
 
-/// A visitor of branches that fills one member of every item. The first branch sets their number.
-template <class Item>
-auto filling(std::vector<Item>& items, EntryCursor& entry, Extent& extent) {
-  return [&](const char* name, auto member) {
-    auto values = entry.numbers<std::remove_cvref_t<decltype(member(items.front()))>>(name);
+/// for_each_branch(visit) names a branch for each member. The first sets the `extent`.
+template <class Item, class ForEachBranch>
+std::vector<Item> items_at(EntryCursor& entry, Extent& extent, ForEachBranch for_each_branch) {
+  constexpr std::size_t block = 128;  // Tuned: so many items stay in the cache while they are filled.
+  std::vector<std::function<void(std::span<Item>, std::size_t)>> fillers;
+  for_each_branch([&](const char* name, auto member) {
+    auto values = entry.numbers<std::remove_cvref_t<decltype(member(std::declval<Item&>()))>>(name);
     if (extent.branch.empty()) extent = {name, values.size()};
-    values = as_long_as(extent, name, std::move(values));
-    items.resize(extent.size);
-    for (std::size_t i = 0; i < items.size(); ++i) member(items[i]) = values[i];
-  };
+    fillers.emplace_back(
+        [member, own = as_long_as(extent, name, std::move(values))](std::span<Item> items, std::size_t first) {
+          for (std::size_t i = 0; i < items.size(); ++i) member(items[i]) = own[first + i];
+        });
+  });
+  std::vector<Item> items;
+  items.reserve(extent.size);
+  for (std::size_t first = 0; first < extent.size; first += block) {
+    items.resize(std::min(first + block, extent.size));
+    for (const auto& fill : fillers) fill(std::span(items).subspan(first), first);
+  }
+  return items;
 }
 
 std::vector<lst::Seed> seeds_at(EntryCursor& entry, const Extent& outer_hits, const Extent& pixel_hits) {
-  std::vector<lst::Seed> seeds;
   Extent extent{};
-  for_each_seed_branch(filling(seeds, entry, extent));
+  auto seeds = items_at<lst::Seed>(entry, extent, [](auto visit) { for_each_seed_branch(visit); });
   const IndexLists indices = lists(entry, "see_hitIdx", extent);
   const IndexLists types = lists(entry, "see_hitType", extent);
   for (std::size_t i = 0; i < seeds.size(); ++i) {
@@ -77,8 +87,7 @@ std::vector<lst::Seed> seeds_at(EntryCursor& entry, const Extent& outer_hits, co
 }
 
 std::vector<truth::Particle> particles_at(EntryCursor& entry, Extent& extent) {
-  std::vector<truth::Particle> particles;
-  for_each_particle_branch(filling(particles, entry, extent));
+  auto particles = items_at<truth::Particle>(entry, extent, [](auto visit) { for_each_particle_branch(visit); });
   const auto parents = numbers<std::int32_t>(entry, "sim_parentVtxIdx", extent);
   const auto x = entry.numbers<float>("simvtx_x");
   const Extent vertices{"simvtx_x", x.size()};

@@ -45,7 +45,7 @@ class MemorySource final : public ColumnSource {
 std::unique_ptr<ColumnSource> open_events(const TableSource& source) {
   if (const Table* table = std::get_if<Table>(&source)) return std::make_unique<MemorySource>(*table);
   const auto& path = std::get<fs::path>(source);
-  return event_format_of(path) == Format::root ? root_format().open(path, event_tree) : open_parquet(path);
+  return event_format_of(path) == Format::root ? root_format().open(path, event_tree) : open_parquet_events(path);
 }
 
 /// What the names of a file's folders say of its events. A branch wins over it.
@@ -73,6 +73,8 @@ std::string EventInput::name() const {
 }
 
 struct EventReader::State {
+  explicit State(int thread_count) : threads(thread_count) {}
+
   /// Takes a source whose first row is the event `first`.
   void open(std::unique_ptr<ColumnSource> source, std::size_t first) {
     cursor = EntryCursor(std::move(source));
@@ -89,6 +91,7 @@ struct EventReader::State {
     open(std::make_unique<MemorySource>(piece), range.first);
   }
 
+  Executor threads;
   std::string name;
   bool with_truth = false;
   lst::EventId usual_id;
@@ -103,7 +106,8 @@ struct EventReader::State {
 
 EventReader::EventReader(const TableSource& source, bool with_truth) : EventReader(EventInput{source}, with_truth) {}
 
-EventReader::EventReader(const EventInput& input, bool with_truth) : state_(std::make_unique<State>()) {
+EventReader::EventReader(const EventInput& input, bool with_truth, int threads)
+    : state_(std::make_unique<State>(threads)) {
   State& state = *state_;
   state.name = input.name().empty() ? "the table of events" : input.name();
   state.with_truth = with_truth;
@@ -139,7 +143,7 @@ std::optional<truth::LabelledEvent> EventReader::next() {
   if (++state.left.back().first == range.end) state.left.pop_back();
   return naming(std::format("{}: event {}", state.name, range.first), [&] {
     if (range.first >= state.cursor_end) state.open_piece(range);
-    state.cursor.advance(range.first - std::exchange(state.cursor_next, range.first + 1));
+    state.cursor.advance(range.first - std::exchange(state.cursor_next, range.first + 1), state.threads);
     return event_at(state.cursor, state.with_truth, state.usual_id);
   });
 }

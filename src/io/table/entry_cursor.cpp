@@ -60,15 +60,36 @@ IndexLists lists_in(const arrow::Array& array) {
 
 }  // namespace
 
-void EntryCursor::advance(std::size_t skipped) {
+void EntryCursor::advance(std::size_t skipped, const Executor& threads) {
   // A failure half way leaves the branches at different entries.
   if (!std::exchange(in_step_, false)) throw InputError("an earlier part of the file could not be read");
+  std::vector<std::pair<const std::string*, Branch*>> open;
   for (auto& [name, branch] : branches_) {
-    if (!branch.stream) continue;
-    branch.row = naming(name, [&] {
-      branch.stream.skip(static_cast<std::int64_t>(skipped), 1);
-      return next_row(branch.stream, limit_for(name));
+    if (branch.stream) open.emplace_back(&name, &branch);
+  }
+  const auto read = [&](std::size_t index) {
+    const auto [name, branch] = open[index];
+    branch->row.reset();
+    branch->row = naming(*name, [&] {
+      branch->stream.skip(static_cast<std::int64_t>(skipped), 1);
+      return next_row(branch->stream, limit_for(*name));
     });
+  };
+  if (threads.threads() > 1 && source_->reads_side_by_side()) {
+    // The first branch's error is the one to report, however the threads ran.
+    std::vector<std::exception_ptr> errors(open.size());
+    threads.for_each(open.size(), [&](std::size_t index) {
+      try {
+        read(index);
+      } catch (...) {
+        errors[index] = std::current_exception();
+      }
+    });
+    for (const std::exception_ptr& error : errors) {
+      if (error) std::rethrow_exception(error);
+    }
+  } else {
+    for (std::size_t index = 0; index < open.size(); ++index) read(index);
   }
   in_step_ = true;
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/executor.hpp"
 #include "io/lst/branches.hpp"
 #include "io/table/limits.hpp"
 #include "io/table/stream.hpp"
@@ -19,7 +20,7 @@ class EntryCursor {
 
   [[nodiscard]] std::size_t entries() const { return source_->rows(); }
   /// To the next entry but `skipped`.
-  void advance(std::size_t skipped = 0);
+  void advance(std::size_t skipped, const Executor& threads);
   /// On the length of every branch whose name starts with `prefix`, which must outlive the cursor.
   void limit(std::string_view prefix, const RowLimit& length) { limits_[prefix] = length; }
 

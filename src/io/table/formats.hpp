@@ -35,6 +35,8 @@ std::variant<Table, DenseArray> read_npy(const std::filesystem::path& path, Want
 void write_parquet(const Table& table, const OutputStream& stream);
 
 std::unique_ptr<ColumnSource> open_parquet(const std::filesystem::path& path);
+/// With parquet_lists() wherever that serves.
+std::unique_ptr<ColumnSource> open_parquet_events(const std::filesystem::path& path);
 std::unique_ptr<RowSink> create_csv(const OutputStream& stream, char separator = ',');
 std::unique_ptr<RowSink> create_npy(const OutputStream& stream, const arrow::Schema& schema, std::int64_t rows);
 std::unique_ptr<RowSink> create_parquet(const OutputStream& stream, const arrow::Schema& schema);

@@ -29,7 +29,8 @@ parquet::WriterProperties::Builder compressed_and_checked() {
 
 class ParquetSource final : public ColumnSource {
  public:
-  explicit ParquetSource(const std::filesystem::path& path) : file_(open_file(path)), reader_(reader_of(nullptr)) {
+  explicit ParquetSource(const std::filesystem::path& path, bool has_long_lists = false)
+      : has_long_lists_(has_long_lists), file_(open_file(path)), reader_(reader_of(nullptr)) {
     checked<InputError>(reader_->GetSchema(&schema_));
     if (rows() < 0) throw InputError("the footer is damaged");
     const auto footer = reader_->parquet_reader()->metadata();
@@ -46,13 +47,16 @@ class ParquetSource final : public ColumnSource {
   [[nodiscard]] std::vector<std::string> names() const override { return schema_->field_names(); }
   [[nodiscard]] const arrow::FieldVector& fields() const { return schema_->fields(); }
 
+  [[nodiscard]] bool reads_side_by_side() const override { return true; }
+
   ColumnStream open(const std::string& name) override {
     const std::vector<int> fields = schema_->GetAllFieldIndices(name);
     if (fields.empty()) return {};
     if (fields.size() > 1) throw InputError("there is more than one column of this name");
-    const auto column = std::make_shared<ParquetColumn>(reader_, fields.front(), group_ends_, [this](int group) {
-      return reader_of(reader_->parquet_reader()->metadata()->Subset({group}));
-    });
+    const auto column = std::make_shared<ParquetColumn>(
+        reader_, fields.front(), group_ends_,
+        [this](int group) { return reader_of(reader_->parquet_reader()->metadata()->Subset({group})); },
+        has_long_lists_);
     return {std::bind_front(&ParquetColumn::read, column), std::bind_front(&ParquetColumn::jump, column)};
   }
 
@@ -69,6 +73,7 @@ class ParquetSource final : public ColumnSource {
     return checked<InputError>(builder.Build());
   }
 
+  bool has_long_lists_;
   std::shared_ptr<arrow::io::RandomAccessFile> file_;
   ParquetColumn::Reader reader_;
   std::vector<std::int64_t> group_ends_;
@@ -111,6 +116,10 @@ class ParquetSink final : public RowSink {
 
 std::unique_ptr<ColumnSource> open_parquet(const std::filesystem::path& path) {
   return std::make_unique<ParquetSource>(path);
+}
+
+std::unique_ptr<ColumnSource> open_parquet_events(const std::filesystem::path& path) {
+  return std::make_unique<ParquetSource>(path, true);
 }
 
 std::unique_ptr<RowSink> create_parquet(const OutputStream& stream, const arrow::Schema& schema) {

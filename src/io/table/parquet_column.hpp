@@ -13,6 +13,7 @@
 #include "driftline/error.hpp"
 #include "io/file/arrow_status.hpp"
 #include "io/table/limits.hpp"
+#include "io/table/parquet_lists.hpp"
 
 namespace driftline::io {
 
@@ -23,8 +24,8 @@ class ParquetColumn {
 
   /// `group_ends` count rows from the start of the file. `open_group` gives a reader that sees only one group.
   ParquetColumn(Reader file, int field, const std::vector<std::int64_t>& group_ends,
-                std::function<Reader(int)> open_group)
-      : field_(field), group_ends_(group_ends), open_group_(std::move(open_group)) {
+                std::function<Reader(int)> open_group, bool has_long_lists)
+      : field_(field), has_long_lists_(has_long_lists), group_ends_(group_ends), open_group_(std::move(open_group)) {
     find_huge_groups(*file);
     use(std::move(file));
   }
@@ -38,8 +39,7 @@ class ParquetColumn {
     do {
       if (next_ == end_ && rows > 0) go_to_group_of(next_);
       const std::int64_t count = std::min(rows, end_ - next_);
-      std::shared_ptr<arrow::ChunkedArray> batch;
-      checked<InputError>(column_->NextBatch(count, &batch));
+      const std::shared_ptr<arrow::ChunkedArray> batch = rows_(count);
       if (!batch || batch->length() != count) throw InputError("the column ends early");
       checked<InputError>(batch->Validate());
       chunks.insert(chunks.end(), batch->chunks().begin(), batch->chunks().end());
@@ -83,17 +83,26 @@ class ParquetColumn {
   }
 
   void use(Reader reader) {
-    column_.reset();
+    rows_ = {};
     reader_ = std::move(reader);
-    checked<InputError>(reader_->GetColumn(field_, &column_));
+    if (has_long_lists_) rows_ = parquet_lists(*reader_, field_);
+    if (rows_) return;
+    std::unique_ptr<parquet::arrow::ColumnReader> column;
+    checked<InputError>(reader_->GetColumn(field_, &column));
+    rows_ = [own = std::shared_ptr(std::move(column))](std::int64_t count) {
+      std::shared_ptr<arrow::ChunkedArray> batch;
+      checked<InputError>(own->NextBatch(count, &batch));
+      return batch;
+    };
   }
 
   int field_;
+  bool has_long_lists_;
   const std::vector<std::int64_t>& group_ends_;
   std::function<Reader(int)> open_group_;
   std::vector<int> huge_groups_;
   Reader reader_;
-  std::unique_ptr<parquet::arrow::ColumnReader> column_;
+  ParquetRows rows_;
   std::int64_t next_ = 0;
   std::int64_t end_ = INT64_MAX;
 };

@@ -55,6 +55,8 @@ class ColumnSource {
 
   [[nodiscard]] virtual std::int64_t rows() const = 0;
   [[nodiscard]] virtual std::vector<std::string> names() const = 0;
+  /// Whether its streams may be read at the same time, each by one thread.
+  [[nodiscard]] virtual bool reads_side_by_side() const { return false; }
   /// Empty if there is no column of exactly this name. Columns that are not opened cost nothing.
   virtual ColumnStream open(const std::string& name) = 0;
 };

@@ -15,13 +15,14 @@ constexpr std::size_t most_events_per_batch = 64;
 
 class BatchReader {
  public:
-  BatchReader(std::span<const io::EventInput> inputs, bool with_truth) : inputs_(inputs), with_truth_(with_truth) {}
+  BatchReader(std::span<const io::EventInput> inputs, bool with_truth, int threads)
+      : inputs_(inputs), with_truth_(with_truth), threads_(threads) {}
 
   bool read(EventBatch& batch) {
     if (!reader_ || !reader_->next_number()) {
       reader_.reset();
       if (opened_ == inputs_.size()) return false;
-      reader_.emplace(inputs_[opened_++], with_truth_);
+      reader_.emplace(inputs_[opened_++], with_truth_, threads_);
       events_read_ = 0;
     }
     batch.input = opened_ - 1;
@@ -42,6 +43,7 @@ class BatchReader {
  private:
   std::span<const io::EventInput> inputs_;
   bool with_truth_;
+  int threads_;
   std::optional<io::EventReader> reader_;
   std::size_t opened_ = 0;
   std::size_t events_read_ = 0;
@@ -68,7 +70,7 @@ void find_tracks(const lst::TrackFinder& finder, const std::string& file, const 
 lst::Summary track_in_batches(const LstJob& job, std::span<const io::EventInput> inputs, const Tracking& tracking) {
   // Twice the threads, so that they can go on past an event that takes longer than the others.
   std::vector<EventBatch> batches(2 * static_cast<std::size_t>(job.threads()));
-  BatchReader reader(inputs, tracking.with_truth);
+  BatchReader reader(inputs, tracking.with_truth, job.threads());
   SharedProgress progress(tracking.progress);
   lst::Summary summary;
   std::exception_ptr unreadable;

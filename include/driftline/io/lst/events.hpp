@@ -42,7 +42,8 @@ class EventReader {
   /// Without truth, no truth branch is read or required.
   EventReader(const TableSource& source, bool with_truth);
   /// Events that are not chosen are passed over: unread in ROOT, and in Parquet unless their row group is needed.
-  EventReader(const EventInput& input, bool with_truth);
+  /// The `threads` share out the columns of a Parquet file.
+  EventReader(const EventInput& input, bool with_truth, int threads = 1);
   EventReader(EventReader&&) noexcept;
   EventReader& operator=(EventReader&&) noexcept;
   ~EventReader();

@@ -1,12 +1,15 @@
 #pragma once
 
 #include <TBranch.h>
+#include <arrow/util/endian.h>
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <span>
+#include <tuple>
 
 // Trees are read as the bytes that their branches store. That needs no dictionary, and no buffer is sized by a count
 // that the file merely claims.
@@ -16,9 +19,11 @@ namespace driftline::io::root {
 /// ROOT stores numbers big-endian.
 template <class T>
 T number_at(std::span<const char> bytes, std::size_t byte) {
-  std::array<char, sizeof(T)> reversed{};
-  std::ranges::reverse_copy(bytes.subspan(byte, sizeof(T)), reversed.begin());
-  return std::bit_cast<T>(reversed);
+  std::tuple_element_t<std::countr_zero(sizeof(T)),
+                       std::tuple<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>>
+      bits{};
+  std::memcpy(&bits, bytes.subspan(byte, sizeof(T)).data(), sizeof(T));
+  return std::bit_cast<T>(arrow::bit_util::FromBigEndian(bits));
 }
 
 /// Also the buffer for compression that each branch keeps, which is as large as its largest basket.

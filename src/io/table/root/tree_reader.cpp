@@ -33,7 +33,17 @@ class EntryParser {
     auto& lists = static_cast<arrow::ListBuilder&>(builder);
     checked(lists.Append());
     require(count <= rest_.size());
-    for (std::size_t item = 0; item < count; ++item) append<Item>(*lists.value_builder());
+    if constexpr (std::is_arithmetic_v<Item> && !std::is_same_v<Item, bool>) {
+      auto& numbers = static_cast<ArrowTraits<Item>::BuilderType&>(*lists.value_builder());
+      const std::span<const char> bytes = take(count * sizeof(Item));
+      const std::int64_t first = numbers.length();
+      checked(numbers.AppendEmptyValues(static_cast<std::int64_t>(count)));
+      if (count == 0) return;
+      auto* const values = &numbers[first];
+      for (std::size_t item = 0; item < count; ++item) values[item] = number_at<Item>(bytes, item * sizeof(Item));
+    } else {
+      for (std::size_t item = 0; item < count; ++item) append<Item>(*lists.value_builder());
+    }
   }
 
   /// A flagged count of the bytes that follow, and a version.
