@@ -17,10 +17,11 @@ std::optional<io::TableSource> source_if_any(const nb::object& source) {
 }
 
 void construct(LstJob* place, std::optional<Path> config, Assignments assignments, const nb::object& geometry,
-               Path networks, const Execution& execution, const nb::object& field_map, const nb::object& material) {
+               Path networks, const Execution& execution, const nb::object& field_map, const nb::object& material,
+               std::string preset) {
   const jobs::LstOptions options{
-      std::move(config), std::move(assignments),   source_of(geometry),    std::move(networks),
-      execution,         source_if_any(field_map), source_if_any(material)};
+      std::move(config), std::move(assignments),   source_of(geometry),     std::move(networks),
+      execution,         source_if_any(field_map), source_if_any(material), std::move(preset)};
   without_gil([&] { new (place) LstJob(options); });
 }
 
@@ -139,7 +140,8 @@ void bind_lst(nb::module_& module) {
       .def("estimate", estimate);
   nb::class_<LstJob>(module, "LstFinder")
       .def("__init__", construct, nb::arg("config").none(), nb::arg("assignments"), nb::arg("geometry"),
-           nb::arg("networks"), nb::arg("execution"), nb::arg("field_map").none(), nb::arg("material").none())
+           nb::arg("networks"), nb::arg("execution"), nb::arg("field_map").none(), nb::arg("material").none(),
+           nb::arg("preset"))
       .def("conditions", conditions_of)
       .def("material_estimator", [](const LstJob& job) { return lst::MaterialEstimator(job.finder()); })
       .def("sample_material", sample_material, nb::arg("events"), nb::arg("chosen").none(), nb::arg("estimator"))

@@ -44,7 +44,8 @@ class TrackFinder:
 
     Args:
         geometry: "builtin", a folder of tkLayout's or LST's files, or a module table.
-        config: A TOML file of settings.
+        preset: "default", or "prompt", which is quicker and gives up displaced tracks.
+        config: A TOML file of settings, which win over the preset.
         set: `Settings` or a dict, which win over `config`. They may also be given as keywords, such as
             `min_pt=0.6`, `cleaning="cms-2025"` or `triplet_seeds=True`.
         networks: "shipped", "none", or a folder that `driftline lst train` wrote.
@@ -71,6 +72,7 @@ class TrackFinder:
         device_memory: float = 0,
         field: float | TableLike | None = None,
         material: TableLike | None = None,
+        preset: str = "default",
         **settings: float | str,
     ) -> None:
         field_map = _field_as(field, settings)
@@ -84,6 +86,7 @@ class TrackFinder:
             execution.checked(),
             field_map,
             None if material is None else as_source(material),
+            preset,
         )
         self._arguments = {"networks": carried(networks, "*.onnx"), **execution._asdict()}
 

@@ -133,13 +133,19 @@ class LstSettings(SettingsBase):
     max_cluster_size: Final[int]
     """Wider outer hits are left out and counted (cells). Takes an integer from 1 to 65535."""
     scored_shared_pixel_hits: Final[int]
-    """default: how many more a bare seed may share if its classifier agrees (hits). Takes an integer from 0 to 4."""
+    """default: how many more a stiff bare seed may share if its classifier agrees (hits). Takes an integer from 0 to 4."""
     join_kinks: Final[bool]
     """default: make one candidate of the parts before and after a kink. Takes true or false."""
     seed_score_margin: Final[float]
     """Loosens the working points of bare seeds (logit). Takes a number from -100 to 100."""
     kink_score_margin: Final[float]
     """Loosens the working points of kinks (logit). Takes a number from -100 to 100."""
+    seeds_first: Final[bool]
+    """default: follow the seeds first, and build chains only on the hits that they leave. Takes true or false."""
+    max_mini_doublets_per_event: Final[int]
+    """Of more than these, chains are built on the straightest. Takes an integer from 1 to 1000000000."""
+    max_triplet_impact: Final[float]
+    """T3s that miss the beam line by more, beyond their errors, are dropped (cm). Takes a number from 0 to 10000."""
     def __init__(
         self, base: Mapping[str, Any] | None = None, /, *,
         field: float = 3.8,
@@ -207,6 +213,9 @@ class LstSettings(SettingsBase):
         join_kinks: bool = True,
         seed_score_margin: float = 0.0,
         kink_score_margin: float = 0.0,
+        seeds_first: bool = True,
+        max_mini_doublets_per_event: int = 350000,
+        max_triplet_impact: float = 10000.0,
     ) -> None: ...
 
 class LstSimulationSettings(SettingsBase):

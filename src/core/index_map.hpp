@@ -9,9 +9,12 @@
 
 namespace driftline {
 
+/// 2^64 over the golden ratio.
+inline constexpr std::uint64_t golden_multiplier = 0x9e3779b97f4a7c15;
+
 /// Fibonacci hashing: a place below `size` for any key.
 DRIFTLINE_RULE Place scattered(std::uint64_t key, int size) {
-  return Place::at((key * 0x9e3779b97f4a7c15 >> 32) * static_cast<std::uint32_t>(size) >> 32);
+  return Place::at((key * golden_multiplier >> 32) * static_cast<std::uint32_t>(size) >> 32);
 }
 
 /// From sparse 32-bit keys to indices, in one flat array: a look-up per hit is too hot for std::unordered_map.

@@ -48,6 +48,9 @@ struct Lanes {
 
   static DRIFTLINE_LANE_OP Lanes load(const T* from) { return hn::LoadU(Tag{}, from); }
   DRIFTLINE_LANE_OP void store(T* to) const { hn::StoreU(raw, Tag{}, to); }
+  /// These two touch nothing beyond the first `lanes`, which may be more than there are.
+  static DRIFTLINE_LANE_OP Lanes load_first(const T* from, std::size_t lanes) { return hn::LoadN(Tag{}, from, lanes); }
+  DRIFTLINE_LANE_OP void store_first(T* to, std::size_t lanes) const { hn::StoreN(raw, Tag{}, to, lanes); }
   /// Writes the chosen lanes side by side, and garbage up to a whole vector. Returns the end of the chosen ones.
   DRIFTLINE_LANE_OP T* append(const Mask& chosen, T* to) const {
     const auto mask = hn::RebindMask(Tag{}, chosen.raw);
@@ -133,6 +136,8 @@ DRIFTLINE_LANE_OP Shorts narrow(const Ints& lower, const Ints& upper) {
 
 DRIFTLINE_LANE_OP Floats to_float(const Ints& value) { return hn::ConvertTo(Floats::Tag{}, value.raw); }
 DRIFTLINE_LANE_OP Ints truncate_to_int(const Floats& value) { return hn::ConvertInRangeTo(Ints::Tag{}, value.raw); }
+DRIFTLINE_LANE_OP Ints bits_in(const Floats& value) { return same_bits<Ints>(value); }
+DRIFTLINE_LANE_OP Floats float_with(const Ints& bits) { return same_bits<Floats>(bits); }
 /// Ties go to the even side. The result must fit.
 DRIFTLINE_LANE_OP Ints nearest_int(const Floats& value) {
 #if HWY_ARCH_X86 && HWY_TARGET != HWY_EMU128
@@ -149,6 +154,16 @@ DRIFTLINE_LANE_OP Floats multiply_add(const Floats& a, const Floats& b, const Fl
 }
 DRIFTLINE_LANE_OP Floats multiply_subtract(const Floats& a, const Floats& b, const Floats& c) {
   return hn::MulSub(a.raw, b.raw, c.raw);
+}
+
+DRIFTLINE_LANE_OP Shorts magnitude(const Shorts& value) { return hn::Abs(value.raw); }
+DRIFTLINE_LANE_OP Shorts wrapped_to_short(const Shorts& value) { return value; }
+DRIFTLINE_LANE_OP Shorts short_sum(const Shorts& a, const Shorts& b) { return hn::SaturatedAdd(a.raw, b.raw); }
+DRIFTLINE_LANE_OP Shorts fixed_product(const Shorts& a, const Shorts& b) { return hn::MulFixedPoint15(a.raw, b.raw); }
+/// The values must fit.
+DRIFTLINE_LANE_OP void store_narrowed(const Ints& values, std::int16_t* to) {
+  const hn::Rebind<std::int16_t, Ints::Tag> tag;
+  hn::StoreU(hn::DemoteTo(tag, values.raw), tag, to);
 }
 
 /// The upper 16 bits of the product, both taken as unsigned.

@@ -44,24 +44,27 @@ DRIFTLINE_RULE float angle_between(float a, float b) {
 }
 
 /// log2 to within 0.09 and without a step, straight from the bits of a positive number.
-DRIFTLINE_RULE float rough_log2(float value) {
-  return static_cast<float>(std::bit_cast<std::int32_t>(value)) * 0x1p-23F - 127;
+template <class F>
+DRIFTLINE_RULE F rough_log2(const F& value) {
+  return to_float(bits_in(value)) * 0x1p-23F - 127.0F;
 }
 
-DRIFTLINE_RULE float logarithm(float value) {
+template <class F>
+DRIFTLINE_RULE F logarithm(const F& value) {
   constexpr std::int32_t root_half_bits = 0x3f3504f3;
-  const std::int32_t exponent = (std::bit_cast<std::int32_t>(magnitude(value)) - root_half_bits) >> 23;
-  const auto mantissa = std::bit_cast<float>(std::bit_cast<std::int32_t>(magnitude(value)) - exponent * (1 << 23));
-  const float t = (mantissa - 1) / (mantissa + 1);
-  const float t2 = t * t;
-  return static_cast<float>(exponent) * std::numbers::ln2_v<float> +
-         2 * t * (1 + t2 * (1.0F / 3 + t2 * (1.0F / 5 + t2 / 7)));
+  const auto exponent = (bits_in(magnitude(value)) - root_half_bits) >> 23;
+  const F mantissa = float_with(bits_in(magnitude(value)) - (exponent << 23));
+  const F t = (mantissa - 1.0F) / (mantissa + 1.0F);
+  const F t2 = t * t;
+  return to_float(exponent) * std::numbers::ln2_v<float> +
+         2.0F * t * (1.0F + t2 * (1.0F / 3 + t2 * (1.0F / 5 + t2 / 7.0F)));
 }
 
 /// The pseudorapidity of a direction with dz/ds = `cot`.
-DRIFTLINE_RULE float eta_of(float cot) {
-  const float eta = logarithm(magnitude(cot) + square_root(1 + cot * cot));
-  return cot < 0 ? -eta : eta;
+template <class F>
+DRIFTLINE_RULE F eta_of(const F& cot) {
+  const F eta = logarithm(magnitude(cot) + square_root(1.0F + cot * cot));
+  return where(cot < 0.0F, -eta, eta);
 }
 
 }  // namespace driftline

@@ -26,6 +26,11 @@
 
 namespace driftline {
 
+/// What a comparison gives.
+template <class F>
+using MaskOf = decltype(F(0.0F) < F(0.0F));
+
+DRIFTLINE_RULE bool any(bool mask) { return mask; }
 template <class T>
 DRIFTLINE_RULE T where(bool condition, T yes, T no) {
   return condition ? yes : no;
@@ -41,9 +46,19 @@ DRIFTLINE_RULE T maximum(T a, T b) {
 
 DRIFTLINE_RULE float to_float(int value) { return static_cast<float>(value); }
 DRIFTLINE_RULE int truncate_to_int(float value) { return static_cast<int>(value); }
+DRIFTLINE_RULE std::int32_t bits_in(float value) { return std::bit_cast<std::int32_t>(value); }
+DRIFTLINE_RULE float float_with(std::int32_t bits) { return std::bit_cast<float>(bits); }
 DRIFTLINE_RULE float round_down(float value) { return floorf(value); }
 DRIFTLINE_RULE float magnitude(float value) { return fabsf(value); }
 DRIFTLINE_RULE float square_root(float value) { return sqrtf(value); }
+
+// As 16-bit integers.
+DRIFTLINE_RULE int magnitude(int value) { return value < 0 ? -value : value; }
+DRIFTLINE_RULE int wrapped_to_short(int value) { return static_cast<std::int16_t>(value); }
+/// It stops at the ends of their range.
+DRIFTLINE_RULE int short_sum(int a, int b) { return minimum(maximum(a + b, -32768), 32767); }
+/// Over 2^15, to the nearest and else upwards. They are not both the least.
+DRIFTLINE_RULE int fixed_product(int a, int b) { return (a * b + (1 << 14)) >> 15; }
 
 /// On vectors these two may round once or twice, so no result may depend on which.
 DRIFTLINE_RULE float multiply_add(float a, float b, float c) { return a * b + c; }

@@ -11,8 +11,8 @@
 #include <bit>
 #include <cstring>
 
+#include "core/lane_set.hpp"
 #include "core/lanes-inl.hpp"
-#include "core/scalar_lane.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace driftline::HWY_NAMESPACE {
@@ -76,9 +76,11 @@ HWY_INLINE Record<Floats> broadcast(const Record<float>& record) {
 template <template <class> class Record>
 class Unpacked {
  public:
-  HWY_INLINE explicit Unpacked(const Record<Floats>& vectors) { std::memcpy(fields_.data(), &vectors, sizeof vectors); }
+  DRIFTLINE_LANE_OP explicit Unpacked(const Record<Floats>& vectors) {
+    std::memcpy(fields_.data(), &vectors, sizeof vectors);
+  }
 
-  HWY_INLINE Record<float> operator[](std::size_t lane) const {
+  DRIFTLINE_LANE_OP Record<float> operator[](std::size_t lane) const {
     std::array<float, field_count<Record>> values;
     DRIFTLINE_UNROLL
     for (std::size_t field = 0; field < values.size(); ++field) values[field] = fields_[field * Floats::count + lane];
@@ -99,6 +101,53 @@ template <class T>
 HWY_INLINE std::uint64_t bits_of(const LaneMask<T>& mask) {
   return hn::BitsFromMask(hn::ScalableTag<T>{}, mask.raw);
 }
+
+/// As OneLane.
+struct AllLanes {
+  static constexpr int count = Floats::count;
+
+  using F = Floats;
+  using Set = LaneSet<count>;
+  template <class T>
+  using Each = std::array<T, count>;
+
+  static DRIFTLINE_LANE_OP Set set_of(const F::Mask& mask) { return {static_cast<std::uint32_t>(bits_of(mask))}; }
+  static DRIFTLINE_LANE_OP F::Mask mask_of(Set lanes) {
+    const std::uint64_t bits = lanes.bits;
+    return {hn::LoadMaskBits(Ints::Tag{}, reinterpret_cast<const std::uint8_t*>(&bits))};
+  }
+  static DRIFTLINE_LANE_OP F load(const float* values) { return F::load(values); }
+  static DRIFTLINE_LANE_OP Each<float> each(const F& values) { return values_of(values); }
+  static DRIFTLINE_LANE_OP float lane_of(const F& values, int lane) {
+    float value = 0;
+    std::memcpy(&value, reinterpret_cast<const char*>(&values) + lane * sizeof value, sizeof value);
+    return value;
+  }
+  static DRIFTLINE_LANE_OP int append(Set lanes, const std::int32_t* values, std::int32_t* to) {
+    return static_cast<int>(Ints::load(values).append(mask_of(lanes), to) - to);
+  }
+
+  template <template <class> class Record>
+  static DRIFTLINE_LANE_OP Record<F> gather(const Each<const Record<float>*>& records) {
+    return HWY_NAMESPACE::gather<Record>(records);
+  }
+  template <template <class> class Record>
+  static DRIFTLINE_LANE_OP Record<F> broadcast(const Record<float>& record) {
+    return HWY_NAMESPACE::broadcast<Record>(record);
+  }
+  template <template <class> class Record>
+  static DRIFTLINE_LANE_OP Unpacked<Record> unpack(const Record<F>& record) {
+    return Unpacked<Record>(record);
+  }
+  template <class T>
+  static DRIFTLINE_LANE_OP void assign(Set lanes, T& to, const T& from) {
+    const F::Mask chosen = mask_of(lanes);
+    auto* fields = reinterpret_cast<F*>(&to);
+    DRIFTLINE_UNROLL
+    for (std::size_t field = 0; field < sizeof(T) / sizeof(F); ++field)
+      fields[field] = where(chosen, reinterpret_cast<const F*>(&from)[field], fields[field]);
+  }
+};
 
 }  // namespace driftline::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -2,6 +2,7 @@
 
 #include "lst/checks/seed_agreement.hpp"
 #include "lst/rules/candidate.hpp"
+#include "lst/rules/seed_state.hpp"
 
 namespace driftline::lst {
 namespace {
@@ -72,7 +73,7 @@ Summary summary_of(const EventColumns& event, const Setup& setup) {
   constexpr std::size_t many_hits = 50;  // Margin: those of four tracks, of which some pair up in any sound event.
   const Tally& tally = event.counts();
   const std::size_t mini_doublets =
-      event.mini_doublets_in[Range{event.frames.rows.begin(), event.frames.rows.end()}].size();
+      event.hit_pairs_in[Range{event.frames.rows.begin(), event.frames.rows.end()}].size();
   Summary summary{.events = 1,
                   .hits = event.x.all().size(),
                   .pruned = tally.pruned,
@@ -102,7 +103,11 @@ Result result_of(const EventColumns& event, const Setup& setup, const Request& r
     stubs = stubs.subspan(row.module_count);
     ++result.summary.candidates[order_of(result.candidates.back().type)];
   }
-  if (request.objects || request.features) result.objects = objects_of(event);
+  if (!request.objects && !request.features) return result;
+  for (const SeedId id : event.input_seed.rows) {
+    if (event.seeds().grades[as_chain(id)].duplicate) describe_seeds<OneLane>(event, &id, 1);
+  }
+  result.objects = objects_of(event);
   if (request.features) export_features(event, result);
   return result;
 }

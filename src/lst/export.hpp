@@ -10,12 +10,12 @@ template <class Visit>
 void for_each_exported_column(EventColumns& event, const Request& request, Visit visit) {
   const auto visit_all = [&](auto&... columns) { (visit(columns), ...); };
   visit_all(event.tally, event.candidates, event.candidate_stubs);
-  visit(event.mini_doublets_in.starts);
+  visit(event.hit_pairs_in.starts);
   if (!request.objects && !request.features) return;
-  visit_all(event.input_seed, event.mini_doublets, event.segments, event.tracks, event.track_hits.items,
-            event.track_hits.ranges.starts, event.refits, event.kinks);
+  visit_all(event.input_seed, event.seed_states, event.seed_direction, event.mini_doublets, event.segments,
+            event.tracks, event.track_hits.items, event.track_hits.ranges.starts, event.refits, event.kinks);
   for (Chains& chains : event.chains_by_kind) visit_all(chains.parts, chains.fits, chains.grades);
-  if (request.features) visit_all(event.seed_states, event.seed_hits, event.measurements, event.crowding);
+  if (request.features) visit_all(event.seed_hits, event.measurements);
 }
 
 Objects objects_of(const EventColumns& event);

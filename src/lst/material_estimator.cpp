@@ -10,7 +10,7 @@
 namespace driftline::lst {
 namespace {
 
-constexpr float region_width = 0.2F;  // Tuned, in eta. The bins of PixelMaterial divide it.
+constexpr float region_width = 0.2F;  // Tuned, in eta. The bins of PixelMaterial<float> divide it.
 
 /// A layer, and a bin of |eta|.
 using RegionName = std::pair<int, int>;
@@ -71,12 +71,12 @@ void MaterialEstimator::add(const EventView& event, const Candidate& candidate, 
     const SensorId sensor{columns.sensors.find(event.sensor[std::max(module.hits[0], module.hits[1])])};
     hits.push_back({{module_of(sensor), {HitId{module.hits[0]}, HitId{module.hits[1]}}}});
   }
-  const TrackMeasurements own{
-      columns, candidate.seed < 0 ? PixelHits{} : pixel_hits_of(columns, event.seeds[candidate.seed]), hits};
+  const TrackMeasurements own = measurements_of(
+      columns, candidate.seed < 0 ? PixelHits{} : pixel_hits_of(columns, event.seeds[candidate.seed]), hits);
   const auto [count, seed_hits] = own.shape();
   SampleTrack track{.seed_hits = seed_hits, .middle = middle_of(own, count)};
   if (track.middle < 0) return;
-  const auto pixel_region = [&](int layer) { return state_->place_of(region_of(layer, eta_of(own.pixel_cot()))); };
+  const auto pixel_region = [&](int layer) { return state_->place_of(region_of(layer, eta_of(cot_of(own.pixels)))); };
   for (int index = 0; index < count; ++index) {
     int region = 0;
     if (index < seed_hits) {
@@ -92,7 +92,7 @@ void MaterialEstimator::add(const EventView& event, const Candidate& candidate, 
     track.points[0].thickness_region =
         pixel_region(is_in_pixel_barrel(first, columns.settings) ? first_pixel_barrel : first_pixel_disk);
     if (transverse(vertex - event.beam_spot) < largest_flight)
-      start_at(helix_of({.charge = candidate.charge}, vertex, momentum, columns), columns, track);
+      start_at(helix_of<float>(values_in({.charge = candidate.charge}), vertex, momentum, columns), columns, track);
   }
   state_->tracks.push_back(std::move(track));
 }

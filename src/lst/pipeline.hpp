@@ -16,8 +16,9 @@
 
 namespace driftline::lst {
 
-using Stages = std::tuple<GroupHits, PrepareSeeds, BuildMiniDoublets, BuildSegments, BuildTriplets, BuildQuintuplets,
-                          BuildSeededQuintuplets, BuildSeededTriplets, BuildTracks, ChooseCandidates>;
+using Stages =
+    std::tuple<GroupHits, PrepareSeeds, BuildHitPairs, FollowSeeds, BuildMiniDoublets, BuildSegments, BuildTriplets,
+               BuildQuintuplets, BuildSeededQuintuplets, BuildSeededTriplets, BuildTracks, ChooseCandidates>;
 
 /// The input's sizes must have been checked. book(name) is called after each stage.
 template <class Runner, class Book>

@@ -8,6 +8,12 @@
 
 namespace driftline::lst {
 
+Settings Settings::preset(std::string_view name) {
+  if (name == "default") return {};
+  if (name == "prompt") return {.displaced_radius = 1e4, .max_triplet_impact = 0.5F};
+  throw InputError(std::format("there is no preset '{}'; choose default or prompt", name));
+}
+
 std::vector<Setting> describe(Settings& s) {
   static constexpr std::array<std::string_view, 2> cleanings{"default", "cms-2025"};
   return {
@@ -108,10 +114,19 @@ std::vector<Setting> describe(Settings& s) {
       {s.max_cluster_size, {"max_cluster_size", "", 1, 65535, "cells", "Wider outer hits are left out and counted"}},
       {s.scored_shared_pixel_hits,
        {"scored_shared_pixel_hits", "", 0, 4, "hits",
-        "default: how many more a bare seed may share if its classifier agrees"}},
+        "default: how many more a stiff bare seed may share if its classifier agrees"}},
       {s.join_kinks, {"join_kinks", "", 0, 1, "", "default: make one candidate of the parts before and after a kink"}},
       {s.seed_score_margin, {"seed_score_margin", "", -100, 100, "logit", "Loosens the working points of bare seeds"}},
       {s.kink_score_margin, {"kink_score_margin", "", -100, 100, "logit", "Loosens the working points of kinks"}},
+
+      {s.seeds_first,
+       {"seeds_first", "", 0, 1, "",
+        "default: follow the seeds first, and build chains only on the hits that they leave"}},
+      {s.max_mini_doublets_per_event,
+       {"max_mini_doublets_per_event", "", 1, 1e9, "", "Of more than these, chains are built on the straightest"}},
+      {s.max_triplet_impact,
+       {"max_triplet_impact", "", 0, 1e4, "cm",
+        "T3s that miss the beam line by more, beyond their errors, are dropped"}},
   };
 }
 

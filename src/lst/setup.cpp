@@ -39,14 +39,19 @@ Cuts widened(Cuts cuts, const Settings& settings) {
   return cuts;
 }
 
-/// Midway between their sensors.
+AzimuthUnits azimuth_units_for(std::span<const ModuleFrame<float>> frames, const Cuts& cuts) {
+  constexpr float steepening = 3;  // Margin: on the threshold's u at the beam line, for tracks that curl or miss that.
+  float extent = 1;
+  for (const ModuleFrame<float>& frame : frames) {
+    extent = std::max(
+        extent, std::max(transverse(frame.centre), magnitude(frame.centre.z)) + frame.half_width + frame.half_length);
+  }
+  return AzimuthUnits::for_tracker(extent, steepening * cuts.max_curvature / 2);
+}
+
 std::vector<NumberedSurface> surfaces_of(const Geometry& geometry) {
   std::vector<NumberedSurface> surfaces;
-  for (const Module& module : geometry.modules()) {
-    surfaces.push_back({{module.centre, module.across, module.along, cross(module.across, module.along),
-                         module.width / 2, module.length / 2},
-                        module.layer});
-  }
+  for (const Module& module : geometry.modules()) surfaces.push_back({surface_of(module), module.layer});
   return surfaces;
 }
 
@@ -56,7 +61,7 @@ int anchor_sensor(const Module& module) {
   return dot(cross(module.across, module.along), module.centre) > 0 ? 0 : 1;
 }
 
-ModuleFrame frame_of(const Module& module, const Settings& settings) {
+ModuleFrame<float> frame_of(const Module& module, const Settings& settings) {
   // Derived: that of a uniform distribution.
   const auto variance_of = [&](float cell) { return squared(settings.resolution_scale * cell) / 12; };
   const Sensor& anchor = module.sensors[anchor_sensor(module)];
@@ -75,6 +80,11 @@ ModuleFrame frame_of(const Module& module, const Settings& settings) {
 
 }  // namespace
 
+Surface<float> surface_of(const Module& module) {
+  return {module.centre,    module.across,    module.along, cross(module.across, module.along),
+          module.width / 2, module.length / 2};
+}
+
 Setup::Setup(Geometry tracker, const Settings& settings, const Networks& networks, const Executor& executor,
              Conditions given)
     : geometry(std::move(tracker)),
@@ -89,6 +99,7 @@ Setup::Setup(Geometry tracker, const Settings& settings, const Networks& network
     sensors_.add(module.sensors[anchor_sensor(module)].id, anchors_of(id).value);
     sensors_.add(module.sensors[1 - anchor_sensor(module)].id, partners_of(id).value);
     frames_.push_back(frame_of(module, settings));
+    sees_displaced_.push_back(transverse(frames_.back().centre) >= settings.displaced_radius ? 1 : 0);
   }
   detector.layers = layers.all();
   take_field();
@@ -96,6 +107,7 @@ Setup::Setup(Geometry tracker, const Settings& settings, const Networks& network
   connect_modules(executor);
   detector.sensors = sensors_.view();
   detector.frames = column_of<ModuleId>(frames_).read_only();
+  detector.sees_displaced = column_of<ModuleId>(sees_displaced_).read_only();
   detector.layer_of = layers.by_module();
   detector.successors = {column_of<Place>(successors_).read_only(),
                          {column_of<ModuleId>(successor_starts_).read_only()}};
@@ -109,10 +121,11 @@ void Setup::take_field() {
                                         : FieldGrid{gev_per_tesla_cm * settings.field};
   detector.pt_per_radius = magnitude(detector.field.central);
   float strongest = detector.pt_per_radius;
-  for (const ModuleFrame& frame : frames_)
+  for (const ModuleFrame<float>& frame : frames_)
     strongest = std::max(strongest, magnitude(detector.field.at(frame.centre).axial));
   detector.cuts = cuts_for(settings, strongest);
   detector.displaced_cuts = widened(detector.cuts, settings);
+  detector.azimuth_units = azimuth_units_for(frames_, detector.cuts);
 }
 
 void Setup::take_material() {
@@ -122,16 +135,21 @@ void Setup::take_material() {
     const auto [thickness, gap] = material.at(module.layer, magnitude(seen_from_origin(module.centre).eta));
     surroundings_.push_back({thickness, gap, detector.field.at(module.centre)});
     radii.include(transverse(module.centre));
+    constexpr float least_radius = 0.1F;  // Margin, in cm: against a division by zero.
+    const float size = std::hypot(module.width, module.length) / 2;
+    detector.steepest_cot =
+        std::max(detector.steepest_cot, (magnitude(module.centre.z) + size + detector.cuts.luminous_length) /
+                                            std::max(transverse(module.centre) - size, least_radius));
   }
-  for (int bin = 0; bin < PixelMaterial::eta_bins; ++bin) {
-    const float eta = (to_float(bin) + 0.5F) * PixelMaterial::eta_bin_width;
+  for (int bin = 0; bin < PixelMaterial<float>::eta_bins; ++bin) {
+    const float eta = (to_float(bin) + 0.5F) * PixelMaterial<float>::eta_bin_width;
     pixel_materials_.push_back({material.at(first_pixel_disk, eta), material.at(first_pixel_barrel, eta),
                                 material.at(inner_pixel_layers, eta), material.at(last_pixel_layer, eta)});
   }
   detector.module_surroundings = column_of<ModuleId>(surroundings_).read_only();
   detector.pixel_materials = column_of<Place>(pixel_materials_).read_only();
   detector.innermost_radius = radii.low;
-  const PixelMaterial& central = pixel_materials_.front();
+  const PixelMaterial<float>& central = pixel_materials_.front();
   detector.inner_gap = central.last.gap + (inner_layers * central.inner.thickness + central.last.thickness) / radii.low;
   detector.model = {.energy_loss = detector.settings.energy_loss,
                     .central_field = detector.field.central,
@@ -143,7 +161,7 @@ void Setup::connect_modules(const Executor& executor) {
   const Connector displaced(geometry, detector.layers.all(), detector.displaced_cuts);
   std::vector<std::vector<Range<ModuleId>>> runs(frames_.size());
   executor.for_each(frames_.size(), [&](std::size_t module) {
-    const Connector& connector = sees_displaced(frames_[module], detector.settings) ? displaced : prompt;
+    const Connector& connector = sees_displaced_[module] != 0 ? displaced : prompt;
     for (const ModuleId next : connector.successors_of(ModuleId::at(module))) {
       if (runs[module].empty() || runs[module].back().stop != next) runs[module].push_back({next, next});
       ++runs[module].back().stop;

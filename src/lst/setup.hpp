@@ -12,6 +12,9 @@
 
 namespace driftline::lst {
 
+/// Midway between its sensors.
+Surface<float> surface_of(const Module& module);
+
 /// All that is fixed when a finder is made.
 class Setup {
  public:
@@ -33,10 +36,11 @@ class Setup {
   void connect_modules(const Executor& executor);
 
   IndexMap sensors_;
-  std::vector<ModuleFrame> frames_;
+  std::vector<ModuleFrame<float>> frames_;
+  std::vector<std::uint8_t> sees_displaced_;
   std::vector<Field<float>> field_nodes_;
   std::vector<Surroundings<float>> surroundings_;
-  std::vector<PixelMaterial> pixel_materials_;
+  std::vector<PixelMaterial<float>> pixel_materials_;
   std::vector<Range<ModuleId>> successors_;
   std::vector<std::uint32_t> successor_starts_{0};
 };

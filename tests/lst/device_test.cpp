@@ -48,12 +48,12 @@ TEST(TrackingDevice, EveryObjectIsTheReferencesUnderAnySettings) {
 }
 
 TEST(TrackingDevice, ATrackMayCrossAnyNumberOfModules) {
-  // Twelve copies of each module on the track, a little apart: more than either list of the search holds at first.
+  // Twenty copies of each module on the track, a little apart: more than any list of the search holds at first.
   const Event plain = IdealTrack{}.event();
   std::vector<Module> modules(builtin().modules().begin(), builtin().modules().end());
   Event event = plain;
   const Module last = module_of(plain.sensor.back());
-  for (std::uint32_t copy = 1; copy <= 12; ++copy) {
+  for (std::uint32_t copy = 1; copy <= 20; ++copy) {
     const auto moved = [&](float value, float of_track) { return value + 1e-4F * static_cast<float>(copy) * of_track; };
     const Vector3<float> along{plain.x.back(), plain.y.back(), plain.z.back()};
     Module& module = modules.emplace_back(last);

@@ -149,3 +149,14 @@ def test_the_covariance_is_positive_and_has_the_errors_on_its_diagonal(folder):
     ).T
     spreads = np.sqrt(np.einsum("nii->ni", matrices))
     assert np.linalg.eigvalsh(matrices / spreads[:, :, None] / spreads[:, None, :]).min() > 0
+
+
+def test_a_preset_comes_before_the_other_settings(folder, tmp_path):
+    assert lst.TrackFinder(preset="prompt").settings.displaced_radius > 1000
+    assert lst.TrackFinder(preset="prompt", displaced_radius=60).settings.displaced_radius == 60
+    command("lst", "track", folder / "events.parquet", "--preset", "prompt", "-o", tmp_path / "c.parquet")
+    found = lst.track(folder / "events.parquet", preset="prompt").table
+    assert pq.read_table(tmp_path / "c.parquet").schema.metadata == found.schema.metadata
+    assert "choose default or prompt" in refusal(
+        "lst", "track", folder / "events.parquet", "--preset", "quick", "-o", tmp_path / "d.parquet"
+    )

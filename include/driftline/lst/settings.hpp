@@ -89,6 +89,13 @@ struct Settings {
   bool join_kinks = true;
   float seed_score_margin = 0;
   float kink_score_margin = 0;
+
+  bool seeds_first = true;
+  int max_mini_doublets_per_event = 350'000;
+  float max_triplet_impact = 1e4;
+
+  /// "default", or "prompt", which gives up displaced tracks. Throws InputError for any other name.
+  static Settings preset(std::string_view name);
 };
 
 /// The fields of `settings`, for assign() and to_toml().

@@ -48,6 +48,8 @@ class Input(NamedTuple):
 
 def samples(inputs: Sequence[Input], entries: Chosen = None, **options: Any) -> Callable[..., Chains]:  # noqa: ANN401
     """Tracks the inputs. The function returned gives the rows of the kinds that it is asked for."""
+    # Only where no seed has claimed their hits do chains have true examples enough.
+    options["set"] = {"seeds_first": False, **(options.get("set") or {})}
     tables = [TrackFinder(**{**options, **own}).training_tables(events, entries=entries) for events, own in inputs]
 
     def rows_of(*kinds: str) -> Chains:

@@ -55,7 +55,7 @@ const truth::Particle* clean_particle_of(const truth::LabelledEvent& labelled, c
 }
 
 lst::TrackFinder finder_with(const LstOptions& options, const lst::Networks& networks) {
-  lst::Settings settings;
+  lst::Settings settings = lst::Settings::preset(options.preset);
   io::configure(describe(settings), options.config, options.assignments);
   lst::Conditions conditions{.material = material_for(options)};
   if (options.field_map) conditions.field_map = io::load_field_map(*options.field_map);

@@ -25,6 +25,8 @@ std::vector<Option> options_of(LstArguments& arguments) {
        "track bench score train", choosing(arguments.events, "event")},
       {"--geometry", path, "PATH", "builtin (default), a folder of tkLayout's or LST's files, or a module table",
        "track bench explain show train geometry simulate", storing(options.geometry)},
+      {"--preset", text, "NAME", "default, or prompt, which is quicker and gives up displaced tracks", connecting,
+       storing(options.preset)},
       config_option(options.config, connecting),
       set_option(options.assignments, connecting),
       {"--field", number_or_path, "TESLA|MAP",

@@ -12,7 +12,7 @@ namespace driftline::lst {
 namespace {
 
 /// What is likely wrong with a hit that lies far from its sensor.
-std::string_view likely_cause(const Vector3<float>& hit, const ModuleFrame& frame) {
+std::string_view likely_cause(const Vector3<float>& hit, const ModuleFrame<float>& frame) {
   const float scale = square_root(dot(hit, hit) / dot(frame.centre, frame.centre));
   const auto is_about = [&](float factor) { return scale > factor / 2 && scale < factor * 2; };
   if (is_about(10)) return "the hits seem to be in mm, and must be in cm";
@@ -24,7 +24,7 @@ std::string_view likely_cause(const Vector3<float>& hit, const ModuleFrame& fram
 
 void require_on_sensor(const EventView& event, std::size_t hit, SensorId sensor, const DetectorView& detector) {
   const Vector3<float> position{event.x[hit], event.y[hit], event.z[hit]};
-  const ModuleFrame& frame = detector.frames[module_of(sensor)];
+  const ModuleFrame<float>& frame = detector.frames[module_of(sensor)];
   const LocalPosition local = local_position_of(position, frame);
   if (placement_of(local, sensor, frame, detector.settings.alignment) != Placement::far_off) return;
   throw InputError(std::format("outer hit {} lies {:.1f} cm from its sensor, detId {}; {}", hit,
@@ -75,7 +75,7 @@ void refuse_bad_seed(const Seed& seed, std::size_t index) {
   };
   for (std::size_t place = 0; const float number : numbers_of(seed)) {
     if (std::isnan(number)) refuse(std::format("has a parameter that is NaN, {}", branches[place]));
-    if (!is_sound(number)) refuse(std::format("has a parameter of {}, {}", number, branches[place]));
+    if (!is_sound_number(number)) refuse(std::format("has a parameter of {}, {}", number, branches[place]));
     ++place;
   }
   refuse(std::format("has {} hits", seed.hit_count));

@@ -12,7 +12,6 @@ std::vector<Idleness> reasons_for_idleness(const Settings& given, const Detector
   constexpr float same_field = 0.01F;  // Margin: a result records the map's field as the setting.
   const Settings& settings = detector.settings;
   const bool as_cms = settings.cleaning == Cleaning::cms_2025;
-  const auto is_wide = [&](const ModuleFrame& frame) { return sees_displaced(frame, settings); };
   return {
       {!as_cms,
        "only the cleaning cms-2025 has them",
@@ -22,7 +21,7 @@ std::vector<Idleness> reasons_for_idleness(const Settings& given, const Detector
        "the cleaning cms-2025 follows no tracks, and has rules of its own",
        {"growth_sigmas", "growth_odds", "track_score_margin", "max_shared_fraction", "max_shared_pixel_hits",
         "same_track_sigmas", "hit_worth", "join_kinks", "scored_shared_pixel_hits", "seed_score_margin",
-        "kink_score_margin"}},
+        "kink_score_margin", "seeds_first"}},
       {magnitude(given.field / settings.field - 1) > same_field, "there is a field map", {"field"}},
       {!models.has(NetworkRole::bare_seed),
        "there is no pLS classifier",
@@ -34,7 +33,7 @@ std::vector<Idleness> reasons_for_idleness(const Settings& given, const Detector
       {!models.has(NetworkRole::seeded), "there is no pT3 classifier", {"seeded_score_margin"}},
       {!models.has(NetworkRole::track), "there is no track classifier", {"track_score_margin"}},
       {!settings.clean_seeds, "clean_seeds is false", {"duplicate_seed_hits", "max_shared_pixel_hits"}},
-      {std::ranges::none_of(detector.frames.all(), is_wide),
+      {std::ranges::count(detector.sees_displaced.all(), 1) == 0,
        "no module lies beyond displaced_radius",
        {"displaced_length", "displaced_impact"}},
   };
@@ -49,7 +48,7 @@ void warn_of_units(const DetectorView& detector, std::vector<std::string>& warni
   float radius = 0;
   int too_wide = 0;
   int too_coarse = 0;
-  for (const ModuleFrame& frame : detector.frames.all()) {
+  for (const ModuleFrame<float>& frame : detector.frames.all()) {
     radius = std::max(radius, transverse(frame.centre));
     too_wide += frame.half_width > transverse(frame.centre) / 3 || magnitude(frame.step) > widest_gap ? 1 : 0;
     too_coarse += frame.pair_error > coarsest_pair * detector.settings.resolution_scale ? 1 : 0;

@@ -14,7 +14,8 @@ class CpuFinder final : public Finder {
   CpuFinder(const Setup& setup, const SharedThreads& threads, const Execution& execution)
       : setup_(setup),
         threads_(threads),
-        tools_{cpu::kernels_for(execution.instruction_set), nn::Evaluator(execution), setup.models} {}
+        tools_{cpu::kernels_for(execution.instruction_set), cpu::following_kernel_for(execution.instruction_set),
+               nn::Evaluator(execution), setup.models} {}
 
   [[nodiscard]] std::optional<Result> find(const EventView& input, const Request& request) const override {
     using Clock = std::chrono::steady_clock;

@@ -14,6 +14,7 @@ namespace driftline::lst::cpu {
 /// What a finder has chosen for its processor.
 struct Tools {
   const KernelTable& kernels;
+  FollowingKernel follow;
   nn::Evaluator evaluator;
   const Models& models;
 };
@@ -73,8 +74,5 @@ class FitAndSelect {
   std::array<ChainParts, batch_size> parts_;
   NetworkBatch batch_;
 };
-
-/// As fit_one(). Those of one shape go together.
-void fit_tracks(const Tools& tools, const EventColumns& event, std::span<FollowedTrack> tracks);
 
 }  // namespace driftline::lst::cpu

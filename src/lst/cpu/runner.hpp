@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lst/cpu/fit_and_select.hpp"
+#include "lst/cpu/fit_tracks.hpp"
 #include "lst/cpu/vector_forms.hpp"
 #include "tracking/pipeline/cpu/runner.hpp"
 
@@ -12,18 +12,47 @@ class Runner : public CpuRunner {
   Runner(CpuMemory& memory, const SharedThreads& threads, const Tools& tools)
       : CpuRunner(memory, threads), tools_(tools) {}
 
-  using CpuRunner::accumulate;
-  void accumulate(Rows<LocalHitId> rows, const LocateHits& work) {
-    locate_hits(work, {rows.begin(), rows.end()});
+  /// The whole of GroupHits, a run of hits at a time. Most files have all of a sensor's hits together.
+  void group_by_runs(EventColumns& event) {
+    const Rows<HitId> hits = event.x.rows;
+    std::int32_t* const firsts = column<std::int32_t>(hits).data;
+    const std::size_t count = tools_.kernels.find_runs(event.sensor_ids.all(), firsts);
+    firsts[count] = hits.bound;
+    const std::span<HitRun> runs = column<HitRun>(Rows<Place>{static_cast<int>(count)}).all();
+    // As in group(), a sensor's counter is the start of the next.
+    const auto starts = zeros<std::uint32_t>(Rows<SensorId>{2 * event.frames.rows.bound + 2});
+    for (std::size_t index = 0; index < count; ++index) {
+      const Range<HitId> own{{firsts[index]}, {firsts[index + 1]}};
+      runs[index] = {{event.sensors.find(event.sensor_ids[own.first])}, own};
+      if (!runs[index].sensor.exists() || (starts[runs[index].sensor + 2] += own.size()) > max_hits_per_sensor)
+        throw Refused();
+    }
+    std::partial_sum(starts.data, starts.data + starts.rows.bound, starts.data);
+    for (HitRun& run : runs) {
+      run.place = LocalHitId::at(starts[run.sensor + 1]);
+      starts[run.sensor + 1] += run.hits.size();
+    }
+    event.hits_in = {starts.read_only()};
+    event.sensor_of = column<SensorId>(hits);
+    event.input_hit = column<HitId>(hits.as<LocalHitId>());
+    event.across = column<float>(event.input_hit.rows);
+    event.along = column<float>(event.input_hit.rows);
+    tools_.kernels.locate_runs({event, refusal()}, runs);
     end_if_refused();
   }
 
   using CpuRunner::for_each;
-  void for_each(Rows<HitId> rows, const FindSensors& work) {
-    for_each_part(rows, [&](Range<HitId> part) { find_sensors(work, part); });
+  void for_each(Rows<InputSeedId> rows, const OutlineSeeds& work) {
+    for_each_part(rows, [&](Range<InputSeedId> part) { tools_.kernels.outline_seeds(work, part); });
+  }
+  void for_each(Rows<Place> rows, const DescribeSeeds& work) {
+    for_each_part(rows, [&](Range<Place> part) { tools_.kernels.describe_seeds(work, part); });
   }
   void for_each(Rows<MiniDoubletId> rows, const PrepareLinking& work) {
     for_each_part(rows, [&](Range<MiniDoubletId> part) { tools_.kernels.prepare_linking(work, part); });
+  }
+  void for_each(Rows<Place> rows, const FollowChains& work) {
+    for_each_part(rows, [&](Range<Place> part) { tools_.follow(work, part); });
   }
 
   template <class Id, class Source, class Offer>

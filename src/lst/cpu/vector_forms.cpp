@@ -37,7 +37,6 @@ void offer_each(const KernelTable& kernels, const LinkMiniDoublets& offer, Range
                 BestOnCpu<LinkMiniDoublets>& best) {
   constexpr std::size_t batch_size = 512;
   const EventColumns& event = offer.event;
-  std::vector<Range<MiniDoubletId>> outer;
   std::vector<MiniDoubletPair> pairs;
   const Cuts* cuts = &event.cuts;
   const auto link_pairs = [&] {
@@ -49,10 +48,8 @@ void offer_each(const KernelTable& kernels, const LinkMiniDoublets& offer, Range
     const ModuleId module = event.mini_doublets[mini_doublets.first].module;
     if (cuts != &event.cuts_from(module) || pairs.size() >= batch_size) link_pairs();
     cuts = &event.cuts_from(module);
-    outer.clear();
-    for (const Range<ModuleId>& modules : event.successors[module]) outer.push_back(event.mini_doublets_in[modules]);
     const Range<MiniDoubletId> inner = next_stretch(mini_doublets, event.mini_doublets_in[module].stop);
-    kernels.preselect(offer, *cuts, inner, outer, pairs);
+    kernels.cut_on_azimuth(offer, module, inner, pairs);
     mini_doublets.first = inner.stop;
   }
   link_pairs();
@@ -76,36 +73,16 @@ void offer_each(const KernelTable& kernels, const JoinSegments& offer, Range<Seg
   }
 }
 
-void find_sensors(const FindSensors& work, Range<HitId> hits) {
-  const EventColumns& event = work.event;
-  const std::span<const std::uint32_t> ids = event.sensor_ids[hits];
-  const std::span<SensorId> sensors = event.sensor_of[hits];
-  std::vector<std::uint32_t> run_starts(ids.size() + 1);
-  std::size_t runs = 1;
-  for (std::uint32_t hit = 1; hit < ids.size(); ++hit) {
-    run_starts[runs] = hit;
-    runs += ids[hit] != ids[hit - 1] ? 1 : 0;
-  }
-  std::vector<SensorId> of_run(runs);
-  for (std::size_t run = 0; run < runs; ++run) {
-    of_run[run] = {event.sensors.find(ids[run_starts[run]])};
-    if (!of_run[run].exists()) work.refusal.raise();
-  }
-  sensors[0] = of_run[0];
-  for (std::size_t hit = 1, run = 0; hit < ids.size(); ++hit) {
-    run += ids[hit] != ids[hit - 1] ? 1 : 0;
-    sensors[hit] = of_run[run];
-  }
-}
-
-void locate_hits(const LocateHits& given, Range<LocalHitId> hits) {
-  const LocateHits work = given;  // These copies are known not to change with any store.
-  while (hits.size() > 0) {
-    const SensorId sensor = work.event.sensor_of[work.event.input_hit[hits.first]];
-    const ModuleFrame frame = work.event.frames[module_of(sensor)];
-    work.check_size_of(sensor);
-    for (const LocalHitId hit : work.event.hits_in[sensor]) work.locate(hit, sensor, frame);
-    hits.first = work.event.hits_in[sensor].stop;
+void offer_each(const KernelTable& kernels, const PairParts& offer, Range<Place> parts, BestOnCpu<PairParts>& best) {
+  std::vector<Place> near;
+  for (const Place outer : parts) {
+    near.clear();
+    offer.for_each_inner_part(outer, [&](Place inner) { near.push_back(inner); });
+    if (near.empty()) continue;
+    near.resize(kernels.keep_meeting(offer, outer, near));
+    std::ranges::sort(near, {}, &Place::value);
+    for (const Place inner : near) offer.try_pair(outer, inner, best);
+    best.prune();
   }
 }
 

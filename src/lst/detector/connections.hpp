@@ -31,28 +31,46 @@ class Connector {
     [[nodiscard]] bool lines_up_with(const Aim& other) const;
   };
 
-  struct Outline {
+  /// Where a module is, as far as the layers between two go.
+  struct Spot {
     int layer;
     float radius;
     float z;
+  };
+
+  struct Outline : Spot {
     float phi;
     float half_phi = 0;
     Interval lag;  ///< The azimuth that the most bent track has gained by here.
     Aim aim;
   };
 
+  struct RingStep {
+    std::size_t to;
+    std::vector<Layer> perhaps_between;
+  };
+
   /// Neighbours in radius and z, which one test can rule out together.
   struct Ring {
+    int layer = 0;
+    Interval radius;
+    Interval z;
+    float half_phi = 0;
+    Interval lag;
     Aim aim;
-    std::vector<ModuleId> modules;
+    std::vector<std::pair<float, ModuleId>> modules;  ///< By phi.
+    std::vector<RingStep> steps;                      ///< To those that some module of it may reach.
   };
 
   static Outline outline_of(const Module& module, const Cuts& cuts, Aim& ring);
-  static bool lies_between(const Layer& layer, const Outline& from, const Outline& to);
+  static bool lies_between(const Layer& layer, const Spot& from, const Spot& to);
+  static bool connects(const Outline& from, const Outline& to, std::span<const Layer> layers);
+  void add_step(Ring& from, std::size_t to) const;
 
   std::span<const Layer> layers_;
   std::vector<Outline> outlines_;
   std::vector<Ring> rings_;
+  std::vector<std::size_t> ring_of_;
 };
 
 }  // namespace driftline::lst

@@ -1,3 +1,5 @@
+#include <map>
+
 #include "lst/reference/steps.hpp"
 #include "lst/rules/candidate.hpp"
 #include "lst/rules/track_features.hpp"
@@ -94,6 +96,15 @@ std::vector<Contender> clean_by_quality(Store& event) {
     if (is_left_over(event, as_seed(id), event.setup.models.has(NetworkRole::bare_seed), is_claimed))
       seeds.push_back(contender_of(event, ChainKind::seed, id));
   }
+  std::map<SeedHitId, std::uint32_t> best;
+  for (const Contender& own : seeds) {
+    const SeedHits& hits = event.seed_hits[own.seed];
+    for (const SeedHitId hit : std::span(hits.hits).first(hits.count))
+      best[hit] = std::max(best[hit], merit_of(event, own.seed));
+  }
+  std::erase_if(seeds, [&](const Contender& own) {
+    return !is_worth_a_fit(event, own.seed, [&](SeedHitId hit) { return best[hit]; });
+  });
   refit(event, seeds);
   score_bare_seeds(event, is_claimed);
   for (const Place id : event.refits.rows) {

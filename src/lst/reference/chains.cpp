@@ -54,7 +54,8 @@ void attach_seeds(Store& event, ChainKind kind, const Chains& chains, MayTakeSee
   const float sigmas = event.settings.seed_sigmas;
   EveryOne<SeedId> free_seeds;
   for (const ChainId seed : event.seeds().rows()) {
-    if (!event.seeds().grades[seed].duplicate && !taken.contains(as_seed(seed)))
+    if (!event.seeds().grades[seed].duplicate && !taken.contains(as_seed(seed)) &&
+        !event.claimed.contains(claim_on(event, as_seed(seed))))
       free_seeds.members.push_back({direction_of(event.seeds().fits[seed]), as_seed(seed)});
   }
   std::vector<Accepted> joined;

@@ -23,17 +23,6 @@ EveryOne<ChainId> set_of(const Column<ChainId, Object>& objects, const ChainIds&
   return set;
 }
 
-struct EverySeed : EveryOne<ChainId> {
-  Column<ChainId, CmsChain> seeds;
-
-  template <class Test>
-  [[nodiscard]] bool any_sharing(const HitList& own, Test test) const {
-    return std::ranges::any_of(members, [&](const Heading<ChainId>& member) {
-      return own.shared_with(seeds[member.object].hits) > 0 && test(member.object);
-    });
-  }
-};
-
 template <class Describe>
 auto described(Store& event, ChainKind kind, Describe describe) {
   std::vector<decltype(describe(event, ChainId{}))> all;
@@ -83,12 +72,17 @@ std::array<ChainIds, chain_kinds.size()> select_as_cms(const CmsRules& rules, co
       quintuplets.rows, [&](ChainId id) { return rules.keeps_quintuplet(id, unflagged, seeded, is_seeded, triplets); });
 
   const auto& seeds = rules.seeds;
-  const EverySeed quads{
-      set_of(seeds, ids_where(seeds.rows, [&](ChainId id) { return seeds[id].tight && !seeds[id].flagged; })), seeds};
-  const EverySeed emitted{set_of(seeds, emitted_seeds), seeds};
+  const ChainIds quad_ids = ids_where(seeds.rows, [&](ChainId id) { return rules.is_quad(id); });
+  const auto quads = set_of(seeds, quad_ids);
+  const auto emitted = set_of(seeds, emitted_seeds);
   const auto kept_t5s = set_of(quintuplets, t5s);
-  return {pt5s, pt3s, t5s, ChainIds{},
-          ids_where(seeds.rows, [&](ChainId id) { return rules.keeps_seed(id, quads, emitted, kept_t5s, distances); })};
+  const auto is_kept = [&](ChainId id) {
+    const auto shares_a_hit = [&](ChainId other) { return seeds[id].hits.shared_with(seeds[other].hits) > 0; };
+    const auto is_better = [&](ChainId other) { return shares_a_hit(other) && rules.beats_seed(other, id); };
+    const SharedHits shares{std::ranges::any_of(quad_ids, is_better), std::ranges::any_of(emitted_seeds, shares_a_hit)};
+    return rules.keeps_seed(id, quads, emitted, shares, kept_t5s, distances);
+  };
+  return {pt5s, pt3s, t5s, ChainIds{}, ids_where(seeds.rows, is_kept)};
 }
 
 std::vector<Contender> clean_as_cms_2025(Store& event) {

@@ -25,6 +25,8 @@ class PlainFinder final : public Finder {
     };
     take("hits", group_hits);
     take("seeds", prepare_seeds);
+    take("hit_pairs", pair_hits);
+    take("followed_seeds", follow_seeds);
     take("mini_doublets", build_mini_doublets);
     take("segments", build_segments);
     take("triplets", build_triplets);

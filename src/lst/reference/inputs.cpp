@@ -40,18 +40,24 @@ void prepare_seeds(Store& event) {
     if (use == SeedUse::used) used.push_back(id);
   }
   std::ranges::sort(used, [&](InputSeedId a, InputSeedId b) {
-    if (first_key_of(inputs[a]) != first_key_of(inputs[b])) return first_key_of(inputs[a]) < first_key_of(inputs[b]);
-    return seed_precedes(inputs, a, b);
+    const float first = first_key_of(values_in(inputs[a]));
+    const float second = first_key_of(values_in(inputs[b]));
+    return first != second ? first < second : seed_precedes(inputs, a, b);
   });
 
   const std::size_t count = used.size();
   event.input_seed = event.keep<SeedId>(std::move(used));
   event.seed_states = event.keep<SeedId>(std::vector<SeedState<float>>(count));
+  event.seed_direction = event.keep<SeedId>(std::vector<Direction>(count));
   event.seed_hits = event.keep<SeedId>(std::vector<SeedHits>(count));
   event.chains(ChainKind::seed) = {event.keep<ChainId>(std::vector<ChainParts>(count)),
                                    event.keep<ChainId>(std::vector<Fit<float>>(count)),
                                    event.keep<ChainId>(std::vector<Grade>(count))};
-  for (const SeedId id : event.input_seed.rows) describe_seed(event, id);
+  for (const SeedId id : event.input_seed.rows) {
+    const Seed& seed = inputs[event.input_seed[id]];
+    describe_seeds<OneLane>(event, &id, 1);
+    event.seeds().grades[as_chain(id)] = {score_of(values_in(seed), event), seed.hit_count == 4};
+  }
   if (event.settings.clean_seeds) flag_duplicates(event, ChainKind::seed);
 
   std::map<std::uint32_t, SeedHitId> numbers;

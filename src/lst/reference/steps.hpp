@@ -1,7 +1,5 @@
 #pragma once
 
-#include <set>
-
 #include "lst/reference/store.hpp"
 #include "lst/rules/claims.hpp"
 #include "lst/rules/cms.hpp"
@@ -11,6 +9,8 @@ namespace driftline::lst::reference {
 // In their order.
 void group_hits(Store& event);
 void prepare_seeds(Store& event);
+void pair_hits(Store& event);
+void follow_seeds(Store& event);
 void build_mini_doublets(Store& event);
 void build_segments(Store& event);
 void build_triplets(Store& event);
@@ -19,8 +19,6 @@ void build_seeded_quintuplets(Store& event);
 void build_seeded_triplets(Store& event);
 void build_tracks(Store& event);
 void choose_candidates(Store& event);
-
-using ClaimSet = std::set<ClaimId>;
 
 /// Those that stand, in their order. They add to `claims`.
 std::vector<Contender> take_in_turn(const Store& event, const std::vector<Contender>& contenders, ClaimSet& claims,

@@ -1,11 +1,12 @@
 #pragma once
 
 // The reference form is the algorithm as a newcomer should meet it: the rules in plain loops over vectors, with no
-// search index and no preselection. It shares nothing else with the stages.
+// search index. It shares nothing else with the stages.
 
 #include <algorithm>
 #include <memory>
 #include <numeric>
+#include <set>
 #include <vector>
 
 #include "driftline/nn/evaluator.hpp"
@@ -13,6 +14,8 @@
 #include "lst/setup.hpp"
 
 namespace driftline::lst::reference {
+
+using ClaimSet = std::set<ClaimId>;
 
 /// An event's columns, which the rules read, and the vectors behind them.
 class Store : public EventColumns {
@@ -53,6 +56,7 @@ class Store : public EventColumns {
   }
 
   const Setup& setup;
+  ClaimSet claimed;  ///< By the tracks so far.
 
  private:
   std::vector<std::shared_ptr<void>> vectors_;

@@ -1,10 +1,7 @@
-
-
+#include "lst/rules/tracks.hpp"
 #include "lst/reference/steps.hpp"
-
 #include "lst/rules/following.hpp"
 #include "lst/rules/track_features.hpp"
-#include "lst/rules/tracks.hpp"
 #include "tracking/follow/same_track.hpp"
 
 namespace driftline::lst::reference {
@@ -14,11 +11,12 @@ void add_claims(const Store& event, SeedId seed, const StubList& stubs, ClaimSet
   for_each_claim(event, seed, stubs, [&](ClaimId id) { claims.insert(id); });
 }
 
-std::vector<Contender> chains_to_follow(const Store& event, int wave, ClaimSet& claims) {
+std::vector<Contender> chains_to_follow(const Store& event, Wave wave, ClaimSet& claims) {
   std::vector<Contender> chains;
   for (const ChainKind kind : chain_kinds) {
     for (const ChainId id : event.chains(kind).rows()) {
-      if (wave_of(kind) == wave && may_be_followed(event, kind, id)) chains.push_back(contender_of(event, kind, id));
+      if (wave_of(kind, event.settings) == wave && may_be_followed(event, kind, id))
+        chains.push_back(contender_of(event, kind, id));
     }
   }
   chains = take_in_turn(event, chains, claims, false);
@@ -35,6 +33,62 @@ void fit_and_score(const Store& event, FollowedTrack& track) {
              event.setup.models.has(NetworkRole::track)
                  ? event.evaluate(NetworkRole::track, inputs_of(event, track, track.hits()))[0]
                  : plain_score(track.fit, degrees_of_freedom(track)));
+}
+
+/// A layer's modules, searched one by one.
+struct EveryModule {
+  std::vector<SeenModule> members;
+
+  bool list_near(const Patch<float>& window, NearModules<OneLane>& list) const {
+    for (; list.next < std::ssize(members); ++list.next) {
+      if (list.count == NearModules<OneLane>::enough) return false;
+      if (overlap(members[list.next].patch, window)) list.modules[list.count++] = members[list.next].id.value;
+    }
+    return true;
+  }
+};
+
+/// The work of a TrackFollower: one chain at a time.
+struct OneChain {
+  explicit OneChain(const Store& store) : event(store), layers(store.layers.rows.count()) {
+    for (const ModuleId id : event.frames.rows)
+      layers[event.layer_of[id].value].members.push_back(
+          {patch_of(surface_of(store.setup.geometry.modules()[id.value])), id});
+  }
+
+  [[nodiscard]] const Contender& chain(Place /*id*/) const { return own; }
+  [[nodiscard]] std::span<HitOnTrack> room(Place /*id*/) const { return hits; }
+  [[nodiscard]] const EveryModule& modules_of(LayerId layer) const { return layers[layer.value]; }
+  void store(Place /*id*/, const FollowedChain& followed) const { result = followed; }
+
+  const EventColumns& event;
+  std::vector<EveryModule> layers;
+  Contender own{};
+  /// A track meets a module at most once on its way in and once on its way out, beside its own.
+  mutable std::vector<HitOnTrack> hits = std::vector<HitOnTrack>(2 * event.frames.all().size() + max_chain_length);
+  mutable FollowedChain result{};
+};
+
+/// Adds their tracks to the event's.
+void follow(Store& event, const std::vector<Contender>& chains) {
+  std::vector<TrackRow> tracks;
+  std::vector<std::vector<HitOnTrack>> hits;
+  for (const TrackId id : event.tracks.rows) {
+    tracks.push_back(event.tracks[id]);
+    hits.emplace_back(event.track_hits[id].begin(), event.track_hits[id].end());
+  }
+  OneChain work(event);
+  for (const Contender& chain : chains) {
+    work.own = chain;
+    TrackFollower<OneLane, OneChain>(work, {{0}, {1}}).run();
+    if (!is_a_track(chain, work.result)) continue;
+    FollowedTrack track = track_of(chain, work.result);
+    fit_and_score(event, track);
+    tracks.push_back(static_cast<const TrackRow&>(track));
+    hits.emplace_back(track.hits().begin(), track.hits().end());
+  }
+  event.tracks = event.keep<TrackId>(std::move(tracks));
+  event.track_hits = event.keep_lists<TrackId, Place>(hits);
 }
 
 }  // namespace
@@ -61,31 +115,26 @@ std::vector<Contender> take_in_turn(const Store& event, const std::vector<Conten
   return kept;
 }
 
+void follow_seeds(Store& event) {
+  if (event.settings.cleaning != Cleaning::standard) return;
+  ClaimSet of_seeds;
+  follow(event, chains_to_follow(event, Wave::seeds, of_seeds));
+  std::vector<Contender> beyond_doubt;
+  for (const TrackId id : event.tracks.rows) {
+    if (is_beyond_doubt(event, event.tracks[id])) beyond_doubt.push_back(contender_of(event, id));
+  }
+  take_in_turn(event, beyond_doubt, event.claimed, false);
+}
+
 void build_tracks(Store& event) {
   if (event.settings.cleaning != Cleaning::standard) return;
-  std::vector<EveryOne<ModuleId>> layers(event.layers.rows.count());
-  for (const ModuleId id : event.frames.rows)
-    layers[event.layer_of[id].value].members.push_back(
-        {seen_from_origin(event.setup.geometry.modules()[id.value].centre), id});
-  TrackFollower follower(event, [&](LayerId layer) -> const auto& { return layers[layer.value]; });
-  // A track meets a module at most once on its way in and once on its way out, beside its own.
-  std::vector<HitOnTrack> room(2 * event.frames.all().size() + max_chain_length);
-
-  ClaimSet claims;
-  std::vector<TrackRow> tracks;
-  std::vector<std::vector<HitOnTrack>> hits;
-  for (int wave = 0; wave < wave_count; ++wave) {
-    for (const Contender& chain : chains_to_follow(event, wave, claims)) {
-      FollowedTrack track{follower.follow(chain.built_as, chain.chain, room), room.data()};
-      if (!is_a_track(track)) continue;
-      hits.emplace_back(room.begin(), room.begin() + track.module_count);
-      fit_and_score(event, track);
-      if (track.passed) add_claims(event, track.seed, StubList(hits.back()), claims);
-      tracks.push_back(static_cast<const TrackRow&>(track));
-    }
+  const TrackId first = event.tracks.rows.end();
+  follow(event, chains_to_follow(event, Wave::seeded_chains, event.claimed));
+  for (const TrackId id : Range<TrackId>{first, event.tracks.rows.end()}) {
+    if (event.tracks[id].passed)
+      add_claims(event, event.tracks[id].seed, StubList(event.track_hits[id]), event.claimed);
   }
-  event.tracks = event.keep<TrackId>(std::move(tracks));
-  event.track_hits = event.keep_lists<TrackId, Place>(hits);
+  follow(event, chains_to_follow(event, Wave::rest, event.claimed));
 }
 
 }  // namespace driftline::lst::reference

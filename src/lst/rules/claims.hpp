@@ -16,7 +16,8 @@ DRIFTLINE_RULE std::uint64_t rank_of(ChainKind kind, const Grade& grade) {
 
 DRIFTLINE_RULE Contender contender_of(const EventColumns& event, ChainKind kind, ChainId chain) {
   const Chains& chains = event.chains(kind);
-  return {rank_of(kind, chains.grades[chain]), kind, chain, chains.parts[chain].seed};
+  return {rank_of(kind, chains.grades[chain]), kind, chain,
+          kind == ChainKind::seed ? as_seed(chain) : chains.parts[chain].seed};
 }
 
 /// By score and length, and before any bare seed.
@@ -85,9 +86,6 @@ class StubList {
   std::size_t size_ = 0;
 };
 
-/// What can be claimed is numbered through the outer hits, the seeds and the seeds' hits.
-using ClaimId = Index<struct ClaimTag>;
-
 DRIFTLINE_RULE ClaimId claim_on(const EventColumns& /*event*/, HitId hit) { return {hit.value}; }
 DRIFTLINE_RULE ClaimId claim_on(const EventColumns& event, SeedId seed) { return {event.x.rows.bound + seed.value}; }
 DRIFTLINE_RULE ClaimId claim_on(const EventColumns& event, SeedHitId hit) {
@@ -134,12 +132,34 @@ DRIFTLINE_RULE bool is_ruled_out(const EventColumns& event, const Contender& own
 /// classifier can tell those seeds from fakes.
 template <class IsClaimed>
 DRIFTLINE_RULE bool is_left_over(const EventColumns& event, SeedId seed, bool has_classifier, IsClaimed is_claimed) {
+  constexpr float stiffness = 3;  // Tuned, in min_pt: softer particles bend out of a jet's core.
   const Settings& settings = event.settings;
   const Grade& grade = event.seeds().grades[as_chain(seed)];
   if (grade.duplicate || !(grade.tight || settings.triplet_seeds) || is_claimed(claim_on(event, seed))) return false;
+  const bool may_share =
+      has_classifier && stiffness * magnitude(event.seeds().fits[as_chain(seed)].curvature) < event.cuts.max_curvature;
   return !settings.clean_seeds ||
          claimed_hits_of(event, seed, is_claimed) <=
-             settings.max_shared_pixel_hits + (has_classifier ? settings.scored_shared_pixel_hits : 0);
+             settings.max_shared_pixel_hits + (may_share ? settings.scored_shared_pixel_hits : 0);
+}
+
+DRIFTLINE_RULE bool passes_inside(const EventColumns& event, SeedId seed) {
+  return magnitude(event.seeds().fits[as_chain(seed)].cot) > event.steepest_cot;
+}
+
+DRIFTLINE_RULE std::uint32_t merit_of(const EventColumns& event, SeedId seed) {
+  return static_cast<std::uint32_t>(~priority_of(event.seeds().grades[as_chain(seed)]) >> 1);
+}
+
+/// A particle that passes inside the outer tracker crosses so many pixel layers that it leaves several seeds. One of
+/// those is worth a fit only if it is the best on all its hits but one. best_on(hit) gives the highest merit_of() among
+/// the seeds that are left over.
+template <class BestOn>
+DRIFTLINE_RULE bool is_worth_a_fit(const EventColumns& event, SeedId seed, BestOn best_on) {
+  const SeedHits& own = event.seed_hits[seed];
+  int leads = 0;
+  for (int hit = 0; hit < own.count; ++hit) leads += best_on(own.hits[hit]) <= merit_of(event, seed) ? 1 : 0;
+  return leads + 1 >= own.count || !event.settings.clean_seeds || !passes_inside(event, seed);
 }
 
 /// In the final stage, whether it also vetoes worse ones on its helix.

@@ -50,6 +50,7 @@ DRIFTLINE_RULE Direction cone_direction_of(const EventColumns& event, const Chai
 DRIFTLINE_RULE CmsChain cms_chain_of(const EventColumns& event, ChainKind kind, ChainId id) {
   const ChainParts& chain = event.chains(kind).parts[id];
   const Grade& grade = event.chains(kind).grades[id];
+  if (kind == ChainKind::seed && grade.duplicate) return {.flagged = true};
   return {cone_direction_of(event, chain),
           kind == ChainKind::seed ? list_of(event.seed_hits[chain.seed]) : outer_hits_of(event, chain), grade.score,
           grade.tight, grade.duplicate};
@@ -71,7 +72,12 @@ DRIFTLINE_RULE float squared_distance(const Embedding& a, const Embedding& b) {
   return sum;
 }
 
-/// Rivals come in sets, which have any_near() and, where hits are compared, any_sharing(hits, test).
+struct SharedHits {
+  bool with_better;
+  bool with_emitted;
+};
+
+/// Rivals come in sets, which have any_near().
 struct CmsRules {
   Settings settings;
   Column<ChainId, CmsChain> seeds;
@@ -103,25 +109,30 @@ struct CmsRules {
            !any_within(triplets, seeded_triplets, own.direction, settings.cms_narrow_cone, Any{});
   }
 
-  /// `quads` has the unflagged seeds of four hits, and `emitted` the seeds of the pT5s and pT3s that are kept.
-  template <class SeedSet, class Set>
-  [[nodiscard]] DRIFTLINE_RULE bool keeps_seed(ChainId id, const SeedSet& quads, const SeedSet& emitted,
+  [[nodiscard]] DRIFTLINE_RULE bool is_quad(ChainId seed) const { return seeds[seed].tight && !seeds[seed].flagged; }
+  [[nodiscard]] DRIFTLINE_RULE bool are_abreast(ChainId seed, ChainId other) const {
+    return magnitude(seeds[other].direction.eta - seeds[seed].direction.eta) <= settings.cms_window;
+  }
+  [[nodiscard]] DRIFTLINE_RULE bool beats_seed(ChainId rival, ChainId seed) const {
+    return are_abreast(seed, rival) && outranks(seeds, rival, seed);
+  }
+
+  /// `emitted` has the seeds of the pT5s and pT3s that are kept. `shares` says whether it shares a hit with one of
+  /// those, and with one of the `quads` that beats it.
+  template <class Set>
+  [[nodiscard]] DRIFTLINE_RULE bool keeps_seed(ChainId id, const Set& quads, const Set& emitted, SharedHits shares,
                                                const Set& kept_quintuplets, const WorkingPoints& distances) const {
     const CmsChain& own = seeds[id];
-    if (own.flagged || !own.tight) return !own.flagged && settings.triplet_seeds;
-    const auto beats_it = [&](ChainId other) {
-      return magnitude(seeds[other].direction.eta - own.direction.eta) <= settings.cms_window &&
-             outranks(seeds, other, id);
-    };
-    if (settings.clean_seeds && (quads.any_sharing(own.hits, beats_it) ||
-                                 any_within(quads, seeds, own.direction, settings.cms_seed_cone, beats_it)))
+    if (!is_quad(id)) return !own.flagged && settings.triplet_seeds;
+    const auto beats_it = [&](ChainId other) { return beats_seed(other, id); };
+    if (settings.clean_seeds &&
+        (shares.with_better || any_within(quads, seeds, own.direction, settings.cms_seed_cone, beats_it)))
       return false;
     const auto embeds_near = [&](ChainId quintuplet) {
       return squared_distance(own.embedding, quintuplets[quintuplet].embedding) <
              squared(distances.at(own.direction.eta));
     };
-    return !emitted.any_sharing(own.hits, Any{}) &&
-           !any_within(emitted, seeds, own.direction, settings.cms_emitted_seed_cone, Any{}) &&
+    return !shares.with_emitted && !any_within(emitted, seeds, own.direction, settings.cms_emitted_seed_cone, Any{}) &&
            !any_within(kept_quintuplets, quintuplets, own.direction, settings.cms_wide_cone, embeds_near);
   }
 

@@ -29,7 +29,7 @@ DRIFTLINE_RULE F kink_variance(const F& curvature, const F& material, const Cuts
 /// Whether a combination stands, and a chi-square by which the worst go first in a dense core.
 template <class F>
 struct Verdict {
-  decltype(F(0.0F) < F(0.0F)) accepted;
+  MaskOf<F> accepted;
   F cost;
 };
 

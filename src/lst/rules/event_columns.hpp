@@ -41,15 +41,21 @@ struct EventColumns : DetectorView {
 
   Column<SeedId, InputSeedId> input_seed;
   Column<SeedId, SeedState<float>> seed_states;
+  Column<SeedId, Direction> seed_direction;
   Column<SeedId, SeedHits> seed_hits;
   Rows<SeedHitId> seed_hit_rows;
-  DirectionGrid<ChainId> seed_directions;  ///< Of those that are no duplicates.
+  Column<Place, SeedId> kept_seeds;  ///< These two have those that are no duplicates.
+  DirectionGrid<ChainId> seed_directions;
 
-  Column<MiniDoubletId, Stub> mini_doublets;
+  Column<Place, HitPair> hit_pairs;
+  Ranges<ModuleId, Place> hit_pairs_in;
+
+  Column<Place, FollowedTrack> followed_seeds;
+  Column<ClaimId, std::uint8_t> claims;  ///< By the tracks so far.
+
+  Column<MiniDoubletId, Stub> mini_doublets;  ///< The pairs that those have left.
   Ranges<ModuleId, MiniDoubletId> mini_doublets_in;
   Column<MiniDoubletId, Measurement<float>> measurements;
-  Column<MiniDoubletId, Surroundings<float>> surroundings;
-  Column<MiniDoubletId, float> crowding;  ///< log2 of the number in its module.
 
   Column<SegmentId, SegmentRow> segments;
   Ranges<MiniDoubletId, SegmentId> segments_from;
@@ -73,6 +79,10 @@ struct EventColumns : DetectorView {
   [[nodiscard]] DRIFTLINE_RULE Tally& counts() const { return *tally.data; }
 
   [[nodiscard]] DRIFTLINE_RULE Vector3<float> position_of(HitId hit) const { return {x[hit], y[hit], z[hit]}; }
+
+  [[nodiscard]] DRIFTLINE_RULE const Surroundings<float>& surroundings_of(MiniDoubletId id) const {
+    return module_surroundings[mini_doublets[id].module];
+  }
 
   /// Orders hits whatever their order in the input, unless two lie in the very same place.
   [[nodiscard]] DRIFTLINE_RULE bool precedes(HitId a, HitId b) const {

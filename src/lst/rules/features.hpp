@@ -49,6 +49,10 @@ DRIFTLINE_RULE ClassifierInputs followed_by(ClassifierInputs inputs, const std::
   return inputs;
 }
 
+DRIFTLINE_RULE float crowding_at(const EventColumns& event, MiniDoubletId id) {
+  return rough_log2(to_float(event.hit_pairs_in[event.mini_doublets[id].module].size()));
+}
+
 DRIFTLINE_RULE ClassifierInputs inputs_of(const EventColumns& event, const ChainParts& chain, const Fit<float>& fit) {
   const MiniDoubletId first = chain.mini_doublets[0];
   const MiniDoubletId last = chain.mini_doublets[chain.length - 1];
@@ -58,9 +62,9 @@ DRIFTLINE_RULE ClassifierInputs inputs_of(const EventColumns& event, const Chain
   return followed_by(
       common_inputs(fit, 1, magnitude(fit.curvature) / unit::curvature),
       {log_curvature_variance(fit), rough_log2(fit.z0_variance), transverse(start) / unit::radius,
-       magnitude(start.z) / unit::z, transverse(end) / unit::radius, magnitude(end.z) / unit::z, event.crowding[first],
-       event.crowding[chain.mini_doublets[chain.length / 2]] + event.crowding[last], to_float(chain.length),
-       seed && event.seeds().grades[as_chain(chain.seed)].tight ? 1.0F : 0.0F,
+       magnitude(start.z) / unit::z, transverse(end) / unit::radius, magnitude(end.z) / unit::z,
+       crowding_at(event, first), crowding_at(event, chain.mini_doublets[chain.length / 2]) + crowding_at(event, last),
+       to_float(chain.length), seed && event.seeds().grades[as_chain(chain.seed)].tight ? 1.0F : 0.0F,
        seed ? softened(unit::tenths_of_mm_per_cm * magnitude(seed->d0)) : 0.0F,
        seed ? rough_log2(seed->curvature_variance) : 0.0F});
 }

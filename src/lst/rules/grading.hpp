@@ -32,7 +32,7 @@ struct ChainMeasurements {
     return event.measurements[chain.mini_doublets[index]];
   }
   [[nodiscard]] DRIFTLINE_RULE const Surroundings<float>& surroundings(int index) const {
-    return event.surroundings[chain.mini_doublets[index]];
+    return event.surroundings_of(chain.mini_doublets[index]);
   }
   [[nodiscard]] DRIFTLINE_RULE float inner_gap() const { return event.inner_gap; }
 };
@@ -73,6 +73,9 @@ DRIFTLINE_RULE Judgement judgement_of(const DetectorView& detector, ChainKind ki
                                       float score) {
   const Thresholds& least = detector.thresholds_of(classifier_of(kind));
   if (score < least.loosest) return {};
+  const float excess = magnitude(fit.d0) - detector.settings.max_triplet_impact;
+  if (kind == ChainKind::triplet && excess > 0 && !agree(excess, fit.d0_variance, detector.cuts.triplet_sigmas))
+    return {};
   const float eta = eta_of(fit.cot);
   const bool tight = score >= least.tight.at(eta);
   return {score >= least.loose.at(eta) && (tight || kind != ChainKind::seeded_triplet), {score, tight, false}};

@@ -9,147 +9,170 @@
 
 namespace driftline::lst {
 
-struct HitMatch {
-  Stub stub;      ///< It may have no hits.
-  bool expected;  ///< The track surely went through the sensors.
-  float merit;    ///< Twice the logarithm of the odds that its hits are the track's.
-};
-
 /// Starts loading what a search will read, which is rarely in the cache.
+DRIFTLINE_RULE void prefetch_frame(const EventColumns& event, ModuleId module) {
+  prefetch(&event.frames[module]);
+  prefetch(&event.frames[module].half_length);
+  prefetch(&event.hits_in.starts[partners_of(module)]);
+}
 DRIFTLINE_RULE void prefetch_hits(const EventColumns& event, ModuleId module) {
   const Range<LocalHitId> anchors = event.hits_in[anchors_of(module)];
-  prefetch(event.across.data + anchors.first.value);
-  prefetch(event.across.data + anchors.stop.value);
-  prefetch(event.along.data + anchors.first.value);
-  prefetch(event.along.data + anchors.stop.value);
-  prefetch(event.input_hit.data + anchors.first.value);
+  const int stop = event.hits_in[partners_of(module)].stop.value;
+  for (const int hit : {anchors.first.value, anchors.stop.value, stop}) {
+    prefetch(event.across.data + hit);
+    prefetch(event.along.data + hit);
+    prefetch(event.input_hit.data + hit);
+  }
+  prefetch(&event.frames[module].along_variance[1]);
+  prefetch(&event.module_surroundings[module]);
 }
 
 /// Where in a sensor the track's hit should be.
+template <class F>
 struct PredictedHit {
-  float across;
-  float along;
-  float across_variance;
-  float along_variance;
-
-  [[nodiscard]] DRIFTLINE_RULE float chi2_of(const EventColumns& event, LocalHitId hit) const {
-    return squared(event.across[hit] - across) / across_variance + squared(event.along[hit] - along) / along_variance;
-  }
+  F across;
+  F along;
+  F across_weight;  ///< One over the variance.
+  F along_weight;
+  F chi2_limit;  ///< For a single hit.
 };
 
+template <class F>
+struct PredictedHits {
+  PredictedHit<F> in[2];  ///< By sensor.
+  F step_weight;          ///< Of the distance across the strips between the two.
+  F along_reach;
+  F chi2_limit;  ///< For a pair.
+};
+
+/// `track` must be at the module's anchor sensor. `hit_counts` are by sensor.
+template <class F>
+DRIFTLINE_RULE PredictedHits<F> predict_hits(const TrackState<F>& track, const Incidence<F>& incidence,
+                                             const ModuleFrame<F>& frame, const F (&hit_counts)[2],
+                                             const Settings& settings) {
+  using T = TrackState<F>;
+  constexpr float twice_log_two = 1.3862944F;  // Derived: from log2 to 2 ln.
+  constexpr float fewest_strays = 1e-9F;       // Margin: against a division by zero.
+  constexpr float single_share = 0.1F;         // Tuned: a sensor rarely misses a particle that its twin sees.
+  constexpr float own_partners_per_cm = 3;     // Tuned: a stray often has a partner, however empty the sensor.
+  const Vector3<F> offset = track.position - frame.centre;
+  const F leftwards = track.leftwards(incidence.across);
+  const F across_variance = track.template variance<T::offset, T::height>(leftwards, incidence.across.z);
+  const F along_variance =
+      track.template variance<T::offset, T::height>(track.leftwards(incidence.along), incidence.along.z);
+  const F step_variance =
+      squared(frame.pair_error) + squared(frame.step * incidence.per_depth) *
+                                      track.template variance<T::azimuth, T::dip>(leftwards, incidence.across.z);
+  const F per_area = 0.25F / (frame.half_width * frame.half_length);
+  const F largest_chi2(squared(settings.growth_sigmas));
+  PredictedHits<F> predicted;
+  DRIFTLINE_UNROLL
+  for (int sensor = 0; sensor < 2; ++sensor) {
+    const F depth = to_float(sensor) * frame.step;
+    const F across = across_variance + frame.across_variance[sensor];
+    const F along = along_variance + frame.along_variance[sensor];
+    // The number of unrelated hits in the area that the prediction's Gaussian covers.
+    const F strays = 2 * pi * square_root(across * along) * hit_counts[sensor] * per_area;
+    const F per_both = 1.0F / (across * along);
+    predicted.in[sensor] = {dot(offset, frame.across) + depth * incidence.slope,
+                            dot(offset, frame.along) + depth * incidence.rise, along * per_both, across * per_both,
+                            minimum(largest_chi2, twice_log_two * rough_log2(single_share * settings.growth_odds /
+                                                                             (strays + fewest_strays)))};
+    if (sensor > 0) continue;
+    const F partners_per_cm = own_partners_per_cm + hit_counts[1] * per_area * frame.half_length;
+    const F stray_pairs = strays * square_root(2 * pi * step_variance) * partners_per_cm;
+    predicted.chi2_limit =
+        minimum(largest_chi2, twice_log_two * rough_log2(settings.growth_odds / (stray_pairs + fewest_strays)));
+  }
+  predicted.step_weight = 1.0F / step_variance;
+  predicted.along_reach = frame.along_reach;
+  return predicted;
+}
+
+/// Whether the track surely went through the sensors.
+template <class F>
+DRIFTLINE_RULE auto is_expected(const PredictedHit<F>& anchor, const ModuleFrame<F>& frame) {
+  const F across = frame.half_width - magnitude(anchor.across);
+  const F along = frame.half_length - magnitude(anchor.along);
+  return across * magnitude(across) * anchor.across_weight > 1.0F &&
+         along * magnitude(along) * anchor.along_weight > 1.0F;
+}
+
+struct HitMatch {
+  std::array<LocalHitId, 2> hits{LocalHitId::none(), LocalHitId::none()};
+  float merit = 0;  ///< Twice the logarithm of the odds that they are the track's, and 0 if there are none.
+};
+
+/// For one of the lanes' tracks, a vector of hits at a time.
+template <class L>
 class HitSearch {
-  using State = TrackState<float>;
-  using Hits = std::array<HitId, 2>;
+  using F = L::F;
+  using Hits = std::array<LocalHitId, 2>;
 
  public:
-  /// `track` must be at the module's anchor sensor.
-  DRIFTLINE_RULE HitSearch(const EventColumns& event, ModuleId module, const State& track)
+  DRIFTLINE_RULE HitSearch(const EventColumns& event, ModuleId module, const PredictedHits<F>& predicted, int lane)
       : event_(event),
-        frame_(event.frames[module]),
-        hits_{event.hits_in[anchors_of(module)], event.hits_in[partners_of(module)]},
-        best_{module, {HitId::none(), HitId::none()}} {
-    const Incidence<float> incidence = incidence_of(track, frame_.across, frame_.along, frame_.normal);
-    const Vector3<float> offset = track.position - frame_.centre;
-    const float across_variance =
-        track.variance<State::offset, State::height>(track.leftwards(incidence.across), incidence.across.z);
-    const float along_variance =
-        track.variance<State::offset, State::height>(track.leftwards(incidence.along), incidence.along.z);
-    DRIFTLINE_UNROLL
-    for (int sensor = 0; sensor < 2; ++sensor) {
-      const float depth = to_float(sensor) * frame_.step;
-      predicted_[sensor] = {
-          dot(offset, frame_.across) + depth * incidence.slope, dot(offset, frame_.along) + depth * incidence.rise,
-          across_variance + frame_.across_variance[sensor], along_variance + frame_.along_variance[sensor]};
-    }
-    step_variance_ = squared(frame_.pair_error) + squared(frame_.step * incidence.per_depth) *
-                                                      track.variance<State::azimuth, State::dip>(
-                                                          track.leftwards(incidence.across), incidence.across.z);
-  }
+        predicted_(predicted),
+        lane_(lane),
+        hits_{event.hits_in[anchors_of(module)], event.hits_in[partners_of(module)]} {}
 
   DRIFTLINE_RULE HitMatch run() {
-    constexpr float single_share = 0.1F;  // Tuned: a sensor rarely misses a particle that its twin sees.
-    const float odds = event_.settings.growth_odds;
-    if (!find_pair(odds)) {
-      DRIFTLINE_UNROLL
-      for (int sensor = 0; sensor < 2; ++sensor) find_single(sensor, single_share * odds);
-    }
-    const auto is_inside = [](float at, float variance, float half) {
-      return magnitude(at) < half && squared(half - magnitude(at)) > variance;
-    };
-    const PredictedHit& anchor = predicted_[0];
-    return {best_,
-            is_inside(anchor.across, anchor.across_variance, frame_.half_width) &&
-                is_inside(anchor.along, anchor.along_variance, frame_.half_length),
-            merit_};
+    const float pair_limit = own(predicted_.chi2_limit);
+    const float single_limit = own(predicted_.in[0].chi2_limit);
+    for_each_within(maximum(pair_limit, single_limit), 0, [&](LocalHitId anchor, float chi2) {
+      consider(single_, {anchor, LocalHitId::none()}, single_limit - chi2);
+      if (chi2 < pair_limit) find_partner(anchor, pair_limit - chi2);
+    });
+    if (pair_.merit > 0) return pair_;
+    const float partner_limit = own(predicted_.in[1].chi2_limit);
+    for_each_within(partner_limit, 1, [&](LocalHitId partner, float chi2) {
+      consider(single_, {LocalHitId::none(), partner}, partner_limit - chi2);
+    });
+    return single_;
   }
 
  private:
-  /// The number of unrelated hits in the area that the prediction's Gaussian covers.
-  [[nodiscard]] DRIFTLINE_RULE float strays_in(int sensor) const {
-    const float density = to_float(hits_[sensor].size()) / (4 * frame_.half_width * frame_.half_length);
-    return 2 * pi * square_root(predicted_[sensor].across_variance * predicted_[sensor].along_variance) * density;
-  }
+  [[nodiscard]] DRIFTLINE_RULE float own(const F& values) const { return L::lane_of(values, lane_); }
 
-  /// The chi-square at which a hit is as likely a stray as the track's.
-  [[nodiscard]] DRIFTLINE_RULE float chi2_limit(float odds, float strays) const {
-    constexpr float twice_log_two = 1.3862944F;  // Derived: from log2 to 2 ln.
-    constexpr float fewest_strays = 1e-9F;       // Margin: against a division by zero.
-    return minimum(squared(event_.settings.growth_sigmas), twice_log_two * rough_log2(odds / (strays + fewest_strays)));
-  }
-
-  DRIFTLINE_RULE bool find_pair(float odds) {
-    constexpr float own_partners_per_cm = 3;  // Tuned: a stray often has a partner, however empty the sensor.
-    const float partners_per_cm = own_partners_per_cm + to_float(hits_[1].size()) / (4 * frame_.half_width);
-    const float limit = chi2_limit(odds, strays_in(0) * square_root(2 * pi * step_variance_) * partners_per_cm);
-    const float window = limit * predicted_[0].across_variance;
-    for (const LocalHitId anchor : hits_[0]) {
-      const float miss = event_.across[anchor] - predicted_[0].across;
-      if (squared(miss) >= window) continue;
-      const float anchor_chi2 = predicted_[0].chi2_of(event_, anchor);
-      if (anchor_chi2 >= limit) continue;
-      const float along = event_.along[anchor] + predicted_[1].along - predicted_[0].along;
-      for (const LocalHitId partner : hits_[1]) {
-        const float step_miss = squared(event_.across[partner] - predicted_[1].across - miss);
-        if (step_miss >= limit * step_variance_ || magnitude(event_.along[partner] - along) > frame_.along_reach)
-          continue;
-        consider({event_.input_hit[anchor], event_.input_hit[partner]},
-                 limit - anchor_chi2 - step_miss / step_variance_);
-      }
+  /// Calls visit(hit, chi2) for those of a sensor whose chi-square is under `limit`.
+  template <class Visit>
+  DRIFTLINE_RULE void for_each_within(float limit, int sensor, Visit visit) const {
+    const PredictedHit<F>& hit = predicted_.in[sensor];
+    for (LocalHitId first = hits_[sensor].first; first < hits_[sensor].stop; first = first + L::count) {
+      const F chi2 = squared(L::load(&event_.across[first]) - own(hit.across)) * own(hit.across_weight) +
+                     squared(L::load(&event_.along[first]) - own(hit.along)) * own(hit.along_weight);
+      for (const int place : L::set_of(chi2 < limit) & L::Set::first(hits_[sensor].stop.value - first.value))
+        visit(first + place, L::lane_of(chi2, place));
     }
-    return merit_ > 0;
   }
 
-  DRIFTLINE_RULE void find_single(int sensor, float odds) {
-    const float limit = chi2_limit(odds, strays_in(sensor));
-    const float window = limit * predicted_[sensor].across_variance;
-    for (const LocalHitId hit : hits_[sensor]) {
-      if (squared(event_.across[hit] - predicted_[sensor].across) >= window) continue;
-      Hits single{HitId::none(), HitId::none()};
-      single[sensor] = event_.input_hit[hit];
-      consider(single, limit - predicted_[sensor].chi2_of(event_, hit));
+  DRIFTLINE_RULE void find_partner(LocalHitId anchor, float anchor_merit) {
+    const float across = event_.across[anchor] + (own(predicted_.in[1].across) - own(predicted_.in[0].across));
+    const float along = event_.along[anchor] + (own(predicted_.in[1].along) - own(predicted_.in[0].along));
+    for (LocalHitId first = hits_[1].first; first < hits_[1].stop; first = first + L::count) {
+      const F merit = anchor_merit - squared(L::load(&event_.across[first]) - across) * own(predicted_.step_weight);
+      const auto is_abreast = magnitude(L::load(&event_.along[first]) - along) <= own(predicted_.along_reach);
+      for (const int place : L::set_of(merit > 0.0F && is_abreast) & L::Set::first(hits_[1].stop.value - first.value))
+        consider(pair_, {anchor, first + place}, L::lane_of(merit, place));
     }
   }
 
   [[nodiscard]] DRIFTLINE_RULE bool precedes(const Hits& a, const Hits& b) const {
-    const auto first = [](const Hits& both) { return both[0].exists() ? both[0] : both[1]; };
-    const auto last = [](const Hits& both) { return both[1].exists() ? both[1] : both[0]; };
+    const auto first = [&](const Hits& both) { return event_.input_hit[both[0].exists() ? both[0] : both[1]]; };
+    const auto last = [&](const Hits& both) { return event_.input_hit[both[1].exists() ? both[1] : both[0]]; };
     return first(a) != first(b) ? event_.precedes(first(a), first(b)) : event_.precedes(last(a), last(b));
   }
 
-  DRIFTLINE_RULE void consider(const Hits& hits, float merit) {
-    if (merit > merit_ || (merit == merit_ && merit > 0 && precedes(hits, best_.hits))) {
-      merit_ = merit;
-      best_.hits = hits;
-    }
+  DRIFTLINE_RULE void consider(HitMatch& best, const Hits& hits, float merit) const {
+    if (merit > best.merit || (merit == best.merit && merit > 0 && precedes(hits, best.hits))) best = {hits, merit};
   }
 
   const EventColumns& event_;
-  const ModuleFrame& frame_;
-  std::array<Range<LocalHitId>, 2> hits_;  ///< These two are by sensor.
-  std::array<PredictedHit, 2> predicted_{};
-  float step_variance_;
-  Stub best_;
-  float merit_ = 0;
+  const PredictedHits<F>& predicted_;
+  int lane_;
+  std::array<Range<LocalHitId>, 2> hits_;  ///< By sensor.
+  HitMatch pair_;
+  HitMatch single_;
 };
 
 }  // namespace driftline::lst

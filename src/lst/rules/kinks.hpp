@@ -42,7 +42,7 @@ DRIFTLINE_RULE KinkRow kink_row_of(const EventColumns& event, const Contender& i
 /// The momentum at a right angle to the track that the kink takes, in GeV.
 DRIFTLINE_RULE float kick_of(const EventColumns& event, const KinkRow& row) {
   constexpr float least_curvature = 1e-5F;  // Margin: against a division by zero.
-  const Separation& apart = row.kink.separation;
+  const Separation<float>& apart = row.kink.separation;
   return square_root(squared(apart.turn) + squared(apart.rise)) * event.pt_per_radius /
          (magnitude(event.tracks[row.outer].fit.curvature) + least_curvature);
 }

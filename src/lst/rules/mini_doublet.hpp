@@ -4,7 +4,8 @@
 // direction, which bounds its step between a module's two sensors. This is the pT module of CMS's outer tracker, and
 // LST's first stage (arXiv:2207.08207). docs/lst-derivations.md#mini-doublets
 
-#include "lst/rules/event_columns.hpp"
+#include "lst/rules/claims.hpp"
+#include "lst/rules/hit.hpp"
 
 namespace driftline::lst {
 
@@ -20,15 +21,17 @@ struct PartnerWindow {
   }
 };
 
-/// How far a partner lies from the middle of its window, where a straight track would put it.
+/// How far a partner lies from the middle of its window, where a straight track would put it: from 0 to 1.
 DRIFTLINE_RULE float cost_of(const PartnerWindow<float>& window, float across) {
-  return magnitude(2 * across - window.across_low - window.across_high);
+  constexpr float tiny = 1e-9F;  // Margin, in cm: against a division by zero.
+  return magnitude(2 * across - window.across_low - window.across_high) /
+         (window.across_high - window.across_low + tiny);
 }
 
 /// Where a track through the anchor can cross the other sensor: between the extremes of either charge at the threshold,
 /// from either end of the luminous region.
 template <class F>
-DRIFTLINE_RULE PartnerWindow<F> partner_window(const ModuleFrame& frame, const F& across, const F& along,
+DRIFTLINE_RULE PartnerWindow<F> partner_window(const ModuleFrame<float>& frame, const F& across, const F& along,
                                                const Cuts& cuts) {
   constexpr float off_axis = 1e-3F;      // Margin, in cm: against a division by zero.
   constexpr float largest_sine = 0.95F;  // Margin: a track that curls more is not sought.
@@ -66,16 +69,57 @@ DRIFTLINE_RULE int mini_doublets_per_hit(const EventColumns& event, ModuleId mod
   return minimum(maximum(share, 1), event.settings.max_mini_doublets_per_hit);
 }
 
-/// The canonical order within a module, which everything after inherits whatever the order of the input.
-template <class HitPair>
-DRIFTLINE_RULE bool mini_doublet_precedes(const EventColumns& event, const HitPair& a, const HitPair& b) {
-  if (event.across[a.from] != event.across[b.from]) return event.across[a.from] < event.across[b.from];
+/// Whether the seeds' tracks have left the pair for chains to be built on.
+template <class IsClaimed>
+DRIFTLINE_RULE bool is_left(const EventColumns& event, const HitPair& pair, IsClaimed is_claimed) {
+  return !is_claimed(claim_on(event, event.input_hit[pair.from])) ||
+         !is_claimed(claim_on(event, event.input_hit[pair.to]));
+}
+
+/// Chance combinations grow as the cube of an event's mini-doublets. Past their limit the most bent classes are left
+/// out.
+inline constexpr int bend_classes = 256;
+DRIFTLINE_RULE int bend_class_of(const HitPair& pair) {
+  return truncate_to_int(minimum(pair.cost * bend_classes, bend_classes - 1.0F));
+}
+
+/// The most bent class that is kept, given how many pairs each has. Adds those beyond to `pruned`.
+DRIFTLINE_RULE int last_bend_class(std::span<const std::uint32_t> counts, const Settings& settings,
+                                   std::size_t& pruned) {
+  int last = 0;
+  std::size_t total = counts[0];
+  for (int bend = 1; bend < bend_classes; ++bend) {
+    total += counts[bend];
+    if (total <= static_cast<std::size_t>(settings.max_mini_doublets_per_event)) {
+      last = bend;
+    } else {
+      pruned += counts[bend];
+    }
+  }
+  return last;
+}
+
+DRIFTLINE_RULE OrderedPair with_fingerprint(const EventColumns& event, const HitPair& pair) {
+  std::uint64_t mixed = 0;
+  for (const float value :
+       {event.across[pair.from], event.along[pair.from], event.across[pair.to], event.along[pair.to]})
+    mixed = (mixed + std::bit_cast<std::uint32_t>(value)) * golden_multiplier;
+  return {pair.from, pair.to, static_cast<std::uint32_t>(mixed >> 32), pair.module};
+}
+
+/// The canonical order within a module, which everything after inherits whatever the order of the input. Strips give
+/// many hits the same coordinates, whereas fingerprints hardly ever tie.
+DRIFTLINE_RULE bool mini_doublet_precedes(const EventColumns& event, const OrderedPair& a, const OrderedPair& b) {
+  if (a.fingerprint != b.fingerprint) return a.fingerprint < b.fingerprint;
   return a.from != b.from ? event.precedes(event.input_hit[a.from], event.input_hit[b.from])
                           : event.precedes(event.input_hit[a.to], event.input_hit[b.to]);
 }
 
-DRIFTLINE_RULE float crowding_of(const EventColumns& event, ModuleId module) {
-  return rough_log2(to_float(event.mini_doublets_in[module].size()));
+/// Fills its columns. Chains take a hit to lie in its sensor's plane, and only a track's fit reads where it really is.
+DRIFTLINE_RULE void describe_mini_doublet(const EventColumns& event, MiniDoubletId id, const OrderedPair& pair) {
+  event.mini_doublets[id] = {pair.module, {event.input_hit[pair.from], event.input_hit[pair.to]}};
+  event.measurements[id] = measurement_in(event.frames[pair.module], true, true, event.across[pair.from],
+                                          event.along[pair.from], event.across[pair.to] - event.across[pair.from]);
 }
 
 }  // namespace driftline::lst

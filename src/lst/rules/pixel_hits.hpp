@@ -14,6 +14,11 @@ struct PixelHits {
   std::array<Vector3<float>, 4> positions;
 };
 
+DRIFTLINE_RULE float cot_of(const PixelHits& hits) {
+  const Vector3<float> chord = hits.positions[hits.count - 1] - hits.positions[0];
+  return chord.z / transverse(chord);
+}
+
 /// Those that the event has, up to the seed's first outer hit. None if they are too few.
 DRIFTLINE_RULE PixelHits named_pixel_hits(const EventColumns& event, const Seed& seed) {
   PixelHits hits{};
@@ -30,23 +35,29 @@ DRIFTLINE_RULE PixelHits named_pixel_hits(const EventColumns& event, const Seed&
 DRIFTLINE_RULE bool lie_on(const PixelHits& hits, const Helix<float>& helix) {
   constexpr float furthest = 0.5F;      // Margins, in cm: far beyond a seed's errors,
   constexpr float least_radius = 0.5F;  // and inside any beam pipe.
+  const float furthest_in_z = furthest * (1 + magnitude(helix.direction.z));
   float before = 0;
+  int faults = 0;
   for (int index = 0; index < hits.count; ++index) {
-    const float ahead = helix.forwards(hits.positions[index] - helix.position);
-    const Vector3<float> miss =
-        hits.positions[index] - helix.position_after(ahead * arc_stretch(helix.curvature * ahead));
-    const bool is_on = ahead > before && transverse(hits.positions[index]) > least_radius &&
-                       transverse(miss) < furthest && magnitude(miss.z) < furthest * (1 + magnitude(helix.direction.z));
-    if (!is_on) return false;
+    const Vector3<float>& hit = hits.positions[index];
+    const Vector3<float> step = hit - helix.position;
+    const float ahead = helix.forwards(step);
+    // Derived: the distance from the circle, to first order.
+    const float aside = helix.leftwards(step) - 0.5F * helix.curvature * (squared(step.x) + squared(step.y));
+    const float above = step.z - helix.direction.z * ahead * arc_stretch(helix.curvature * ahead);
+    faults += ahead > before && squared(hit.x) + squared(hit.y) > squared(least_radius) &&
+                      magnitude(aside) < furthest && magnitude(above) < furthest_in_z
+                  ? 0
+                  : 1;
     before = ahead;
   }
-  return true;
+  return faults == 0;
 }
 
 /// Those that a fit can use in place of the seed.
 DRIFTLINE_RULE PixelHits pixel_hits_of(const EventColumns& event, const Seed& seed) {
   const PixelHits hits = named_pixel_hits(event, seed);
-  return hits.count > 0 && lie_on(hits, helix_at_beam_line(seed, event)) ? hits : PixelHits{};
+  return hits.count > 0 && lie_on(hits, helix_at_beam_line(values_in(seed), event)) ? hits : PixelHits{};
 }
 
 DRIFTLINE_RULE Measurement<float> pixel_measurement_at(const Vector3<float>& position, const Settings& settings) {

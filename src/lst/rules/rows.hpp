@@ -5,6 +5,7 @@
 #include <array>
 
 #include "driftline/lst/objects.hpp"
+#include "tracking/detector/direction_grid.hpp"
 #include "tracking/detector/layer.hpp"
 #include "tracking/fit/track_fit.hpp"
 #include "tracking/follow/kink.hpp"
@@ -23,6 +24,7 @@ using MiniDoubletId = Index<struct MiniDoubletTag>;
 using SegmentId = Index<struct SegmentTag>;
 using ChainId = Index<struct ChainTag>;  ///< Among those of one kind.
 using TrackId = Index<struct TrackTag>;
+using ClaimId = Index<struct ClaimTag>;  ///< Numbered through the outer hits, the seeds and the seeds' hits.
 
 DRIFTLINE_RULE SensorId anchors_of(ModuleId module) { return {2 * module.value}; }
 DRIFTLINE_RULE SensorId partners_of(ModuleId module) { return {2 * module.value + 1}; }
@@ -35,6 +37,22 @@ DRIFTLINE_RULE SeedId as_seed(ChainId chain) { return {chain.value}; }
 struct Stub {
   ModuleId module;
   std::array<HitId, 2> hits;  ///< Anchor and partner.
+};
+
+/// An anchor and a partner that make a mini-doublet.
+struct HitPair {
+  LocalHitId from;
+  LocalHitId to;
+  float cost;
+  ModuleId module;
+};
+
+/// The same once it has been chosen.
+struct OrderedPair {
+  LocalHitId from;
+  LocalHitId to;
+  std::uint32_t fingerprint;  ///< Of their positions.
+  ModuleId module;
 };
 
 struct SegmentRow {
@@ -76,6 +94,16 @@ struct Chains {
 
 struct HitOnTrack : Stub {
   float path;
+};
+
+/// What following a chain gives; as in TrackRow.
+struct FollowedChain {
+  int module_count;
+  int hit_count;
+  std::array<int, 3> holes;
+  float evidence;
+  Helix<float> loose_end;
+  const HitOnTrack* room;
 };
 
 struct Neighbourhood {

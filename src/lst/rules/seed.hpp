@@ -3,6 +3,7 @@
 // Which seeds are used, in which order, and which hits they hold. docs/lst-derivations.md#seeds
 
 #include <bit>
+#include <cstddef>
 
 #include "lst/rules/event_columns.hpp"
 
@@ -24,32 +25,91 @@ DRIFTLINE_RULE std::array<float, 13> numbers_of(const Seed& seed) {
           seed.eta_error};
 }
 
-DRIFTLINE_RULE bool is_sound(float number) {
+DRIFTLINE_RULE bool has_sound_hit_count(const Seed& seed) { return seed.hit_count >= 1 && seed.hit_count <= 4; }
+
+DRIFTLINE_RULE bool reaches_outer_tracker(const Seed& seed) {
+  if (seed.last_hit.index >= 0) return seed.last_hit.is_outer;
+  return has_sound_hit_count(seed) && seed.hits[seed.hit_count - 1].is_outer;
+}
+
+/// As they follow each other in a Seed.
+template <class F>
+struct SeedNumbers {
+  Vector3<F> momentum;
+  F dxy;
+  F dz;
+  F pt_error;
+  F eta_error;
+  Vector3<F> last_position;
+  Vector3<F> last_momentum;
+};
+static_assert(offsetof(Seed, hit_count) - offsetof(Seed, momentum) == sizeof(SeedNumbers<float>));
+
+template <class F>
+struct SeedValues : SeedNumbers<F> {
+  F sign;     ///< Of its charge.
+  F is_long;  ///< 1 if it reaches the outer tracker, and else 0.
+};
+
+template <class L>
+DRIFTLINE_RULE SeedValues<typename L::F> values_in(const typename L::template Each<const Seed*>& seeds) {
+  typename L::template Each<const SeedNumbers<float>*> numbers;
+  typename L::template Each<float> signs;
+  typename L::template Each<float> long_ones;
+  for (int lane = 0; lane < L::count; ++lane) {
+    numbers[lane] = reinterpret_cast<const SeedNumbers<float>*>(&seeds[lane]->momentum);
+    signs[lane] = to_float(seeds[lane]->charge > 0 ? 1 : -1);
+    long_ones[lane] = to_float(reaches_outer_tracker(*seeds[lane]) ? 1 : 0);
+  }
+  return {L::template gather<SeedNumbers>(numbers), L::load(signs.data()), L::load(long_ones.data())};
+}
+DRIFTLINE_RULE SeedValues<float> values_in(const Seed& seed) { return values_in<OneLane>({&seed}); }
+
+template <class F>
+DRIFTLINE_RULE MaskOf<F> is_sound_number(const F& number) {
   constexpr float largest = 1e12F;  // Margin: its square is still finite.
   return magnitude(number) <= largest;
-}
-DRIFTLINE_RULE bool has_sound_hit_count(const Seed& seed) { return seed.hit_count >= 1 && seed.hit_count <= 4; }
-DRIFTLINE_RULE bool is_sound(const Seed& seed) {
-  int faults = has_sound_hit_count(seed) ? 0 : 1;
-  for (const float number : numbers_of(seed)) faults += is_sound(number) ? 0 : 1;
-  return faults == 0;
 }
 
 /// Which of the SeedCounts a seed adds to.
 enum class SeedUse : std::uint8_t { used, other_iteration, bad, failed_fit, without_charge, below_threshold };
 
+/// What its numbers say of each lane's seed.
+template <class L>
+class SeedTests {
+  using F = L::F;
+
+ public:
+  DRIFTLINE_RULE SeedTests(const SeedNumbers<F>& seed, const Settings& settings) : settings_(settings) {
+    constexpr float pt_sigmas = 2;     // As in LST.
+    constexpr float least_pt = 1e-6F;  // Margins: a seed along the beam has no helix to speak of.
+    constexpr float least_tangent = 1e-4F;
+    for (const F& number : __builtin_bit_cast(std::array<F, sizeof(seed) / sizeof(F)>, seed))
+      sound_ = sound_ & L::set_of(is_sound_number(number));
+    const F pt = transverse(seed.last_momentum);
+    const F least = maximum(
+        F(least_pt), least_tangent * magnitude(seed.last_momentum.z) + least_tangent * magnitude(seed.momentum.z));
+    failed_ = L::set_of(pt <= least || transverse(seed.momentum) <= least);
+    stiff_ = L::set_of(pt > settings.min_pt - pt_sigmas * seed.pt_error);
+  }
+
+  [[nodiscard]] DRIFTLINE_RULE SeedUse use_of(const Seed& seed, int lane) const {
+    if (!settings_.seed_iterations.contains(seed.iteration)) return SeedUse::other_iteration;
+    if (!sound_.has(lane) || !has_sound_hit_count(seed)) return SeedUse::bad;
+    if (failed_.has(lane)) return SeedUse::failed_fit;
+    if (seed.charge == 0) return SeedUse::without_charge;
+    return stiff_.has(lane) ? SeedUse::used : SeedUse::below_threshold;
+  }
+
+ private:
+  const Settings& settings_;
+  L::Set sound_ = L::Set::first(L::count);
+  L::Set failed_;
+  L::Set stiff_;
+};
+
 DRIFTLINE_RULE SeedUse use_of(const Seed& seed, const Settings& settings) {
-  constexpr float pt_sigmas = 2;     // As in LST.
-  constexpr float least_pt = 1e-6F;  // Margins: a seed along the beam has no helix to speak of.
-  constexpr float least_tangent = 1e-4F;
-  if (!settings.seed_iterations.contains(seed.iteration)) return SeedUse::other_iteration;
-  if (!is_sound(seed)) return SeedUse::bad;
-  const float pt = transverse(seed.last_momentum);
-  const float least =
-      maximum(least_pt, least_tangent * magnitude(seed.last_momentum.z) + least_tangent * magnitude(seed.momentum.z));
-  if (pt <= least || transverse(seed.momentum) <= least) return SeedUse::failed_fit;
-  if (seed.charge == 0) return SeedUse::without_charge;
-  return pt > settings.min_pt - pt_sigmas * seed.pt_error ? SeedUse::used : SeedUse::below_threshold;
+  return SeedTests<OneLane>(values_in(seed), settings).use_of(seed, 0);
 }
 
 DRIFTLINE_RULE std::size_t& count_of(SeedUse use, SeedCounts& counts) {
@@ -58,9 +118,20 @@ DRIFTLINE_RULE std::size_t& count_of(SeedUse use, SeedCounts& counts) {
       &counts.failed_fits, &counts.without_charge,   &counts.below_threshold}[static_cast<std::size_t>(use)];
 }
 
-/// The canonical order is by these bits, and then by seed_precedes().
-DRIFTLINE_RULE std::uint32_t first_key_of(const Seed& seed) {
-  return std::bit_cast<std::uint32_t>(seed.last_momentum.z);
+/// By bands of eta, and then by azimuth. Neighbours in this order meet the same layers and modules, and each other.
+template <class F>
+DRIFTLINE_RULE F place_by_direction(const F& cos_phi, const F& sin_phi, const F& cot) {
+  constexpr float bands = 8;       // Tuned: on either side.
+  constexpr float whole_turn = 4;  // Derived: the span of the second term.
+  const F band = round_down(bands * (1.0F + cot / (2.0F + magnitude(cot))));
+  return band * whole_turn + where(sin_phi < 0.0F, 1.0F + cos_phi, 3.0F - cos_phi);
+}
+
+/// The canonical order is by this, which is not negative, and then by seed_precedes().
+template <class F>
+DRIFTLINE_RULE F first_key_of(const SeedNumbers<F>& seed) {
+  const F per_pt = 1.0F / transverse(seed.momentum);
+  return magnitude(place_by_direction(seed.momentum.x * per_pt, seed.momentum.y, seed.momentum.z * per_pt));
 }
 
 DRIFTLINE_RULE bool seed_precedes(const Column<InputSeedId, const Seed>& seeds, InputSeedId a, InputSeedId b) {
@@ -71,10 +142,6 @@ DRIFTLINE_RULE bool seed_precedes(const Column<InputSeedId, const Seed>& seeds, 
     if (first[index] != second[index]) return first[index] < second[index];
   }
   return seeds[a].hit_count != seeds[b].hit_count ? seeds[a].hit_count < seeds[b].hit_count : a < b;
-}
-
-DRIFTLINE_RULE bool reaches_outer_tracker(const Seed& seed) {
-  return seed.last_hit.index >= 0 ? seed.last_hit.is_outer : seed.hits[seed.hit_count - 1].is_outer;
 }
 
 /// A seed's distinct hits in rising order; of a longer one, as in LST, the first three and the last. A name tells a

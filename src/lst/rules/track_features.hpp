@@ -45,7 +45,7 @@ DRIFTLINE_RULE TrackInputs inputs_of(const EventColumns& event, const TrackRow& 
   float pointing = 0;
   std::uint64_t layers = 0;
   for (const Stub& stub : hits) {
-    crowding += softened(to_float(event.mini_doublets_in[stub.module].size()));
+    crowding += softened(to_float(event.hit_pairs_in[stub.module].size()));
     pointing +=
         stub.hits[0].exists() && event.frames[stub.module].along_variance[0] < longest_pointing_variance ? 1.0F : 0.0F;
     layers |= std::uint64_t{1} << event.layers[event.layer_of[stub.module]].number;
@@ -83,7 +83,7 @@ DRIFTLINE_RULE Neighbourhood neighbourhood_of(const EventColumns& event, SeedId 
   constexpr float eta_per_cm = 0.02F;       // Tuned: what a miss in z0 counts for.
   const Fit<float>& own = event.seeds().fits[as_chain(id)];
   Neighbourhood near{.shared_hits = claimed_hits_of(event, id, is_claimed), .taken_distance = reach.eta};
-  for_each_near(seeds, direction_of(own), reach, [&](ChainId other) {
+  for_each_near(seeds, event.seed_direction[id], reach, [&](ChainId other) {
     ++near.seeds;
     if (!is_claimed(claim_on(event, as_seed(other)))) return;
     const Fit<float>& taken = event.seeds().fits[other];
@@ -136,7 +136,7 @@ DRIFTLINE_RULE ClassifierInputs inputs_of(const EventColumns& event, const KinkR
   constexpr float straightest = 1e-4F;  // Margin, in 1/cm: against a division by zero.
   const TrackRow& inner = row_of(event, row.inner);
   const TrackRow& outer = event.tracks[row.outer];
-  const Separation& apart = row.kink.separation;
+  const Separation<float>& apart = row.kink.separation;
   const float bend = inner.fit.curvature < 0 ? -1.0F : 1.0F;
   const float gain = bend * (outer.fit.curvature * secant_of(inner.fit) / secant_of(outer.fit) - inner.fit.curvature);
   return {softened_by_bend(unit::tenths_of_mm_per_cm * apart.across, inner.fit),
@@ -160,7 +160,7 @@ DRIFTLINE_RULE ClassifierInputs inputs_of(const EventColumns& event, const KinkR
           to_float(outer.holes[0]),
           softened_by_bend(unit::tenths_of_mm_per_cm * inner.fit.d0, inner.fit),
           rough_log2(outer.fit.z0_variance),
-          softened(to_float(event.mini_doublets_in[event.track_hits[row.outer].front().module].size()))};
+          softened(to_float(event.hit_pairs_in[event.track_hits[row.outer].front().module].size()))};
 }
 
 }  // namespace driftline::lst

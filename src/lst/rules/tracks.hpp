@@ -2,62 +2,84 @@
 
 // Which chains are followed, and which tracks stand. docs/lst-derivations.md#selection
 
-#include "lst/rules/grading.hpp"
+#include "lst/rules/claims.hpp"
 #include "lst/rules/hit.hpp"
 #include "lst/rules/pixel_hits.hpp"
 
 namespace driftline::lst {
 
-/// Chains are followed in two waves: most of those that pT5s and pT3s leave over lie on the hits that these gain.
-inline constexpr int wave_count = 2;
-DRIFTLINE_RULE int wave_of(ChainKind kind) {
-  return kind == ChainKind::seeded_quintuplet || kind == ChainKind::seeded_triplet ? 0 : 1;
+/// Seeds are followed first if the settings say so, and the rest in two waves: most of the chains that pT5s and pT3s
+/// leave over lie on the hits that these gain.
+enum class Wave : std::uint8_t { seeds, seeded_chains, rest };
+
+DRIFTLINE_RULE Wave wave_of(ChainKind kind, const Settings& settings) {
+  if (kind == ChainKind::seed && settings.seeds_first) return Wave::seeds;
+  return kind == ChainKind::seeded_quintuplet || kind == ChainKind::seeded_triplet ? Wave::seeded_chains : Wave::rest;
+}
+
+/// Whether a seed's track is so good that no chain need be built on its hits.
+DRIFTLINE_RULE bool is_beyond_doubt(const EventColumns& event, const TrackRow& track) {
+  constexpr int fewest_hits = 8;     // All are tuned.
+  constexpr int most_holes = 1;      // Before its last hit.
+  constexpr float score_margin = 1;  // Over the working point.
+  constexpr float least_score = -2;  // Without a network, that is minus the chi-square per degree of freedom.
+  constexpr float stiff_pt = 50;     // In GeV: such a track lies in a jet's core, and may have a neighbour's hits.
+  constexpr float stiff_margin = 4;
+  const bool is_stiff = magnitude(track.fit.curvature) * stiff_pt < event.pt_per_radius;
+  const float working_point = event.thresholds_of(NetworkRole::track).loose.at(eta_of(track.fit.cot));
+  return track.passed && track.hit_count >= fewest_hits && track.holes[0] + track.holes[1] <= most_holes &&
+         track.score >= maximum(working_point + (is_stiff ? stiff_margin : score_margin), least_score);
 }
 
 DRIFTLINE_RULE bool may_be_followed(const EventColumns& event, ChainKind kind, ChainId id) {
   constexpr float prompt_impact = 0.02F;  // Tuned, in cm: most three-hit seeds that miss by more are fakes.
   const Grade& grade = event.chains(kind).grades[id];
-  if (grade.duplicate) return false;
+  if (grade.duplicate || (kind == ChainKind::seed && passes_inside(event, as_seed(id)))) return false;
   if (grade.tight || (kind != ChainKind::triplet && kind != ChainKind::seed)) return true;
   return kind == ChainKind::seed && magnitude(event.seeds().fits[id].d0) < prompt_impact;
 }
 
-/// Chains are followed by side and azimuth. Neighbours meet the same modules, which are then still in the cache.
 DRIFTLINE_RULE float place_in_wave(const Fit<float>& fit) {
-  constexpr float whole_turn = 4;  // Derived: the span of the second term.
-  return (fit.cot < 0 ? 0.0F : whole_turn) + (fit.sin_phi < 0 ? fit.cos_phi : 2 - fit.cos_phi);
+  return place_by_direction(fit.cos_phi, fit.sin_phi, fit.cot);
 }
 
-DRIFTLINE_RULE bool is_long_enough(const TrackRow& track) {
+DRIFTLINE_RULE bool is_long_enough(int hit_count, SeedId seed) {
   constexpr int fewest_hits_with_seed = 6;  // As in LST's pT3,
   constexpr int fewest_hits_alone = 8;      // and its T4.
-  return track.hit_count >= (track.seed.exists() ? fewest_hits_with_seed : fewest_hits_alone);
+  return hit_count >= (seed.exists() ? fewest_hits_with_seed : fewest_hits_alone);
 }
 
 /// A seed that gained too few hits stays a seed.
-DRIFTLINE_RULE bool is_a_track(const TrackRow& track) {
-  return track.built_as != ChainKind::seed || is_long_enough(track);
+DRIFTLINE_RULE bool is_a_track(const Contender& chain, const FollowedChain& followed) {
+  return chain.built_as != ChainKind::seed || is_long_enough(followed.hit_count, chain.seed);
 }
 
-DRIFTLINE_RULE bool is_worth_fitting(const TrackRow& track) { return track.is_refit || is_a_track(track); }
+/// It is not yet fitted.
+DRIFTLINE_RULE FollowedTrack track_of(const Contender& chain, const FollowedChain& followed) {
+  return {{.built_as = chain.built_as,
+           .chain = chain.chain,
+           .seed = chain.seed,
+           .module_count = followed.module_count,
+           .hit_count = followed.hit_count,
+           .holes = followed.holes,
+           .evidence = followed.evidence,
+           .loose_end = followed.loose_end},
+          followed.room};
+}
 
 /// A track's, for fit_track(): its seed's hits if it has them, and then its own.
 struct TrackMeasurements {
   const EventColumns& event;
   PixelHits pixels;
+  const PixelMaterial<float>* material;  ///< If there are any.
   std::span<const HitOnTrack> hits;
 
   [[nodiscard]] DRIFTLINE_RULE TrackShape shape() const {
     return {pixels.count + static_cast<int>(hits.size()), pixels.count};
   }
-  [[nodiscard]] DRIFTLINE_RULE float pixel_cot() const {
-    const Vector3<float> chord = pixels.positions[pixels.count - 1] - pixels.positions[0];
-    return chord.z / transverse(chord);
-  }
-
   [[nodiscard]] DRIFTLINE_RULE const RegionMaterial& first_layer() const {
-    const PixelMaterial& material = event.pixel_material_at(pixel_cot());
-    return is_in_pixel_barrel(pixels.positions[0], event.settings) ? material.first_in_barrel : material.first_on_disk;
+    return is_in_pixel_barrel(pixels.positions[0], event.settings) ? material->first_in_barrel
+                                                                   : material->first_on_disk;
   }
 
   DRIFTLINE_RULE Measurement<float> operator[](int index) const {
@@ -66,8 +88,7 @@ struct TrackMeasurements {
   }
   [[nodiscard]] DRIFTLINE_RULE Surroundings<float> surroundings(int index) const {
     if (index >= pixels.count) return event.module_surroundings[hits[index - pixels.count].module];
-    const PixelMaterial& material = event.pixel_material_at(pixel_cot());
-    const RegionMaterial& own = index + 1 == pixels.count ? material.last : material.inner;
+    const RegionMaterial& own = index + 1 == pixels.count ? material->last : material->inner;
     return {index == 0 ? first_layer().thickness : own.thickness, own.gap, event.field.at(pixels.positions[index])};
   }
   [[nodiscard]] DRIFTLINE_RULE float inner_gap() const {
@@ -75,10 +96,15 @@ struct TrackMeasurements {
   }
 };
 
+DRIFTLINE_RULE TrackMeasurements measurements_of(const EventColumns& event, const PixelHits& pixels,
+                                                 std::span<const HitOnTrack> hits) {
+  return {event, pixels, pixels.count > 0 ? event.pixel_materials_at<OneLane>(cot_of(pixels))[0] : nullptr, hits};
+}
+
 DRIFTLINE_RULE TrackMeasurements measurements_of(const EventColumns& event, const FollowedTrack& track) {
-  return {event,
-          track.seed.exists() ? pixel_hits_of(event, event.input_seeds[event.input_seed[track.seed]]) : PixelHits{},
-          track.hits()};
+  return measurements_of(
+      event, track.seed.exists() ? pixel_hits_of(event, event.input_seeds[event.input_seed[track.seed]]) : PixelHits{},
+      track.hits());
 }
 
 /// A track keeps only a fit that is good.
@@ -93,7 +119,6 @@ DRIFTLINE_RULE void give_fit(const DetectorView& detector, TrackRow& track, cons
 
 /// It gets no fit if its hits lie too close together.
 DRIFTLINE_RULE void fit_one(const EventColumns& event, FollowedTrack& track) {
-  if (!is_worth_fitting(track)) return;
   const TrackMeasurements own = measurements_of(event, track);
   const int middle = middle_of(own, own.shape().count);
   if (middle < 0) return;
@@ -123,7 +148,9 @@ DRIFTLINE_RULE FollowedTrack refit_of(const EventColumns& event, ChainKind kind,
   return track;
 }
 
-DRIFTLINE_RULE bool is_worth_scoring(const TrackRow& track) { return is_sound(track.fit) && is_long_enough(track); }
+DRIFTLINE_RULE bool is_worth_scoring(const TrackRow& track) {
+  return is_sound(track.fit) && is_long_enough(track.hit_count, track.seed);
+}
 
 DRIFTLINE_RULE void give_score(const DetectorView& detector, NetworkRole role, TrackRow& track, float score) {
   track.score = score;

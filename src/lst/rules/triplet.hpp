@@ -15,6 +15,7 @@ DRIFTLINE_RULE Verdict<F> continues(const Chord<F>& inner, const Chord<F>& outer
   constexpr float shared_anchor = 1.5F;
   constexpr float chord_shortening = 0.125F;  // Derived: 1 / cos(angle / 2) to second order, for equal chords.
   constexpr float modules_between = 2;        // Tuned: the middle module, and as much again for gaps and overlaps.
+  constexpr float cost_per_variance = 1.15F;  // Tuned: the cut on the whole cost, over that on each of its parts.
   const float sigmas = cuts.triplet_sigmas;
   const F per_span = 2.0F / (inner.length + outer.length);
   const F sine = inner.x * outer.y - inner.y * outer.x;
@@ -27,9 +28,10 @@ DRIFTLINE_RULE Verdict<F> continues(const Chord<F>& inner, const Chord<F>& outer
       squared(inner.cot - outer.cot) / (shared_anchor * (inner.cot_variance + outer.cot_variance) + kink * steepness);
   const F first = squared(curvature - inner.curvature) / (variance + inner.curvature_variance);
   const F second = squared(curvature - outer.curvature) / (variance + outer.curvature_variance);
-  return {dip < sigmas * sigmas && first < sigmas * sigmas && second < sigmas * sigmas &&
-              (excess < 0.0F || agree(excess, variance, sigmas)),
-          dip + first + second + bend_cost(curvature, cuts)};
+  const F cost = dip + first + second + bend_cost(curvature, cuts);
+  return {cost < cost_per_variance * sigmas * sigmas && dip < sigmas * sigmas && first < sigmas * sigmas &&
+              second < sigmas * sigmas && (excess < 0.0F || agree(excess, variance, sigmas)),
+          cost};
 }
 
 DRIFTLINE_RULE ChainParts triplet_of(const EventColumns& event, SegmentId inner, SegmentId outer) {

@@ -29,6 +29,7 @@ struct ResolveAmbiguity {
   Claims claims;
   bool compares_helices;
   DirectionCells cells;
+  Column<Place, Direction> directions;  ///< Only if helices are compared.
   Column<Place, std::uint8_t> won;
 
   [[nodiscard]] DRIFTLINE_RULE ClaimId key_of(CellId cell) const {
@@ -51,8 +52,7 @@ struct ResolveAmbiguity {
   DRIFTLINE_RULE void for_each_key(Place id, Visit visit) const {
     const Contender& own = contenders[id];
     if (!SettledInTurn) for_each_claim(event, own.seed, StubList(event, own), visit);
-    if (compares_helices && vetoes_by_helix(own, event.settings))
-      visit(key_of(cells.cell_of(direction_of(fit_of(event, own)))));
+    if (compares_helices && vetoes_by_helix(own, event.settings)) visit(key_of(cells.cell_of(directions[id])));
   }
 
   template <class Rivals>
@@ -67,7 +67,7 @@ struct ResolveAmbiguity {
     const auto is_the_same = [&](Place rival) {
       return is_same_track(fit, fit_of(event, contenders[rival]), event.settings.same_track_sigmas);
     };
-    return cells.any_run_near(direction_of(fit), same_track_reach(), [&](Range<CellId> run) {
+    return cells.any_run_near(directions[id], same_track_reach(), [&](Range<CellId> run) {
       bool found = false;
       for (const CellId cell : run) found = found || rivals.any_on(key_of(cell), is_the_same);
       return found;
@@ -86,8 +86,12 @@ Contenders resolve_ambiguity(Runner& run, const EventColumns& event, const Conte
                              bool compares_helices) {
   const auto won = run.template column<std::uint8_t>(contenders.rows);
   const DirectionCells cells = DirectionCells::shaped_for(compares_helices ? contenders.rows.bound : 0);
-  run.select(contenders.rows,
-             ResolveAmbiguity<Runner::settles_in_turn>{event, contenders, claims, compares_helices, cells, won});
+  const auto directions = run.template column<Direction>(compares_helices ? contenders.rows : Rows<Place>{});
+  if (compares_helices)
+    run.for_each(directions.rows,
+                 [=] DRIFTLINE_HOST_DEVICE(Place id) { directions[id] = direction_of(fit_of(event, contenders[id])); });
+  run.select(contenders.rows, ResolveAmbiguity<Runner::settles_in_turn>{event, contenders, claims, compares_helices,
+                                                                        cells, directions, won});
   const auto take_winner = [=] DRIFTLINE_HOST_DEVICE(Place id, Sink<Runner, Contender> & sink) {
     if (won[id] != 0) sink.add(contenders[id]);
   };

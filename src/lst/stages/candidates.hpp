@@ -37,6 +37,26 @@ struct ScoreBareSeeds {
   DRIFTLINE_RULE void operator()(Place id) const { store(id, {event.seeds().grades[event.refits[id].chain].score}); }
 };
 
+template <class Runner>
+Contenders seeds_to_refit(Runner& run, const EventColumns& event, const Claims& claims) {
+  const bool has_classifier = run.has(NetworkRole::bare_seed);
+  const auto take_left = [=] DRIFTLINE_HOST_DEVICE(Place place, Sink<Runner, SeedId> & sink) {
+    if (is_left_over(event, event.kept_seeds[place], has_classifier, IsClaimed{claims}))
+      sink.add(event.kept_seeds[place]);
+  };
+  const auto left = run.template collect<SeedId>(event.kept_seeds.rows, take_left).items;
+  const auto best = run.template zeros<std::uint32_t>(event.seed_hit_rows);
+  run.accumulate(left.rows, [=] DRIFTLINE_HOST_DEVICE(Place place) {
+    const SeedHits& own = event.seed_hits[left[place]];
+    for (int hit = 0; hit < own.count; ++hit) gpu::atomic_max(best[own.hits[hit]], merit_of(event, left[place]));
+  });
+  const auto enter = [=] DRIFTLINE_HOST_DEVICE(Place place, Sink<Runner, Contender> & sink) {
+    if (is_worth_a_fit(event, left[place], [&](SeedHitId hit) { return best[hit]; }))
+      sink.add(contender_of(event, ChainKind::seed, as_chain(left[place])));
+  };
+  return run.template collect<Contender>(left.rows, enter).items;
+}
+
 /// Tracks come first and then bare seeds. Each stands unless better ones hold too many of its hits, or its helix.
 template <class Runner>
 Contenders clean_by_quality(Runner& run, EventColumns& event) {
@@ -47,13 +67,7 @@ Contenders clean_by_quality(Runner& run, EventColumns& event) {
   const Contenders tracks = resolve_ambiguity(
       run, event, run.template collect<Contender>(event.tracks.rows, enter_track).items, claims, true);
 
-  // Only the seeds that are left are worth a fit and a score.
-  const bool has_classifier = run.has(NetworkRole::bare_seed);
-  const auto enter_seed = [=] DRIFTLINE_HOST_DEVICE(ChainId id, Sink<Runner, Contender> & sink) {
-    if (is_left_over(event, as_seed(id), has_classifier, IsClaimed{claims}))
-      sink.add(contender_of(event, ChainKind::seed, id));
-  };
-  refit(run, event, run.template collect<Contender>(event.seeds().rows(), enter_seed).items, 0);
+  refit(run, event, seeds_to_refit(run, event, claims), 0);
   run.for_each(event.refits.rows, [=] DRIFTLINE_HOST_DEVICE(Place id) {
     event.refits[id].near = neighbourhood_of(event, event.refits[id].seed, event.seed_directions, IsClaimed{claims});
   });

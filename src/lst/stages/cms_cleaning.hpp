@@ -56,21 +56,50 @@ DirectionGrid<ChainId> grid_of_marked(Runner& run, Column<ChainId, Object> objec
   return grid_of(run, objects.rows, Marked<Object>{objects, marks});
 }
 
-/// Marked seeds by direction and by hit.
-struct SeedSet : DirectionGrid<ChainId> {
-  Groups<SeedHitId, ChainId> all_by_hit;
-  Marks marks;
+struct QuadOnHit {
+  SeedHitId hit;
+  ChainId seed;
+};
 
-  template <class Test>
-  [[nodiscard]] DRIFTLINE_RULE bool any_sharing(const HitList& own, Test test) const {
-    for (const std::int32_t hit : own.hits()) {
-      for (const ChainId seed : all_by_hit[SeedHitId{hit}]) {
-        if (marks[seed] != 0 && test(seed)) return true;
-      }
-    }
-    return false;
+struct ByHitAndEta {
+  static constexpr int bits = 64;
+
+  Column<ChainId, CmsChain> seeds;
+
+  [[nodiscard]] DRIFTLINE_RULE std::uint64_t key(const QuadOnHit& own) const {
+    return static_cast<std::uint64_t>(own.hit.value) << 32 | rising_bits(seeds[own.seed].direction.eta);
   }
 };
+
+/// Marks the quads that share a hit with one that beats them. Among those on a hit, each looks both ways in eta, as far
+/// as the nearest better one. That takes n log n steps for n of them, in whatever order their scores are.
+template <class Runner>
+Marks mark_beaten_on_a_hit(Runner& run, const CmsRules& rules) {
+  const auto enter = [=] DRIFTLINE_HOST_DEVICE(ChainId id, Sink<Runner, QuadOnHit> & sink) {
+    if (!rules.is_quad(id)) return;
+    for (const std::int32_t hit : rules.seeds[id].hits.hits()) sink.add({{hit}, id});
+  };
+  const auto sorted =
+      run.sort(run.template collect<QuadOnHit>(rules.seeds.rows, enter).items, ByHitAndEta{rules.seeds});
+  const Marks beaten = run.template zeros<std::uint8_t>(rules.seeds.rows);
+  run.accumulate(sorted.rows, [=] DRIFTLINE_HOST_DEVICE(Place place) {
+    const QuadOnHit own = sorted[place];
+    for (int distance = 1, sides = 2; sides > 0; ++distance) {
+      sides = 0;
+      for (const Place other : {place + -distance, place + distance}) {
+        if (!other.exists() || !(other < sorted.rows.end()) || sorted[other].hit != own.hit ||
+            !rules.are_abreast(own.seed, sorted[other].seed))
+          continue;
+        if (rules.beats_seed(sorted[other].seed, own.seed)) {
+          beaten[own.seed] = 1;
+          return;
+        }
+        ++sides;
+      }
+    }
+  });
+  return beaten;
+}
 
 /// Marks the chains that become candidates, by ChainKind.
 template <class Runner>
@@ -109,18 +138,20 @@ std::array<Marks, chain_kinds.size()> select_as_cms(Runner& run, const CmsRules&
 
   const Marks kept_seeds = marks_for(rules.seeds.rows);
   const Marks quads = marks_for(rules.seeds.rows);
-  const auto by_hit = run.template group<ChainId>(
-      seed_hits, quads.rows, [=] DRIFTLINE_HOST_DEVICE(ChainId id, GroupSink<Runner, SeedHitId, ChainId> & sink) {
-        const CmsChain& own = rules.seeds[id];
-        quads[id] = own.tight && !own.flagged ? 1 : 0;
-        if (quads[id] == 0 && emitted[id] == 0) return;
-        for (const std::int32_t hit : own.hits.hits()) sink.add({hit}, id);
-      });
-  const SeedSet quad_set{grid_of_marked(run, rules.seeds, quads), by_hit, quads};
-  const SeedSet emitted_set{grid_of_marked(run, rules.seeds, emitted), by_hit, emitted};
+  const auto emitted_hits = run.template zeros<std::uint8_t>(seed_hits);
+  run.accumulate(quads.rows, [=] DRIFTLINE_HOST_DEVICE(ChainId id) {
+    quads[id] = rules.is_quad(id) ? 1 : 0;
+    if (emitted[id] == 0) return;
+    for (const std::int32_t hit : rules.seeds[id].hits.hits()) emitted_hits[SeedHitId{hit}] = 1;
+  });
+  const Marks beaten = mark_beaten_on_a_hit(run, rules);
+  const auto quad_grid = grid_of_marked(run, rules.seeds, quads);
+  const auto emitted_grid = grid_of_marked(run, rules.seeds, emitted);
   const auto kept_t5_grid = grid_of_marked(run, rules.quintuplets, kept_t5);
   run.for_each(kept_seeds.rows, [=] DRIFTLINE_HOST_DEVICE(ChainId id) {
-    kept_seeds[id] = rules.keeps_seed(id, quad_set, emitted_set, kept_t5_grid, *distances) ? 1 : 0;
+    SharedHits shares{beaten[id] != 0, false};
+    for (const std::int32_t hit : rules.seeds[id].hits.hits()) shares.with_emitted |= emitted_hits[SeedHitId{hit}] != 0;
+    kept_seeds[id] = rules.keeps_seed(id, quad_grid, emitted_grid, shares, kept_t5_grid, *distances) ? 1 : 0;
   });
   return {kept_pt5, kept_pt3, kept_t5, Marks{}, kept_seeds};
 }

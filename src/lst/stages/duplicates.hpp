@@ -1,7 +1,5 @@
 #pragma once
 
-// If two lists share n hits, they share one that is not among either's first n - 1. So only the others are looked up.
-
 #include "lst/rules/claims.hpp"
 #include "lst/rules/duplicates.hpp"
 #include "lst/stages/stage.hpp"
@@ -30,14 +28,25 @@ struct DuplicatesAmong {
   }
 };
 
-/// Their hits rise, so that the same one is the highest shared in both, and the first few need no entry either. A key
-/// is a bucket of names.
+/// A key is a bucket of sets of `least_shared` hits, so that no number of seeds that share fewer makes its list long.
 struct DuplicateSeeds : DuplicatesAmong<SeedHitNames> {
-  [[nodiscard]] DRIFTLINE_RULE Rows<Place> keys() const { return {2 * hits.rows.bound}; }
+  [[nodiscard]] DRIFTLINE_RULE Rows<Place> keys() const { return {4 * hits.rows.bound}; }
 
   template <class Visit>
   DRIFTLINE_RULE void for_each_key(ChainId id, Visit visit) const {
-    for (int hit = least_shared - 1; hit < hits[id].count; ++hit) visit(scattered(hits[id].names[hit], keys().bound));
+    // Bit s of these says that the set s of a seed's places, in binary, has so many of them.
+    constexpr std::uint64_t sets_by_size = 0x8000'6880'1668'0116;
+    const SeedHitNames& own = hits[id];
+    const std::uint64_t sets = least_shared > own.count ? 0 : sets_by_size >> 16 * (least_shared - 1);
+    std::uint64_t mixed[4];
+    for (int hit = 0; hit < 4; ++hit)
+      mixed[hit] = std::rotl(own.names[hit] * golden_multiplier, 32) * golden_multiplier;
+    for (std::uint64_t left = sets & ((1U << (1 << own.count)) - 1); left != 0; left &= left - 1) {
+      const int set = std::countr_zero(left);
+      std::uint64_t sum = 0;
+      for (int hit = 0; hit < 4; ++hit) sum += (set >> hit & 1) * mixed[hit];
+      visit(Place::at((sum >> 32) * static_cast<std::uint32_t>(keys().bound) >> 32));
+    }
   }
   template <class Rivals>
   [[nodiscard]] DRIFTLINE_RULE bool is_beaten(ChainId id, const Rivals& rivals) const {
@@ -47,7 +56,7 @@ struct DuplicateSeeds : DuplicatesAmong<SeedHitNames> {
   }
 };
 
-/// Keys are numbered as claims.
+/// Keys are numbered as claims. Two lists that share n hits share one that is not among either's first n - 1.
 struct DuplicateChains : DuplicatesAmong<ChainHits> {
   ClaimId first_seed;
   int seed_count;

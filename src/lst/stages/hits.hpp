@@ -21,16 +21,13 @@ struct LocateHits {
 
   DRIFTLINE_RULE void operator()(LocalHitId hit) const {
     const SensorId sensor = event.sensor_of[event.input_hit[hit]];
-    check_size_of(sensor);
-    locate(hit, sensor, event.frames[module_of(sensor)]);
-  }
-
-  DRIFTLINE_RULE void check_size_of(SensorId sensor) const {
     if (event.hits_in[sensor].size() > max_hits_per_sensor) refusal.raise();
+    locate(hit, sensor);
   }
 
-  DRIFTLINE_RULE void locate(LocalHitId hit, SensorId sensor, const ModuleFrame& frame) const {
-    const LocalPosition position = local_position_of(event.position_of(event.input_hit[hit]), frame);
+  DRIFTLINE_RULE void locate(LocalHitId hit, SensorId sensor) const {
+    const ModuleFrame<float>& frame = event.frames[module_of(sensor)];
+    const LocalPosition<float> position = local_position_of(event.position_of(event.input_hit[hit]), frame);
     const bool is_left_out = is_too_wide(event, event.input_hit[hit]);
     if (is_left_out) gpu::atomic_add(event.counts().wide_clusters, 1);
     event.across[hit] = is_left_out ? out_of_reach(sensor) : position.across;
@@ -46,6 +43,12 @@ struct LocateHits {
 /// Groups the hits by sensor, and puts them into their module's axes.
 struct GroupHits {
   static constexpr std::string_view name = "hits";
+
+  template <class Runner>
+    requires requires(Runner& run, EventColumns& event) { run.group_by_runs(event); }
+  void operator()(Runner& run, EventColumns& event) const {
+    run.group_by_runs(event);
+  }
 
   template <class Runner>
   void operator()(Runner& run, EventColumns& event) const {

@@ -24,15 +24,20 @@ struct PairParts : Cheapest<PartPair> {
   Contenders contenders;
   DirectionGrid<Place> inner_parts;
 
+  template <class Visit>
+  DRIFTLINE_RULE void for_each_inner_part(Place id, Visit visit) const {
+    if (contenders[id].seed.exists()) return;
+    const TrackRow& outer = event.tracks[contenders[id].track];
+    for_each_near(inner_parts, direction_of(outer.fit), kink_window_of(outer), visit);
+  }
+  template <class Best>
+  DRIFTLINE_RULE void try_pair(Place id, Place inner, Best& best) const {
+    const Kink kink = kink_of(event, contenders[inner], contenders[id].track);
+    if (kink.exists) best.add({id, inner, cost_of(kink)});
+  }
   template <class Best>
   DRIFTLINE_RULE void operator()(Place id, Best& best) const {
-    if (contenders[id].seed.exists()) return;
-    const TrackId outer = contenders[id].track;
-    for_each_near(inner_parts, direction_of(event.tracks[outer].fit), kink_window_of(event.tracks[outer]),
-                  [&](Place inner) {
-                    const Kink kink = kink_of(event, contenders[inner], outer);
-                    if (kink.exists) best.add({id, inner, cost_of(kink)});
-                  });
+    for_each_inner_part(id, [&](Place inner) { try_pair(id, inner, best); });
   }
 };
 

@@ -2,11 +2,9 @@
 
 #include "lst/rules/hit.hpp"
 #include "lst/rules/mini_doublet.hpp"
-#include "lst/stages/stage.hpp"
+#include "lst/stages/ambiguity.hpp"
 
 namespace driftline::lst {
-
-using HitPair = Pair<LocalHitId, LocalHitId>;
 
 /// Offers each anchor the partners in its window.
 struct PairHits {
@@ -33,7 +31,7 @@ struct PairHits {
         partner_window(event.frames[module], event.across[anchor], event.along[anchor], event.cuts_from(module));
     for (const LocalHitId partner : event.hits_in[partners_of(module)]) {
       if (window.holds(event.across[partner], event.along[partner]))
-        best.add({anchor, partner, cost_of(window, event.across[partner])});
+        best.add({anchor, partner, cost_of(window, event.across[partner]), module});
     }
   }
 };
@@ -41,38 +39,67 @@ struct PairHits {
 struct MiniDoubletOrder {
   EventColumns event;
 
-  [[nodiscard]] DRIFTLINE_RULE ModuleId key(const HitPair& pair) const {
-    return module_of(event.sensor_of[event.input_hit[pair.from]]);
-  }
-  [[nodiscard]] DRIFTLINE_RULE bool precedes(const HitPair& a, const HitPair& b) const {
+  DRIFTLINE_RULE static ModuleId key(const OrderedPair& pair) { return pair.module; }
+  DRIFTLINE_RULE static std::uint32_t second_key(const OrderedPair& pair) { return pair.fingerprint; }
+  [[nodiscard]] DRIFTLINE_RULE bool precedes(const OrderedPair& a, const OrderedPair& b) const {
     return mini_doublet_precedes(event, a, b);
   }
 };
+
+struct ModuleOf {
+  template <class Item>
+  DRIFTLINE_RULE ModuleId operator()(const Item& item) const {
+    return item.module;
+  }
+};
+
+/// All of them, since how many a module has tells how crowded it is.
+struct BuildHitPairs {
+  static constexpr std::string_view name = "hit_pairs";
+
+  template <class Runner>
+  void operator()(Runner& run, EventColumns& event) const {
+    event.hit_pairs =
+        run.template best<Place>(event.input_hit.rows, PairHits{event, &event.counts().pruned.mini_doublets});
+    event.hit_pairs_in = run.ranges(event.frames.rows, event.hit_pairs, ModuleOf{});
+  }
+};
+
+/// One value, or none if the event has too few pairs to need it.
+template <class Runner>
+Column<Place, int> find_last_bend_class(Runner& run, const EventColumns& event) {
+  if (event.hit_pairs.rows.bound <= event.settings.max_mini_doublets_per_event) return {};
+  const auto counts = run.template zeros<std::uint32_t>(Rows<Place>{bend_classes});
+  run.accumulate(event.hit_pairs.rows, [=] DRIFTLINE_HOST_DEVICE(Place id) {
+    const HitPair& pair = event.hit_pairs[id];
+    if (is_left(event, pair, IsClaimed{event.claims})) gpu::atomic_add(counts[Place{bend_class_of(pair)}], 1U);
+  });
+  const auto last = run.template column<int>(Rows<Place>{1});
+  run.for_each(last.rows, [=] DRIFTLINE_HOST_DEVICE(Place id) {
+    last[id] = last_bend_class(counts.all(), event.settings, event.counts().pruned.mini_doublets);
+  });
+  return last;
+}
 
 struct BuildMiniDoublets {
   static constexpr std::string_view name = "mini_doublets";
 
   template <class Runner>
   void operator()(Runner& run, EventColumns& event) const {
-    const auto unordered =
-        run.template best<MiniDoubletId>(event.input_hit.rows, PairHits{event, &event.counts().pruned.mini_doublets});
-    const MiniDoubletOrder order{event};
-    event.mini_doublets_in = run.ranges(event.frames.rows, unordered,
-                                        [=] DRIFTLINE_HOST_DEVICE(const HitPair& pair) { return order.key(pair); });
-    const auto pairs = run.sort_within(unordered, event.mini_doublets_in, order);
+    const Column<Place, int> last_bend = find_last_bend_class(run, event);
+    const auto take_left = [=] DRIFTLINE_HOST_DEVICE(Place id, Sink<Runner, OrderedPair> & sink) {
+      const HitPair& pair = event.hit_pairs[id];
+      if (last_bend.rows.bound > 0 && bend_class_of(pair) > last_bend[Place{0}]) return;
+      if (is_left(event, pair, IsClaimed{event.claims})) sink.add(with_fingerprint(event, pair));
+    };
+    const auto unordered = run.template collect<OrderedPair, MiniDoubletId>(event.hit_pairs.rows, take_left).items;
+    event.mini_doublets_in = run.ranges(event.frames.rows, unordered, ModuleOf{});
+    const auto pairs = run.sort_within(unordered, event.mini_doublets_in, MiniDoubletOrder{event});
 
     event.mini_doublets = run.template column<Stub>(pairs.rows);
     event.measurements = run.template column<Measurement<float>>(pairs.rows);
-    event.surroundings = run.template column<Surroundings<float>>(pairs.rows);
-    event.crowding = run.template column<float>(pairs.rows);
-    run.for_each(pairs.rows, [=] DRIFTLINE_HOST_DEVICE(MiniDoubletId id) {
-      const HitId anchor = event.input_hit[pairs[id].from];
-      const Stub stub{module_of(event.sensor_of[anchor]), {anchor, event.input_hit[pairs[id].to]}};
-      event.mini_doublets[id] = stub;
-      event.measurements[id] = measurement_of(event, stub);
-      event.surroundings[id] = event.module_surroundings[stub.module];
-      event.crowding[id] = crowding_of(event, stub.module);
-    });
+    run.for_each(pairs.rows,
+                 [=] DRIFTLINE_HOST_DEVICE(MiniDoubletId id) { describe_mini_doublet(event, id, pairs[id]); });
   }
 };
 

@@ -6,6 +6,7 @@
 //   build_chains(rows, offer)   the best of the offer's pairs, made into offer.parts_of(pair), fitted, and judged as
 //                               chains of offer.kind
 //   fit(event, followed)        fit_one() for each FollowedTrack
+//   group_by_runs(event)        optional: the whole of GroupHits
 //   has(role)                   whether there is such a network
 //   evaluate(role, rows, f)     for each id that f.takes(), f.store(id, the network's F::outputs for f.inputs(id))
 

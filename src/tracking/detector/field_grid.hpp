@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/column.hpp"
+#include "core/lane_set.hpp"
 #include "driftline/tracking/field_map.hpp"
 #include "tracking/detector/layer.hpp"
 #include "tracking/detector/surroundings.hpp"
@@ -26,22 +27,41 @@ struct FieldGrid {
   [[nodiscard]] DRIFTLINE_RULE bool varies() const { return nodes.rows.bound > 0; }
 
   /// Linear between the nodes. Beyond an edge, and for NaN, it is as at an edge.
-  [[nodiscard]] DRIFTLINE_RULE Field<float> at(const Vector3<float>& position) const {
-    if (!varies()) return {0, central};
-    const auto within = [](float place, int count) { return place > 0 ? minimum(place, to_float(count - 1)) : 0.0F; };
-    const float row = within(transverse(position) * rows_per_cm, radii);
-    const float column = within((position.z - least_z) * columns_per_cm, heights);
-    const int first_row = minimum(truncate_to_int(row), radii - 2);
-    const int first_column = minimum(truncate_to_int(column), heights - 2);
-    const auto between = [](const Field<float>& from, const Field<float>& to, float share) {
-      return Field<float>{from.radial + share * (to.radial - from.radial),
-                          from.axial + share * (to.axial - from.axial)};
-    };
-    const auto along_z = [&](Place first) {
-      return between(nodes[first], nodes[first + 1], column - to_float(first_column));
-    };
-    const Place corner{first_row * heights + first_column};
-    return between(along_z(corner), along_z(corner + heights), row - to_float(first_row));
+  template <class L = OneLane, class F = L::F>
+  [[nodiscard]] DRIFTLINE_RULE Field<F> at(const Vector3<F>& position) const {
+    if (!varies()) return {F(0.0F), F(central)};
+    const F row = within(transverse(position) * rows_per_cm, radii);
+    const F column = within((position.z - least_z) * columns_per_cm, heights);
+    const F first_row = minimum(to_float(truncate_to_int(row)), F(radii - 2.0F));
+    const F first_column = minimum(to_float(truncate_to_int(column)), F(heights - 2.0F));
+    const auto corners = L::each(first_row * to_float(heights) + first_column);
+    Field<F> along_z[2];
+    DRIFTLINE_UNROLL
+    for (int side = 0; side < 2; ++side) {
+      typename L::template Each<const Neighbours<float>*> pairs;
+      for (int lane = 0; lane < L::count; ++lane)
+        pairs[lane] =
+            reinterpret_cast<const Neighbours<float>*>(&nodes[Place{truncate_to_int(corners[lane]) + side * heights}]);
+      along_z[side] = between(L::template gather<Neighbours>(pairs), column - first_column);
+    }
+    return between<F>({along_z[0], along_z[1]}, row - first_row);
+  }
+
+ private:
+  template <class F>
+  struct Neighbours {
+    Field<F> from;
+    Field<F> to;
+  };
+
+  template <class F>
+  DRIFTLINE_RULE static F within(const F& place, int count) {
+    return where(place > 0.0F, minimum(place, F(to_float(count - 1))), F(0.0F));
+  }
+  template <class F>
+  DRIFTLINE_RULE static Field<F> between(const Neighbours<F>& ends, const F& share) {
+    return {ends.from.radial + share * (ends.to.radial - ends.from.radial),
+            ends.from.axial + share * (ends.to.axial - ends.from.axial)};
   }
 };
 

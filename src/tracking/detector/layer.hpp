@@ -2,11 +2,10 @@
 
 #include <algorithm>
 
-#include "tracking/detector/direction_grid.hpp"
+#include "tracking/detector/module_index.hpp"
 
 namespace driftline::tracking {
 
-using ModuleId = Index<struct ModuleTag>;
 using LayerId = Index<struct LayerTag>;
 
 /// Empty until it includes a value.
@@ -22,13 +21,25 @@ struct Interval {
 };
 
 /// A flat rectangular sensor. The normal is `across` x `along`.
+template <class F>
 struct Surface {
-  Vector3<float> centre;
-  Vector3<float> across;
-  Vector3<float> along;
-  Vector3<float> normal;
-  float half_width;
-  float half_length;
+  Vector3<F> centre;
+  Vector3<F> across;
+  Vector3<F> along;
+  Vector3<F> normal;
+  F half_width;
+  F half_length;
+};
+
+/// A layer as a track sees it: a cylinder or a plane through the middle of its modules' centres.
+template <class F>
+struct LayerShape {
+  F side;    ///< As in Layer.
+  F middle;  ///< These two are in radius, or for a disk in z,
+  F thickness;
+  F low;  ///< and these two the other way round.
+  F high;
+  F half_length;  ///< Of the longest module.
 };
 
 /// A barrel, or a disk on one side.
@@ -38,14 +49,10 @@ struct Layer {
   bool is_innermost;  ///< Among the barrels, or the disks on its side.
   Interval radius;    ///< Of the modules' centres, as is z.
   Interval z;
-  float half_width = 0;
-  float half_length = 0;
-  DirectionGrid<ModuleId> modules;  ///< By their centres, seen from the origin.
+  ModuleGrid modules;
+  LayerShape<float> shape;
 
   [[nodiscard]] DRIFTLINE_RULE bool is_disk() const { return side != 0; }
-  /// Its radius, or its z.
-  [[nodiscard]] DRIFTLINE_RULE const Interval& extent() const { return is_disk() ? z : radius; }
-  [[nodiscard]] DRIFTLINE_RULE float thickness() const { return extent().high - extent().low; }
 };
 
 }  // namespace driftline::tracking

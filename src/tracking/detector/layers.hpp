@@ -3,14 +3,16 @@
 #include <span>
 #include <vector>
 
-#include "tracking/detector/direction_index.hpp"
 #include "tracking/detector/layer.hpp"
 
 namespace driftline::tracking {
 
-struct NumberedSurface : Surface {
+struct NumberedSurface : Surface<float> {
   int layer;
 };
+
+/// What it covers, as seen from the origin.
+Patch<float> patch_of(const Surface<float>& surface);
 
 /// A tracker's layers, by number and then by side. Those of one number are a barrel, or a disk on either side of z = 0.
 class Layers {
@@ -23,9 +25,9 @@ class Layers {
   [[nodiscard]] Column<ModuleId, const LayerId> by_module() const { return column_of<ModuleId>(layer_of_); }
 
  private:
-  void add(std::span<const NumberedSurface> modules, std::span<const Heading<ModuleId>> members, int side);
+  void add(std::span<const NumberedSurface> modules, std::span<const SeenModule> members, int side);
 
-  std::vector<DirectionIndex<ModuleId>> indices_;
+  std::vector<ModuleIndex> indices_;
   std::vector<Layer> layers_;
   std::vector<LayerId> layer_of_;
 };

@@ -21,9 +21,11 @@ struct Surroundings {
 };
 
 /// That of a part of a layer, as in Surroundings.
-struct RegionMaterial {
-  float thickness;
-  float gap;
+template <class F>
+struct MaterialOf {
+  F thickness;
+  F gap;
 };
+using RegionMaterial = MaterialOf<float>;
 
 }  // namespace driftline::tracking

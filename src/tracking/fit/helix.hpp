@@ -48,7 +48,7 @@ struct Helix {
   }
 
   /// The transverse path to the nearer crossing of a cylinder around the beam line. NaN if there is none.
-  [[nodiscard]] DRIFTLINE_RULE F path_to_radius(float radius) const {
+  [[nodiscard]] DRIFTLINE_RULE F path_to_radius(const F& radius) const {
     // Derived: a quadratic in 2 tan(turn / 2) / curvature, and then Pade's atan(t) / t = (15 + 4 t^2) / (15 + 9 t^2).
     const F gain = radius * radius - squared(position.x) - squared(position.y);
     const F lead = 1.0F + curvature * leftwards(position) - 0.25F * gain * squared(curvature);

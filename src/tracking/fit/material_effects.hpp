@@ -96,10 +96,11 @@ struct ToPlane {
 };
 
 /// Ends it after a path that is known.
+template <class F>
 struct AfterPath {
-  float path;
+  const F& path;
 
-  DRIFTLINE_RULE float operator()(const Helix<float>& /*track*/) const { return path; }
+  DRIFTLINE_RULE F operator()(const Helix<F>& /*track*/) const { return path; }
 };
 
 /// Ends it at the closest approach to `point`.

@@ -20,16 +20,17 @@ DRIFTLINE_RULE int middle_of(const Measurements& measurements, int count) {
   constexpr float finer_worth = 4;  // Tuned: one with far shorter cells than the last also gives the dip.
   int middle = -1;
   float best = 0;
+  if (count < 3) return middle;
+  const Vector3<float> first = measurements[0].position;
+  const Measurement<float> last = measurements[count - 1];
+  const auto squared_chord = [](const Vector3<float>& step) { return squared(step.x) + squared(step.y); };
   for (int index = 1; index + 1 < count; ++index) {
-    const Measurement<float> own = measurements[index];
-    const Measurement<float> last = measurements[count - 1];
-    const float lever =
-        minimum(transverse(own.position - measurements[0].position), transverse(own.position - last.position));
-    const float worth = lever * (finer_worth * own.along_variance < last.along_variance ? finer_worth : 1);
-    if (lever > least_lever && worth > best) {
-      middle = index;
-      best = worth;
-    }
+    const Measurement<float>& own = measurements[index];
+    const float lever = minimum(squared_chord(own.position - first), squared_chord(own.position - last.position));
+    const float weight = finer_worth * own.along_variance < last.along_variance ? squared(finer_worth) : 1;
+    const float worth = lever > squared(least_lever) ? lever * weight : 0;
+    middle = worth > best ? index : middle;
+    best = maximum(best, worth);
   }
   return middle;
 }

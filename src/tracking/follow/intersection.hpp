@@ -8,24 +8,37 @@
 
 namespace driftline::tracking {
 
+template <class F>
 struct Intersection {
-  bool exists;
-  float path;
+  MaskOf<F> exists;
+  F path;
 };
 
-DRIFTLINE_RULE Intersection intersection_with(const Layer& layer, const Helix<float>& track) {
+template <class F>
+DRIFTLINE_RULE Intersection<F> intersection_with(const LayerShape<F>& layer, const Helix<F>& track) {
   constexpr float largest_turn = 1.8F;  // Margin, in radians: the helix's series hold no further.
   constexpr float least_cot = 0.01F;    // Margin: a flatter track reaches no disk.
-  const float cot = track.direction.z;
-  const float middle = layer.extent().middle();
-  if (layer.is_disk() && cot * to_float(layer.side) < least_cot) return {};
-  const float path = layer.is_disk() ? (middle - track.position.z) / cot : track.path_to_radius(middle);
-  if (!(magnitude(path * track.curvature) < largest_turn)) return {};
-  const bool within = layer.is_disk() ? layer.radius.holds(transverse(track.position_after(path)),
-                                                           layer.half_length + layer.thickness() / magnitude(cot))
-                                      : layer.z.holds(track.position.z + path * cot,
-                                                      layer.half_length + layer.thickness() * magnitude(cot));
-  return {within, path};
+  const F cot = track.direction.z;
+  const auto is_barrel = layer.side == 0.0F;
+  const auto faces_disk = cot * layer.side >= least_cot;
+  F path(0.0F);
+  F place(0.0F);
+  F stray(0.0F);
+  if (any(is_barrel)) {
+    path = track.path_to_radius(layer.middle);
+    place = track.position.z + path * cot;
+    stray = layer.thickness * magnitude(cot);
+  }
+  if (any(faces_disk)) {
+    const F per_cot = 1.0F / cot;
+    path = where(is_barrel, path, (layer.middle - track.position.z) * per_cot);
+    place = where(is_barrel, place, transverse(track.position_after(path)));
+    stray = where(is_barrel, stray, layer.thickness * magnitude(per_cot));
+  }
+  const F margin = layer.half_length + stray;
+  return {(is_barrel || faces_disk) && magnitude(path * track.curvature) < largest_turn && place > layer.low - margin &&
+              place < layer.high + margin,
+          path};
 }
 
 /// Puts `item` among the `count` that are in order, by path and then by `tie`. Beyond `room` the last one falls off.

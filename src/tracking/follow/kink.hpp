@@ -10,11 +10,12 @@
 namespace driftline::tracking {
 
 /// How the outer helix lies against the inner one, abreast of a point of that.
+template <class F>
 struct Separation {
-  float across;
-  float along;  ///< At a right angle to the track.
-  float turn;   ///< The slopes of these two, per transverse path.
-  float rise;
+  F across;
+  F along;  ///< At a right angle to the track.
+  F turn;   ///< The slopes of these two, per transverse path.
+  F rise;
 };
 
 struct Kink {
@@ -22,15 +23,16 @@ struct Kink {
   float radius;
   float path_before;  ///< From the inner part's end,
   float path_after;   ///< and on to the outer part's start. Either may be negative.
-  Separation separation;
+  Separation<float> separation;
 };
 
-DRIFTLINE_RULE Separation separation_of(const Helix<float>& inner, const Helix<float>& outer) {
+template <class F>
+DRIFTLINE_RULE Separation<F> separation_of(const Helix<F>& inner, const Helix<F>& outer) {
   constexpr float least_cosine = 0.1F;  // Margin: against a division by zero.
-  const Vector3<float> step = outer.position - inner.position;
-  const float ahead = inner.forwards(step);
-  const float turn = inner.leftwards(outer.direction) / maximum(inner.forwards(outer.direction), least_cosine);
-  const float per_secant = 1 / square_root(1 + squared(inner.direction.z));
+  const Vector3<F> step = outer.position - inner.position;
+  const F ahead = inner.forwards(step);
+  const F turn = inner.leftwards(outer.direction) / maximum(inner.forwards(outer.direction), F(least_cosine));
+  const F per_secant = 1.0F / square_root(1.0F + squared(inner.direction.z));
   return {inner.leftwards(step) - turn * ahead, (step.z - outer.direction.z * ahead) * per_secant, turn,
           (outer.direction.z - inner.direction.z) * per_secant};
 }
@@ -38,41 +40,56 @@ DRIFTLINE_RULE Separation separation_of(const Helix<float>& inner, const Helix<f
 /// Tuned: what a miss along the strips counts for, in a squared distance.
 inline constexpr float along_weight = 0.25F;
 
-DRIFTLINE_RULE float squared_miss_of(const Separation& apart) {
+template <class F>
+DRIFTLINE_RULE F squared_miss_of(const Separation<F>& apart) {
   return squared(apart.across) + along_weight * squared(apart.along);
 }
 
-/// `inner` is at its last hit, and `outer` at its first.
-DRIFTLINE_RULE Kink kink_between(const Helix<float>& inner, const Helix<float>& outer) {
+/// All are paths from the inner part's end.
+template <class F>
+struct RoughKink {
+  MaskOf<F> exists;
+  F path;
+  F gap;    ///< To the outer part's start.
+  F first;  ///< The kink lies between these two.
+  F last;
+};
+
+/// With the helices' separation as a parabola and a line. `inner` is at its last hit, and `outer` at its first.
+template <class F>
+DRIFTLINE_RULE RoughKink<F> rough_kink_between(const Helix<F>& inner, const Helix<F>& outer) {
   constexpr float longest_gap = 80;   // Margins: in cm,
   constexpr float largest_turn = 1;   // and in radians, within which the helix's series hold.
   constexpr float inner_overlap = 8;  // Tuned, in cm: either part may have taken a hit beyond the kink.
   constexpr float outer_overlap = 5;
-  constexpr float rough_miss = 3;  // Tuned, in cm: before and after the kink is sought finely.
-  constexpr float largest_miss = 1;
-  constexpr float damping = 1e-4F;  // Margin: helices that touch have no angle to steer by.
+  constexpr float largest_miss = 3;  // Tuned, in cm.
   constexpr int trials = 12;
-  const float gap = inner.path_past(outer.position);
-  const bool is_in_reach = magnitude(gap) < longest_gap && magnitude(gap * inner.curvature) < largest_turn &&
+  const F gap = inner.path_past(outer.position);
+  const auto is_in_reach = magnitude(gap) < longest_gap && magnitude(gap * inner.curvature) < largest_turn &&
                            magnitude(gap * outer.curvature) < largest_turn;
-  if (!is_in_reach) return {};
-  const float first = minimum(gap, 0.0F) - inner_overlap;
-  const float last = maximum(gap, 0.0F) + outer_overlap;
-
-  // Roughly, as a parabola and a line.
-  Separation apart = separation_of(inner.after(gap), outer);
-  float path = gap;
-  float least = FLT_MAX;
+  if (!any(is_in_reach)) return {is_in_reach, gap, gap, gap, gap};
+  const F first = minimum(gap, F(0.0F)) - inner_overlap;
+  const F last = maximum(gap, F(0.0F)) + outer_overlap;
+  const Separation<F> apart = separation_of(inner.after(gap), outer);
+  F path = gap;
+  F least(FLT_MAX);
   for (int trial = 0; trial <= trials; ++trial) {
-    const float on = first - gap + (last - first) * (to_float(trial) / trials);
-    const float bend = (outer.curvature - inner.curvature) * on;
-    const float miss = squared_miss_of({apart.across + (apart.turn + bend / 2) * on, apart.along + apart.rise * on}) +
-                       squared(apart.turn + bend);
-    path = miss < least ? gap + on : path;
-    least = minimum(least, miss);
+    const F on = first - gap + (last - first) * (to_float(trial) / trials);
+    const F bend = (outer.curvature - inner.curvature) * on;
+    const F miss = squared(apart.across + (apart.turn + 0.5F * bend) * on) +
+                   along_weight * squared(apart.along + apart.rise * on) + squared(apart.turn + bend);
+    path = where(miss < least, gap + on, path);
+    least = where(miss < least, miss, least);
   }
-  if (!(least < squared(rough_miss))) return {};
+  return {is_in_reach && least < squared(largest_miss), path, gap, first, last};
+}
 
+DRIFTLINE_RULE Kink kink_between(const Helix<float>& inner, const Helix<float>& outer) {
+  constexpr float largest_miss = 1;  // Tuned, in cm.
+  constexpr float damping = 1e-4F;   // Margin: helices that touch have no angle to steer by.
+  auto [exists, path, gap, first, last] = rough_kink_between(inner, outer);
+  if (!exists) return {};
+  Separation<float> apart{};
   for (int step = 0;; ++step) {
     apart = separation_of(inner.after(path), outer.after(path - gap));
     if (step == 2) break;

@@ -13,7 +13,8 @@
 //   ranges(keys, column, key_of)   of a column that is sorted by key_of(item)
 //   sort(column, order)            by the upper Order::bits of order.key(item), then by order.precedes(a, b) if it has
 //                                  that, and else as they were
-//   sort_within(column, ranges, order)   by order.precedes(a, b), within the range of order.key(item)
+//   sort_within(column, ranges, order)   by order.precedes(a, b), within the range of order.key(item). That must look
+//                                  first at the 32 bits of order.second_key(item)
 //   select(rows, rule)             greedy selection: the best first, each unless those accepted before beat it
 //   refusal()                      a flag that any functor may raise to end the event
 //

@@ -19,7 +19,7 @@
 
 namespace driftline::jobs {
 
-/// Settings apply in this order, the later winning: config, assignments.
+/// Settings apply in this order, the later winning: preset, config, assignments.
 struct LstOptions {
   std::optional<std::filesystem::path> config;
   io::Assignments assignments;
@@ -30,6 +30,7 @@ struct LstOptions {
   std::optional<io::TableSource> field_map;
   /// A table, "shipped" or "uniform". Without one it is that in the folder of networks, or else "shipped".
   std::optional<io::TableSource> material;
+  std::string preset = "default";
 };
 
 /// What `lst train` calls it in its folder.

@@ -2,16 +2,18 @@
 
 #include <numeric>
 
+#include "core/arena.hpp"
 #include "core/shared_threads.hpp"
 #include "tracking/pipeline/cpu/best.hpp"
-#include "tracking/pipeline/cpu/column_store.hpp"
+#include "tracking/pipeline/cpu/list_store.hpp"
 #include "tracking/pipeline/cpu/selection.hpp"
 
 namespace driftline::tracking {
 
 /// What a CpuRunner keeps from event to event.
 struct CpuMemory {
-  ColumnStore columns;
+  Arena columns;
+  ListStore lists;
   SelectionOnCpu selection;
   std::vector<std::uint64_t> sort_keys;
 };
@@ -47,6 +49,7 @@ class CpuRunner {
 
   CpuRunner(CpuMemory& memory, const SharedThreads& threads) : memory_(memory), threads_(threads) {
     memory.columns.rewind();
+    memory.lists.rewind();
   }
 
   template <class Id, class T>
@@ -55,15 +58,13 @@ class CpuRunner {
   }
   template <class T, class Id>
   Column<Id, T> column(Rows<Id> rows) {
-    std::vector<T>& values = list<T>();
-    values.resize(rows.bound + slack);
-    return {values.data(), rows};
+    return {memory_.columns.take<T>(rows.bound + slack), rows};
   }
   template <class T, class Id>
   Column<Id, T> zeros(Rows<Id> rows) {
-    std::vector<T>& values = list<T>();
-    values.assign(rows.bound + slack, T{});
-    return {values.data(), rows};
+    const auto values = column<T>(rows);
+    std::fill_n(values.data, rows.bound + slack, T{});
+    return values;
   }
   Refusal refusal() { return {&outcome_}; }
 
@@ -147,11 +148,8 @@ class CpuRunner {
 
   template <class Id, class T, class Key, class Order>
   Column<Id, T> sort_within(Column<Id, T> items, Ranges<Key, Id> ranges, const Order& order) {
-    for_each(Rows<Key>{ranges.starts.rows.bound - 1}, [&](Key key) {
-      if (ranges[key].size() > 1)
-        std::ranges::sort(items[ranges[key]], [&](const T& a, const T& b) { return order.precedes(a, b); });
-    });
-    return items;
+    return sort(items,
+                ByBothKeys<T, Order>{order, std::countl_zero(static_cast<std::uint32_t>(ranges.starts.rows.bound))});
   }
 
   template <class Id, class Rule>
@@ -165,7 +163,7 @@ class CpuRunner {
   [[nodiscard]] const Executor& threads() const { return threads_.for_a_step(); }
   template <class T, class List = std::vector<T>>
   List& list() {
-    return memory_.columns.take<List>();
+    return memory_.lists.take<List>();
   }
 
   template <class Id, class Work>
@@ -182,6 +180,18 @@ class CpuRunner {
   }
 
  private:
+  /// With as much of the second in the upper half as the first leaves room for.
+  template <class T, class Order>
+  struct ByBothKeys {
+    const Order& order;
+    int spare_bits;
+
+    [[nodiscard]] std::uint64_t key(const T& item) const {
+      return (static_cast<std::uint64_t>(order.key(item).value) << 32 | order.second_key(item)) << spare_bits;
+    }
+    [[nodiscard]] bool precedes(const T& a, const T& b) const { return order.precedes(a, b); }
+  };
+
   /// On a copy, which the compiler knows that no store changes.
   template <class Id, class Work>
   static void work_on(Range<Id> part, const Work work) {  // NOLINT(performance-unnecessary-value-param)

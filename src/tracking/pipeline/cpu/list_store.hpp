@@ -5,9 +5,9 @@
 
 namespace driftline::tracking {
 
-/// Memory that is kept from event to event. Each event asks for the same lists in the same order, and so finds each
+/// Growing lists, kept from event to event. Each event asks for the same lists in the same order, and so finds each
 /// about as large as it needs it.
-class ColumnStore {
+class ListStore {
  public:
   void rewind() { taken_ = 0; }
 
