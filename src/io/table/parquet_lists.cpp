@@ -39,7 +39,7 @@ class ListReader {
     Lists lists;
     checked(lists.values.Reserve(last_size_ + last_size_ / 4));
     try {
-      while ((next_ < count_ || fill()) && take(lists, rows))
+      while ((next_ < count_ || fill(std::ssize(lists.starts[0]) < rows)) && take(lists, rows))
         require_list_length(lists.values.length() - lists.row_start);
     } catch (const parquet::ParquetException& error) {
       throw InputError(error.what());
@@ -58,16 +58,23 @@ class ListReader {
     bool has_null = false;
   };
 
-  bool fill() {
-    while (!reader_ || !reader_->HasNext()) {
-      if (next_group_ == file_.metadata()->num_row_groups()) return false;
-      reader_ = std::static_pointer_cast<parquet::TypedColumnReader<Physical>>(
-          file_.RowGroup(next_group_++)->Column(column_.leaf));
+  /// No row reaches from one row group into the next, so that is opened only for a new one.
+  bool fill(bool wants_a_row) {
+    constexpr int most_empty_pages = 1000;  // Margin: the reader does not tell one from the column's end.
+    while (levels_left_ <= 0) {
+      if (!wants_a_row || next_group_ == file_.metadata()->num_row_groups()) return false;
+      const auto group = file_.RowGroup(next_group_++);
+      levels_left_ = group->metadata()->ColumnChunk(column_.leaf)->num_values();
+      reader_ = std::static_pointer_cast<parquet::TypedColumnReader<Physical>>(group->Column(column_.leaf));
+    }
+    for (int pages = 0; !reader_->HasNext(); ++pages) {
+      if (pages == most_empty_pages) throw InputError("the column ends early");
     }
     std::int64_t values = 0;
     count_ = static_cast<int>(
         reader_->ReadBatch(batch_size, definitions_.data(), repetitions_.data(), values_.data(), &values));
     if (count_ == 0) throw InputError("a page ends early");
+    levels_left_ -= count_;
     all_are_values_ = values == count_;
     next_ = next_value_ = 0;
     return true;
@@ -136,6 +143,7 @@ class ListReader {
   ListColumn column_;
   int next_group_ = 0;
   std::shared_ptr<parquet::TypedColumnReader<Physical>> reader_;
+  std::int64_t levels_left_ = 0;  ///< In its row group.
   std::int64_t last_size_ = 0;
 
   std::array<std::int16_t, batch_size> definitions_{};
