@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <new>
+#include <utility>
 
 namespace driftline {
 
@@ -27,9 +28,7 @@ void* Arena::take_bytes(std::size_t bytes) {
     block.size = size;
     madvise(block.memory.get(), size, MADV_HUGEPAGE);
   }
-  std::byte* const memory = block.memory.get() + used_;
-  used_ += rounded(bytes, cache_line);
-  return memory;
+  return block.memory.get() + std::exchange(used_, used_ + rounded(bytes, cache_line));
 }
 
 }  // namespace driftline

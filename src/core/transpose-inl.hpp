@@ -144,7 +144,7 @@ struct AllLanes {
     const F::Mask chosen = mask_of(lanes);
     auto* fields = reinterpret_cast<F*>(&to);
     DRIFTLINE_UNROLL
-    for (std::size_t field = 0; field < sizeof(T) / sizeof(F); ++field)
+    for (std::size_t field = 0; field * sizeof(F) < sizeof(T); ++field)
       fields[field] = where(chosen, reinterpret_cast<const F*>(&from)[field], fields[field]);
   }
 };

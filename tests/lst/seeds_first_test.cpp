@@ -29,50 +29,58 @@ TEST(SeedsFirst, ItCostsNoEfficiencyInJets) {
   EXPECT_LT(first.at("fake_rate"), later.at("fake_rate") + 0.005);
 }
 
+/// Pairs of mini-doublets in connected modules: of different particles, and of one if they link().
+struct AzimuthCutTally {
+  std::array<int, 2> tested{};
+  std::array<int, 2> passed{};
+
+  void add(const Setup& setup, const truth::LabelledEvent& labelled) {
+    reference::Store event(setup);
+    take_input(event, labelled.event.view());
+    reference::group_hits(event);
+    reference::pair_hits(event);
+    reference::build_mini_doublets(event);
+    std::vector<PolarStub<int>> stubs;
+    std::vector<int> particles;  // Negative and unique unless one made both hits.
+    for (const MiniDoubletId id : event.mini_doublets.rows) {
+      const auto [module, hits] = event.mini_doublets[id];
+      const Cuts& cuts = event.cuts_from(module);
+      stubs.push_back(
+          polar_stub_of(event.measurements[id], cuts, cuts.max_impact, cuts.luminous_length, event.azimuth_units));
+      const auto makers = labelled.truth.outer_hits[hits[0].value];
+      const bool is_real = !makers.empty() && std::ranges::equal(makers, labelled.truth.outer_hits[hits[1].value]);
+      particles.push_back(is_real ? makers[0] : -1 - id.value);
+    }
+    for (const MiniDoubletId inner : event.mini_doublets.rows) {
+      const ModuleId module = event.mini_doublets[inner].module;
+      const auto try_with = [&](MiniDoubletId outer) {
+        const int is_real = particles[inner.value] == particles[outer.value] ? 1 : 0;
+        if (is_real == 1 &&
+            !link(event.measurements[inner], event.measurements[outer], event.cuts_from(module)).verdict.accepted)
+          return;
+        ++tested[is_real];
+        passed[is_real] += agree_in_azimuth(stubs[inner.value], stubs[outer.value], event.azimuth_units.shift) ? 1 : 0;
+      };
+      for (const Range<ModuleId>& connected : event.successors[module]) {
+        for (const MiniDoubletId outer : event.mini_doublets_in[connected]) try_with(outer);
+      }
+    }
+  }
+};
+
 TEST(AzimuthCut, ItKeepsTheSegmentsOfRealTracksAndRefusesMostPairs) {
   auto events = simulated({.workload = Workload::collisions, .events = 1, .pileup = 30});
   for (const Workload workload : {Workload::muons, Workload::displaced})
     append(events, simulated({.workload = workload, .events = 30}));
   const Executor executor(1);
   for (const float min_pt : {0.4F, 0.8F, 3.0F}) {
+    SCOPED_TRACE(min_pt);
     const lst::Setup setup(builtin(), {.min_pt = min_pt}, {}, executor);
-    std::array<int, 2> tested{};  // Of different particles, and of one whose mini-doublets link.
-    std::array<int, 2> passed{};
-    for (const truth::LabelledEvent& labelled : events) {
-      reference::Store event(setup);
-      take_input(event, labelled.event.view());
-      reference::group_hits(event);
-      reference::pair_hits(event);
-      reference::build_mini_doublets(event);
-      std::vector<PolarStub<int>> stubs;
-      std::vector<int> particles;  // Negative and unique unless one made both hits.
-      for (const MiniDoubletId id : event.mini_doublets.rows) {
-        const auto [module, hits] = event.mini_doublets[id];
-        const Cuts& cuts = event.cuts_from(module);
-        stubs.push_back(
-            polar_stub_of(event.measurements[id], cuts, cuts.max_impact, cuts.luminous_length, event.azimuth_units));
-        const auto makers = labelled.truth.outer_hits[hits[0].value];
-        const bool is_real = !makers.empty() && std::ranges::equal(makers, labelled.truth.outer_hits[hits[1].value]);
-        particles.push_back(is_real ? makers[0] : -1 - id.value);
-      }
-      for (const MiniDoubletId inner : event.mini_doublets.rows) {
-        const ModuleId module = event.mini_doublets[inner].module;
-        for (const Range<ModuleId>& connected : event.successors[module]) {
-          for (const MiniDoubletId outer : event.mini_doublets_in[connected]) {
-            const int is_real = particles[inner.value] == particles[outer.value] ? 1 : 0;
-            if (is_real == 1 &&
-                !link(event.measurements[inner], event.measurements[outer], event.cuts_from(module)).verdict.accepted)
-              continue;
-            ++tested[is_real];
-            passed[is_real] +=
-                agree_in_azimuth(stubs[inner.value], stubs[outer.value], event.azimuth_units.shift) ? 1 : 0;
-          }
-        }
-      }
-    }
-    EXPECT_GT(tested[1], 1000) << min_pt;
-    EXPECT_GT(passed[1], 0.99 * tested[1]) << min_pt;  // No more than a cut at three sigmas in each of three things.
-    EXPECT_LT(passed[0], 0.25 * tested[0]) << min_pt;
+    AzimuthCutTally tally;
+    for (const truth::LabelledEvent& event : events) tally.add(setup, event);
+    EXPECT_GT(tally.tested[1], 1000);
+    EXPECT_GT(tally.passed[1], 0.99 * tally.tested[1]);  // What a cut at three sigmas in each of three things loses.
+    EXPECT_LT(tally.passed[0], 0.25 * tally.tested[0]);
   }
 }
 

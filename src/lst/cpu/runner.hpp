@@ -24,8 +24,10 @@ class Runner : public CpuRunner {
     for (std::size_t index = 0; index < count; ++index) {
       const Range<HitId> own{{firsts[index]}, {firsts[index + 1]}};
       runs[index] = {{event.sensors.find(event.sensor_ids[own.first])}, own};
-      if (!runs[index].sensor.exists() || (starts[runs[index].sensor + 2] += own.size()) > max_hits_per_sensor)
-        throw Refused();
+      if (!runs[index].sensor.exists()) throw Refused();
+      std::uint32_t& in_sensor = starts[runs[index].sensor + 2];
+      in_sensor += own.size();
+      if (std::cmp_greater(in_sensor, max_hits_per_sensor)) throw Refused();
     }
     std::partial_sum(starts.data, starts.data + starts.rows.bound, starts.data);
     for (HitRun& run : runs) {

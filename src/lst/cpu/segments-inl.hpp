@@ -54,7 +54,7 @@ HWY_INLINE std::span<const StubBlock> side_by_side(const LinkMiniDoublets& work,
   for (const Range<ModuleId>& modules : work.event.successors[module]) {
     for (Range<MiniDoubletId> range = work.event.mini_doublets_in[modules];;) {
       Ints::counting_from(range.first.value).store(block->indices + count);
-      Ints::counting_from(range.first.value + lanes).store(block->indices + count + lanes);
+      Ints::counting_from(range.first.value + int{lanes}).store(block->indices + count + lanes);
       DRIFTLINE_UNROLL
       for (int field = 0; field < outer_stub_fields; ++field)
         Shorts::load(all.at(field, range.first)).store(block->values[field] + count);

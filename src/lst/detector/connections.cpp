@@ -80,10 +80,11 @@ void Connector::add_step(Ring& from, std::size_t to) const {
   };
   RingStep step{to, {}};
   for (const Layer& layer : layers_) {
-    const bool is_passed = layer.side == 0  ? from.radius.low < layer.radius.low && next.radius.high > layer.radius.high
-                           : layer.side > 0 ? from.z.low < layer.z.low && next.z.high > layer.z.high
-                                            : from.z.high > layer.z.high && next.z.low < layer.z.low;
-    if (!is_passed) continue;
+    const Interval& near = layer.is_disk() ? from.z : from.radius;
+    const Interval& far = layer.is_disk() ? next.z : next.radius;
+    const Interval& own = layer.is_disk() ? layer.z : layer.radius;
+    if (!(layer.side < 0 ? near.high > own.high && far.low < own.low : near.low < own.low && far.high > own.high))
+      continue;
     constexpr int corners = 4;
     int both = 0;
     while (both < corners * corners && lies_between(layer, corner(from, both % corners), corner(next, both / corners)))

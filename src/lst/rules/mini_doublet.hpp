@@ -87,10 +87,10 @@ DRIFTLINE_RULE int bend_class_of(const HitPair& pair) {
 DRIFTLINE_RULE int last_bend_class(std::span<const std::uint32_t> counts, const Settings& settings,
                                    std::size_t& pruned) {
   int last = 0;
-  std::size_t total = counts[0];
+  std::int64_t total = counts[0];
   for (int bend = 1; bend < bend_classes; ++bend) {
     total += counts[bend];
-    if (total <= static_cast<std::size_t>(settings.max_mini_doublets_per_event)) {
+    if (total <= settings.max_mini_doublets_per_event) {
       last = bend;
     } else {
       pruned += counts[bend];

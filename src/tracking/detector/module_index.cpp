@@ -29,8 +29,8 @@ ModuleIndex::ModuleIndex(std::span<const SeenModule> modules) {
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   const Rows<Place> listed{static_cast<int>(starts_.back())};
   half_phi_.resize(grid.rows);
-  patches_.resize(grid.patches.room_for(listed).bound);
-  modules_.resize(listed.bound + grid.patches.slack);
+  patches_.resize(FieldColumns<Place, Patch>::room_for(listed).bound);
+  modules_.resize(listed.bound + FieldColumns<Place, Patch>::slack);
   grid.half_phi = column_of<Place>(half_phi_).read_only();
   grid.cells = {column_of<Place>(starts_).read_only()};
   grid.patches = {column_of<Place>(patches_)};

@@ -66,7 +66,7 @@ struct ModuleGrid {
           first, first + minimum(column_of(window.phi + phi_reach) - first_column + 1, int{columns})}];
       Place place{maximum(run.first.value, list.next)};
       do {  // The same goes for one vector.
-        if (list.count >= list.enough) {
+        if (list.count >= NearModules<L>::enough) {
           list.next = place.value;
           return false;
         }
