@@ -21,8 +21,8 @@ def overlaid(events: list[dict[str, pa.Array]]) -> Branches:
         renumbered = (hits + np.where(outer, outer_hits, pixel_hits)).astype(np.int32)
         event["see_hitIdx"] = pa.ListArray.from_arrays(offsets, renumbered)
         outer_hits += len(event["ph2_detId"])
-        pixel_hits += int(hits[~outer].max(initial=-1)) + 1
-    names = [name for name in events[0] if name.startswith(("ph2_", "see_")) and name != "ph2_simHitIdx"]
+        pixel_hits += max(len(event.get("pix_x", [])), int(hits[~outer].max(initial=-1)) + 1)
+    names = [name for name in events[0] if name.startswith(("ph2_", "see_", "pix_")) and "simHit" not in name]
     return {name: pa.concat_arrays([event[name] for event in events]) for name in names}
 
 
