@@ -7,6 +7,7 @@
 #include "driftline/io/tpc/output.hpp"
 #include "driftline/jobs/tpc/job.hpp"
 #include "driftline/jobs/tpc/writers.hpp"
+#include "driftline/sim/tpc/simulation.hpp"
 #include "driftline/truth/tpc/score.hpp"
 
 namespace driftline::python {

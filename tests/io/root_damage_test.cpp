@@ -2,6 +2,7 @@
 #include <TTree.h>
 #include <arrow/table.h>
 #include <unistd.h>
+#include <format>
 
 #include <ROOT/RVec.hxx>
 #include <fstream>

@@ -1,3 +1,4 @@
+#include <arrow/array.h>
 #include <arrow/record_batch.h>
 #include <arrow/table.h>
 

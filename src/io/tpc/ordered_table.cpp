@@ -1,3 +1,4 @@
+#include <arrow/array.h>
 #include <arrow/table.h>
 
 #include <algorithm>

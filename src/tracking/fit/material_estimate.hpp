@@ -5,6 +5,7 @@
 // the two slopes cancel. Scaling each amount by their ratio goes there (Harville, J. Am. Stat. Assoc. 72 (1977) 320).
 // docs/lst-derivations.md#estimating-the-material
 
+#include <span>
 #include <vector>
 
 #include "core/executor.hpp"

@@ -1,4 +1,5 @@
 // Finds the TTree or RNTuple in a file.
+#include <arrow/array.h>
 #include <arrow/table.h>
 
 #include <format>
