@@ -34,15 +34,16 @@ struct DuplicateSeeds : DuplicatesAmong<SeedHitNames> {
 
   template <class Visit>
   DRIFTLINE_RULE void for_each_key(ChainId id, Visit visit) const {
-    // Bit s of these says that the set s of a seed's places, in binary, has so many of them.
-    constexpr std::uint64_t sets_by_size = 0x8000'6880'1668'0116;
+    // Each hexadecimal digit is a set of a seed's four places, and they rise from the right.
+    constexpr std::uint32_t sets_by_size[] = {0x8421, 0xca9653, 0xedb7, 0xf, 0};
     const SeedHitNames& own = hits[id];
-    const std::uint64_t sets = least_shared > own.count ? 0 : sets_by_size >> 16 * (least_shared - 1);
     std::uint64_t mixed[4];
-    for (int hit = 0; hit < 4; ++hit)
-      mixed[hit] = std::rotl(own.names[hit] * golden_multiplier, 32) * golden_multiplier;
-    for (std::uint64_t left = sets & ((1U << (1 << own.count)) - 1); left != 0; left &= left - 1) {
-      const int set = std::countr_zero(left);
+    for (int hit = 0; hit < 4; ++hit) {
+      const std::uint64_t product = own.names[hit] * golden_multiplier;
+      mixed[hit] = (product ^ product >> 32) * golden_multiplier;
+    }
+    for (std::uint32_t left = sets_by_size[least_shared - 1]; left != 0 && (left & 15) >> own.count == 0; left >>= 4) {
+      const std::uint32_t set = left & 15;
       std::uint64_t sum = 0;
       for (int hit = 0; hit < 4; ++hit) sum += (set >> hit & 1) * mixed[hit];
       visit(Place::at((sum >> 32) * static_cast<std::uint32_t>(keys().bound) >> 32));
