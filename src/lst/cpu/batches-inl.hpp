@@ -12,12 +12,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace driftline::lst::cpu::HWY_NAMESPACE {
 
-using namespace driftline::HWY_NAMESPACE;  // NOLINT(google-build-using-namespace): the kernels are written in its
-                                           // words.
+using namespace driftline::HWY_NAMESPACE;  // NOLINT(google-build-using-namespace)
 
 inline constexpr std::size_t lanes = Floats::count;
-
-HWY_INLINE std::uint64_t lanes_before(std::size_t left) { return (std::uint64_t{1} << std::min(left, lanes)) - 1; }
 
 /// The records that `record_of(index)` gives for the indices from `first` on, which are held below `end`.
 template <template <class> class Record, class RecordOf>
@@ -27,10 +24,9 @@ HWY_INLINE Record<Floats> gather_from(std::size_t first, std::size_t end, Record
   return gather<Record>(pointers);
 }
 
-/// Calls visit(lane) for each that is accepted, and is one of the `left` objects.
-template <class Visit>
-HWY_INLINE void for_each_lane(const Floats::Mask& accepted, std::size_t left, Visit visit) {
-  for (auto bits = bits_of(accepted) & lanes_before(left); bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
+/// The lanes that pass, and hold one of the `left` objects.
+HWY_INLINE AllLanes::Set passing(const Floats::Mask& passes, std::size_t left) {
+  return AllLanes::set_of(passes) & AllLanes::Set::first(static_cast<int>(std::min(left, lanes)));
 }
 
 }  // namespace driftline::lst::cpu::HWY_NAMESPACE

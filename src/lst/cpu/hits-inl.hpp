@@ -46,14 +46,13 @@ inline HWY_FLATTEN void locate_runs(const LocateHits& given, std::span<const Hit
       Ints::counting_from(first.value).store_first(&event.input_hit[to].value, left);
       local.across.store_first(&event.across[to], left);
       local.along.store_first(&event.along[to], left);
-      std::uint64_t unusual = bits_of(!is_on_sensor(local, sensor, frame, event.settings.alignment));
+      auto is_unusual = !is_on_sensor(local, sensor, frame, event.settings.alignment);
       if (has_sizes) {
         const hn::Rebind<std::uint16_t, Ints::Tag> tag;
         const Ints sizes = hn::PromoteTo(Ints::Tag{}, hn::LoadN(tag, &event.cluster_size[first], left));
-        unusual |= bits_of(sizes > event.settings.max_cluster_size);
+        is_unusual = is_unusual || sizes > event.settings.max_cluster_size;
       }
-      for (unusual &= lanes_before(left); unusual != 0; unusual &= unusual - 1)
-        work.locate(to + std::countr_zero(unusual), sensor);
+      for (const int lane : passing(is_unusual, left)) work.locate(to + lane, sensor);
     }
   }
 }
@@ -85,9 +84,7 @@ inline HWY_FLATTEN void pair_hits(const EventColumns& event, ModuleId module, Ra
       in_any = in_any | bits;
     }
     const Unpacked<PartnerWindow> windows(window);
-    for (auto paired = bits_of(in_any != 0) & lanes_before(anchors.stop.value - first); paired != 0;
-         paired &= paired - 1) {
-      const int lane = std::countr_zero(paired);
+    for (const int lane : passing(in_any != 0, anchors.stop.value - first)) {
       for (int index = 0; index < words; ++index) {
         for (std::uint32_t bits = inside[index][lane]; bits != 0; bits &= bits - 1) {
           const LocalHitId partner = partners.first + (word * index + std::countr_zero(bits));

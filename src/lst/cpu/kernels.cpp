@@ -28,8 +28,8 @@ HWY_FLATTEN std::size_t keep_meeting(const PairParts& work, Place outer, std::sp
   for (std::size_t first = 0; first < inner.size(); first += lanes) {
     const Helix<Floats> ends =
         gather_from<Helix>(first, inner.size(), [&](std::size_t i) -> auto& { return end_of(inner[i]); });
-    for_each_lane(rough_kink_between(ends, start).exists, inner.size() - first,
-                  [&](int lane) { inner[kept++] = inner[first + lane]; });
+    for (const int lane : passing(rough_kink_between(ends, start).exists, inner.size() - first))
+      inner[kept++] = inner[first + lane];
   }
   return kept;
 }

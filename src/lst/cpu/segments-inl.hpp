@@ -123,9 +123,8 @@ inline HWY_FLATTEN void link_pairs(const EventColumns& event, const Cuts& given,
              cuts);
     const Unpacked<Chord> chords(found.chord);
     const auto costs = values_of(found.verdict.cost);
-    for_each_lane(found.verdict.accepted, pairs.size() - first, [&](int lane) {
+    for (const int lane : passing(found.verdict.accepted, pairs.size() - first))
       segments.push_back({pairs[first + lane].from, pairs[first + lane].to, chords[lane], costs[lane]});
-    });
   }
 }
 
@@ -139,8 +138,8 @@ inline HWY_FLATTEN std::size_t keep_continuing(const EventColumns& event, std::s
         gather_from<Chord>(first, pairs.size(), [&](std::size_t i) -> auto& { return segments[pairs[i].to].chord; }),
         cuts);
     const auto costs = values_of(verdict.cost);
-    for_each_lane(verdict.accepted, pairs.size() - first,
-                  [&](int lane) { pairs[kept++] = {pairs[first + lane].from, pairs[first + lane].to, costs[lane]}; });
+    for (const int lane : passing(verdict.accepted, pairs.size() - first))
+      pairs[kept++] = {pairs[first + lane].from, pairs[first + lane].to, costs[lane]};
   }
   return kept;
 }

@@ -3,8 +3,8 @@
 // The first of a segment's cuts, which leaves a few in a hundred of the pairs of mini-doublets in connected modules.
 // A mini-doublet says how the azimuth of its track's position changes with r and z: d phi = u dr + w dz. Over a
 // segment, the means of both ends' u and w must give the step in azimuth between them. That step must also be above the
-// threshold, and the step in z point to the luminous region. It is all in 16-bit integers,
-// which every back end rounds alike. docs/lst-derivations.md#the-azimuth-cut
+// threshold, and the step in z point to the luminous region. It is all in 16-bit integers, which every back end rounds
+// alike. docs/lst-derivations.md#the-azimuth-cut
 
 #include "lst/rules/segment.hpp"
 

@@ -40,13 +40,13 @@ struct DuplicateSeeds : DuplicatesAmong<SeedHitNames> {
     std::uint64_t mixed[4];
     for (int hit = 0; hit < 4; ++hit) {
       const std::uint64_t product = own.names[hit] * golden_multiplier;
-      mixed[hit] = (product ^ product >> 32) * golden_multiplier;
+      mixed[hit] = product ^ product >> 32;
     }
     for (std::uint32_t left = sets_by_size[least_shared - 1]; left != 0 && (left & 15) >> own.count == 0; left >>= 4) {
       const std::uint32_t set = left & 15;
       std::uint64_t sum = 0;
       for (int hit = 0; hit < 4; ++hit) sum += (set >> hit & 1) * mixed[hit];
-      visit(Place::at((sum >> 32) * static_cast<std::uint32_t>(keys().bound) >> 32));
+      visit(scattered(sum, keys().bound));
     }
   }
   template <class Rivals>

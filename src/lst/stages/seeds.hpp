@@ -44,8 +44,8 @@ struct DescribeSeeds {
   template <class L = OneLane>
   DRIFTLINE_RULE void operator()(Place first) const {
     const int count = event.kept_seeds.rows.count() - first.value;
-    for (int later = L::count; later < minimum(2 * L::count, count);
-         ++later)  // Their order is a random one in the input.
+    // Their order is a random one in the input.
+    for (int later = L::count; later < minimum(2 * L::count, count); ++later)
       prefetch_seed(event.input_seeds[event.input_seed[event.kept_seeds[first + later]]]);
     describe_seeds<L>(event, &event.kept_seeds[first], count);
   }
