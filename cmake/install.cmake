@@ -13,7 +13,7 @@ function(driftline_export file)
   install(EXPORT ${file} NAMESPACE Driftline:: DESTINATION ${package_folder})
 endfunction()
 
-driftline_export(engines simd core gpu nn tracking tpc lst truth sim)
+driftline_export(engines simd core gpu nn tracking tpc lst silicon truth sim)
 install(DIRECTORY include/driftline TYPE INCLUDE PATTERN io EXCLUDE PATTERN jobs EXCLUDE)
 install(FILES LICENSE TYPE DOC)
 if(DRIFTLINE_ARROW)

@@ -37,7 +37,7 @@ function(driftline_vector_kernels name)
   set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
-foreach(layer core gpu nn tracking tpc lst truth sim)
+foreach(layer core gpu nn tracking tpc lst silicon truth sim)
   add_subdirectory(${layer})
 endforeach()
 if(DRIFTLINE_ARROW)

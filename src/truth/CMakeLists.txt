@@ -1,2 +1,2 @@
 driftline_library(truth tpc/score.cpp tracker/explanation.cpp tracker/match.cpp tracker/score.cpp)
-target_link_libraries(driftline_truth PUBLIC driftline_lst driftline_tpc)
+target_link_libraries(driftline_truth PUBLIC driftline_lst driftline_silicon driftline_tpc)

@@ -8,7 +8,7 @@ import pytest
 from support import ROOT
 
 # Each may include those on earlier lines, and none on its own line.
-ORDER = [{"core"}, {"gpu"}, {"nn"}, {"tracking"}, {"tpc", "lst"}, {"truth"}, {"io", "sim"}, {"jobs"}]
+ORDER = [{"core"}, {"gpu"}, {"nn"}, {"tracking"}, {"tpc", "lst", "silicon"}, {"truth"}, {"io", "sim"}, {"jobs"}]
 BELOW = {layer: set().union(*ORDER[:place]) for place, level in enumerate(ORDER) for layer in sorted(level)}
 # Within an engine: what each of these parts may not include.
 APART = {"rules": {"cpu", "gpu", "reference", "stages"}, "reference": {"cpu", "gpu", "stages"}}

@@ -8,36 +8,13 @@
 #include <utility>
 
 #include "driftline/error.hpp"
+#include "tracking/detector/sensor_axes.hpp"
 
 namespace driftline::lst {
 namespace {
 
 constexpr float max_distance = 10'000;
 constexpr float min_radius = 0.1F;
-constexpr double axis_tolerance = 1e-3;  // Axes that were printed with four decimals pass.
-constexpr double axis_rounding = 1e-6;
-
-double exact_dot(const Vector3<float>& a, const Vector3<float>& b) {
-  return double{a.x} * b.x + double{a.y} * b.y + double{a.z} * b.z;
-}
-
-/// The unit vector along what is left of `vector` without its part along the unit vector `other`.
-Vector3<float> unit_without(const Vector3<float>& vector, const Vector3<float>& other) {
-  const double part = exact_dot(vector, other);
-  const double x = vector.x - part * other.x;
-  const double y = vector.y - part * other.y;
-  const double z = vector.z - part * other.z;
-  const double norm = std::hypot(x, y, z);
-  return {static_cast<float>(x / norm), static_cast<float>(y / norm), static_cast<float>(z / norm)};
-}
-
-bool orthonormal_within(const Module& module, double tolerance) {
-  return std::abs(exact_dot(module.across, module.across) - 1) <= tolerance &&
-         std::abs(exact_dot(module.along, module.along) - 1) <= tolerance &&
-         std::abs(exact_dot(module.across, module.along)) <= tolerance;
-}
-
-std::string text_of(const Vector3<float>& vector) { return std::format("({}, {}, {})", vector.x, vector.y, vector.z); }
 
 void require_size(float size, float limit, std::string_view what) {
   if (size > 0 && size <= limit) return;
@@ -56,7 +33,7 @@ void require_valid(const Module& module) {
   if (std::hypot(module.centre.x, module.centre.y) < min_radius) {
     throw InputError(std::format("the centre {} is on the beam line", text_of(module.centre)));
   }
-  if (!orthonormal_within(module, axis_tolerance)) {
+  if (!tracking::orthonormal_within(module.across, module.along, tracking::axis_tolerance)) {
     throw InputError(std::format("the axes across {} and along {} are not unit vectors at a right angle",
                                  text_of(module.across), text_of(module.along)));
   }
@@ -67,13 +44,6 @@ void require_valid(const Module& module) {
     require_size(sensor.pitch, module.width, "pitch");
     require_size(sensor.cell_length, module.length, "cell length");
   }
-}
-
-/// Leaves alone what it has mended before, so that a geometry can be written and read back unchanged.
-void straighten_axes(Module& module) {
-  if (orthonormal_within(module, axis_rounding)) return;
-  module.across = unit_without(module.across, {});
-  module.along = unit_without(module.along, module.across);
 }
 
 void require_unique_ids(std::span<const Module> sorted) {
@@ -99,7 +69,7 @@ Geometry::Geometry(std::vector<Module> modules) : modules_(std::move(modules)) {
   }
   for (Module& module : modules_) {
     naming(std::format("module {}", module.id), [&] { require_valid(module); });
-    straighten_axes(module);
+    tracking::straighten_axes(module.across, module.along);
   }
   std::ranges::sort(modules_, {}, &Module::id);
   require_unique_ids(modules_);

@@ -1,0 +1,2 @@
+driftline_library(silicon geometry.cpp)
+target_link_libraries(driftline_silicon PUBLIC driftline_tracking PRIVATE driftline_simd)
