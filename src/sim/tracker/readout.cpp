@@ -2,27 +2,14 @@
 
 #include <algorithm>
 
+#include "sim/tracker/cell_axis.hpp"
+
 namespace driftline::sim::tracker {
 namespace {
 
 /// Less than a sensor's thickness, as a strip that is only clipped stays below threshold.
 constexpr double active_depth = 0.02;
 constexpr double steepest_slope = 4;
-
-/// Equal cells, centred on the sensor.
-class CellAxis {
- public:
-  CellAxis(double extent, double cell) : cell_(cell), count_(std::clamp(std::round(extent / cell), 1.0, 1e9)) {}
-
-  [[nodiscard]] int cell_at(double offset) const {
-    return static_cast<int>(std::clamp(offset / cell_ + count_ / 2, 0.0, count_ - 1));
-  }
-  [[nodiscard]] double centre_of(int first, int last) const { return (first + last + 1 - count_) / 2 * cell_; }
-
- private:
-  double cell_;
-  double count_;
-};
 
 CellAxis strips_of(const SensorPlane& sensor) { return {sensor.width, sensor.cells.pitch}; }
 CellAxis rows_of(const SensorPlane& sensor) { return {sensor.length, sensor.cells.cell_length}; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "sim/random.hpp"
 
@@ -54,10 +55,8 @@ std::optional<double> path_to(const SensorPlane& plane, const Helix& helix, cons
   return std::nullopt;
 }
 
-}  // namespace
-
-SensorGrid::SensorGrid(const lst::Geometry& geometry, const LstSettings& settings) {
-  double summed_sizes = 0;
+std::vector<SensorPlane> planes_of(const lst::Geometry& geometry, const LstSettings& settings) {
+  std::vector<SensorPlane> planes;
   for (const lst::Module& module : geometry.modules()) {
     const Vector across = Vector::from(module.across);
     const Vector along = Vector::from(module.along);
@@ -67,13 +66,25 @@ SensorGrid::SensorGrid(const lst::Geometry& geometry, const LstSettings& setting
     const bool dead = random.chance(settings.dead_modules);
     for (const int side : {0, 1}) {
       const Vector centre = Vector::from(module.centre) + misplacement + (side - 0.5) * module.gap * normal;
-      planes_.push_back(
+      planes.push_back(
           {centre, normal, across, along, module.width, module.length, module.sensors[side], misplacement, dead});
-      const Vector reach = reach_of(planes_.back());
-      radius_ = std::max(radius_, centre.transverse() + reach.transverse());
-      half_length_ = std::max(half_length_, std::abs(centre.z) + reach.z + least_path);
-      summed_sizes += reach.norm();
     }
+  }
+  return planes;
+}
+
+}  // namespace
+
+SensorGrid::SensorGrid(const lst::Geometry& geometry, const LstSettings& settings)
+    : SensorGrid(planes_of(geometry, settings)) {}
+
+SensorGrid::SensorGrid(std::vector<SensorPlane> planes) : planes_(std::move(planes)) {
+  double summed_sizes = 0;
+  for (const SensorPlane& plane : planes_) {
+    const Vector reach = reach_of(plane);
+    radius_ = std::max(radius_, plane.centre.transverse() + reach.transverse());
+    half_length_ = std::max(half_length_, std::abs(plane.centre.z) + reach.z + least_path);
+    summed_sizes += reach.norm();
   }
   // Cubes grow with the tracker and with its sensors, which bounds the memory for any geometry.
   const double typical_size = summed_sizes / std::max(1.0, static_cast<double>(planes_.size()));

@@ -34,6 +34,7 @@ struct SensorCrossing {
 class SensorGrid {
  public:
   explicit SensorGrid(const lst::Geometry& geometry, const LstSettings& settings = {});
+  explicit SensorGrid(std::vector<SensorPlane> planes);
 
   [[nodiscard]] const SensorPlane& operator[](std::uint32_t plane) const { return planes_[plane]; }
 

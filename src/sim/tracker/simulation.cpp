@@ -3,9 +3,8 @@
 #include <format>
 #include <utility>
 
-#include "core/executor.hpp"
-#include "core/progress_meter.hpp"
 #include "driftline/error.hpp"
+#include "sim/event_loop.hpp"
 #include "sim/tracker/generator.hpp"
 #include "sim/tracker/seeding.hpp"
 #include "sim/tracker/transport.hpp"
@@ -86,16 +85,7 @@ truth::LabelledEvent LstSimulation::event(std::size_t number) const {
 
 void LstSimulation::for_each_event(const std::function<void(truth::LabelledEvent)>& take, int threads,
                                    const Progress& progress) const {
-  const Executor executor(threads);
-  const auto events = static_cast<std::size_t>(setup_->settings.events);
-  ProgressMeter meter(progress, events);
-  std::vector<truth::LabelledEvent> batch;
-  for (std::size_t first = 0; first < events; first += batch.size()) {
-    batch.resize(std::min<std::size_t>(executor.threads(), events - first));
-    executor.for_each(batch.size(), [&](std::size_t index) { batch[index] = event(first + index); });
-    for (truth::LabelledEvent& made : batch) take(std::move(made));
-    meter.advance(batch.size());
-  }
+  make_events(*this, setup_->settings.events, take, threads, progress);
 }
 
 }  // namespace driftline::sim
