@@ -18,18 +18,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from validation.command import new_parser, run, written_whole
+from validation.command import new_parser, run
 from validation.trackml.field import solenoid_field, uniform_field
+from validation.trackml.files import write
 from validation.trackml.modules import module_table
 from validation.trackml.tables import TRUE_STATE, Flaws, convert
 
 EVENTS_PER_SEED = 1000
-
-
-def write(table: pd.DataFrame, path: Path, digits: int = 6) -> None:
-    with written_whole(path) as pending:
-        compression = {"method": "gzip", "compresslevel": 6, "mtime": 0}
-        table.to_csv(pending, index=False, float_format=f"%.{digits}g", compression=compression)
 
 
 def parse_options() -> argparse.Namespace:

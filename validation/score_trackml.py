@@ -21,25 +21,12 @@ fakes       The share of tracks with --min-hits hits or more in which no particl
 """
 
 import json
-from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
-from validation.command import new_parser, require_columns, run
+from validation.command import new_parser, run
+from validation.trackml.files import read
 from validation.trackml.scores import Cuts, score_event
-
-
-def read(stem: str, columns: list[str]) -> pd.DataFrame:
-    for suffix in ("", ".csv", ".csv.gz", ".parquet"):
-        if (path := Path(stem + suffix)).is_file():
-            try:
-                table = pd.read_parquet(path) if path.suffix == ".parquet" else pd.read_csv(path)
-            except (EOFError, OSError, ValueError) as error:
-                raise ValueError(f"cannot read {path}: {error}") from error
-            require_columns(path, table.columns, columns)
-            return table[columns]
-    raise ValueError(f"cannot find {stem}, with or without .csv, .csv.gz or .parquet")
 
 
 def main() -> None:
