@@ -1,2 +1,4 @@
-driftline_library(truth tpc/score.cpp tracker/explanation.cpp tracker/match.cpp tracker/score.cpp)
+driftline_library(truth
+  silicon/kinematics.cpp silicon/match.cpp silicon/score.cpp
+  tpc/score.cpp tracker/explanation.cpp tracker/match.cpp tracker/score.cpp)
 target_link_libraries(driftline_truth PUBLIC driftline_lst driftline_silicon driftline_tpc)

@@ -10,6 +10,7 @@
 #include "driftline/setting.hpp"
 #include "driftline/silicon/event.hpp"
 #include "driftline/silicon/geometry.hpp"
+#include "driftline/truth/silicon/particles.hpp"
 
 namespace driftline::sim {
 
@@ -26,15 +27,7 @@ struct SiliconSettings {
 
 std::vector<Setting> describe(SiliconSettings& settings);
 
-/// A charged particle at its birth, as a row of TrackML's particles file.
-struct SiliconParticle {
-  std::uint64_t id;  ///< TrackML's bit fields: collision from bit 52, primary from 36, generation from 24, secondary.
-  int pdg_id;
-  int charge;
-  silicon::Vector3<float> vertex;    ///< In mm.
-  silicon::Vector3<float> momentum;  ///< In GeV.
-  std::uint32_t hit_count;
-};
+using truth::SiliconParticle;
 
 struct SiliconEvent {
   silicon::Event hits;                     ///< By module and cell, with cluster sizes and without errors.
