@@ -38,6 +38,8 @@ int dispatch(int count, char** arguments) {
   app.require_subcommand(1);
   add_tpc_commands(*app.add_subcommand("tpc", "TPC cluster finding, as in ALICE O2")->require_subcommand(1));
   add_lst_commands(*app.add_subcommand("lst", "Line segment tracking, as in CMS")->require_subcommand(1));
+  add_silicon_commands(
+      *app.add_subcommand("silicon", "Tracking from hits alone, on any silicon detector")->require_subcommand(1));
   app.add_subcommand("info", "Version, instruction sets, back ends and formats")->callback(print_info);
   require_known_command(&app, std::span(arguments, count).subspan(1));
   try {

@@ -62,6 +62,18 @@ void report(const BenchArguments& bench, const Timing& timing, std::size_t items
   print_figures(stages);
 }
 
+template <class Finder, class Event>
+void time_events(const BenchArguments& bench, const Finder& finder, const std::vector<Event>& events) {
+  std::vector<decltype(events.front().view())> views(events.size());
+  std::ranges::transform(events, views.begin(), &Event::view);
+  const Timing timing = time_passes(bench, [&](bool by_stage) {
+    StageTimes sums;
+    for (const auto& result : finder.find_each(views, {.stage_times = by_stage})) add_to(sums, result.stage_times);
+    return sums;
+  });
+  report(bench, timing, events.size(), {"ms_per_event", 1e3});
+}
+
 }  // namespace
 
 void run(const TpcBench& command, Console& console) {
@@ -98,16 +110,26 @@ void run(const LstBench& command, Console& console) {
   std::vector<lst::Event> events;
   io::EventReader reader(input, false);
   while (auto labelled = reader.next()) events.push_back(std::move(labelled->event));
-  std::vector<lst::EventView> views(events.size());
-  std::ranges::transform(events, views.begin(), &lst::Event::view);
+  time_events(command.bench, job.finder(), events);
+}
 
-  const Timing timing = time_passes(command.bench, [&](bool by_stage) {
-    StageTimes sums;
-    for (const lst::Result& result : job.finder().find_each(views, {.stage_times = by_stage}))
-      add_to(sums, result.stage_times);
-    return sums;
-  });
-  report(command.bench, timing, summary.events, {"ms_per_event", 1e3});
+void run(const SiliconBench& command, Console& console) {
+  const jobs::SiliconJob job(command.arguments.options);
+  io::SiliconInput input = command.arguments.input;
+  input.hits = {command.bench.input};
+  std::vector<silicon::Event> events;
+  silicon::Summary summary;
+  io::SiliconReader reader(input, job.finder().geometry(), false);
+  while (const auto pending = reader.next()) {
+    io::SiliconEvent event = pending->load();
+    console.warn_all(event.warnings);
+    // Untimed, and with the event's own name in any error.
+    summary += naming(event.name, [&] { return job.finder().find(event.hits.view()).summary; });
+    events.push_back(std::move(event.hits));
+  }
+  console.warn_all(reader.warnings());
+  console.warn_all(summary.warnings());
+  time_events(command.bench, job.finder(), events);
 }
 
 }  // namespace driftline::cli

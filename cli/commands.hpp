@@ -7,6 +7,7 @@
 
 #include "console.hpp"
 #include "driftline/jobs/lst/job.hpp"
+#include "driftline/jobs/silicon/job.hpp"
 #include "driftline/jobs/tpc/job.hpp"
 #include "driftline/sim/tpc/simulation.hpp"
 #include "driftline/sim/tracker/simulation.hpp"
@@ -99,6 +100,32 @@ struct LstScore {
   PlotArguments plots;
 };
 
+struct SiliconTrack {
+  jobs::SiliconArguments arguments;
+  jobs::Files files;
+  std::optional<Path> submission;
+};
+
+struct SiliconBench {
+  jobs::SiliconArguments arguments;
+  BenchArguments bench{.passes = 3};
+};
+
+struct SiliconSimulate {
+  jobs::SiliconArguments arguments;
+  sim::SiliconSettings settings;
+  Path output;
+};
+
+struct SiliconScore {
+  jobs::SiliconArguments arguments;
+  Path hits;
+  std::optional<Path> particles;
+  std::vector<Path> tracks;
+  truth::SiliconCuts cuts;
+  bool json = false;
+};
+
 void run(const TpcCluster& command, Console& console);
 void run(const TpcDecode& command, Console& console);
 void run(const TpcBench& command, Console& console);
@@ -110,6 +137,10 @@ void run(const LstBench& command, Console& console);
 void run(const LstGeometry& command, Console& console);
 void run(const LstSimulate& command, Console& console);
 void run(const LstScore& command, Console& console);
+void run(const SiliconTrack& command, Console& console);
+void run(const SiliconBench& command, Console& console);
+void run(const SiliconSimulate& command, Console& console);
+void run(const SiliconScore& command, Console& console);
 /// Becomes `python3 -m COMMAND... ARGUMENTS...`, for the jobs that need PyTorch, Matplotlib or Dask.
 [[noreturn]] void hand_over_to_python(std::vector<std::string> command, const std::vector<std::string>& arguments);
 /// Hands over to Python if a picture is asked for.

@@ -97,6 +97,19 @@ void print_figures(const Figures& figures) {
   }
 }
 
+void print_counted_figures(const std::vector<truth::LstScore::Figure>& figures, bool as_json) {
+  std::string json;
+  for (const auto& [name, value, count] : figures) {
+    if (as_json) {
+      json += std::format("{}\"{}\": {{{}}}", json.empty() ? "" : ", ", name,
+                          json_members({{"value", value}, {"n", static_cast<double>(count)}}));
+    } else if (count > 0) {
+      std::cout << std::format("{:<38}{:>10.4f}  of {}\n", name, value, count);
+    }
+  }
+  if (as_json) std::cout << '{' << json << "}\n";
+}
+
 void flush_standard_output() {
   if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "driftline/jobs/files.hpp"
+#include "driftline/truth/tracker/score.hpp"
 
 namespace indicators {
 class ProgressBar;
@@ -62,6 +63,8 @@ using Figures = std::vector<std::pair<std::string_view, double>>;
 std::string json_members(const Figures& figures);
 /// A name and a value per line, on standard output.
 void print_figures(const Figures& figures);
+/// The same with the number of things behind each. As text, those of none are left out.
+void print_counted_figures(const std::vector<truth::LstScore::Figure>& figures, bool as_json);
 
 /// Throws unless all that was printed there has been written.
 void flush_standard_output();

@@ -20,10 +20,7 @@ void add_lst_commands(CLI::App& lst) {
   auto [simulate_app, simulate] = add_command<LstSimulate>(lst, "simulate", "Make events with a toy simulation");
   simulate_app.add_option("WORKLOAD,--workload", simulate.workload, "muons (default), displaced, jets or pileup");
   simulate_app.add_option("-o,--output", simulate.output, events)->required();
-  std::vector<Setting> settings = describe(simulate.settings);
-  std::erase_if(settings,
-                [](const Setting& setting) { return setting.description().name == "field"; });  // The table has it.
-  add_setting_options(simulate_app, settings);
+  add_setting_options(simulate_app, without_field(describe(simulate.settings)));
 
   auto [score_app, score] = add_command<LstScore>(lst, "score", "Compare candidates with the events' truth");
   score_app.add_option("EVENTS", score.events, events)->required();

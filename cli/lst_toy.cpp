@@ -10,22 +10,6 @@
 #include "driftline/jobs/provenance.hpp"
 
 namespace driftline::cli {
-namespace {
-
-void print_counted_figures(const std::vector<truth::LstScore::Figure>& figures, bool as_json) {
-  std::string json;
-  for (const auto& [name, value, count] : figures) {
-    if (as_json) {
-      json += std::format("{}\"{}\": {{{}}}", json.empty() ? "" : ", ", name,
-                          json_members({{"value", value}, {"n", static_cast<double>(count)}}));
-    } else if (count > 0) {
-      std::cout << std::format("{:<38}{:>10.4f}  of {}\n", name, value, count);
-    }
-  }
-  if (as_json) std::cout << '{' << json << "}\n";
-}
-
-}  // namespace
 
 void run(const LstSimulate& command, Console& console) {
   const jobs::LstOptions& options = command.arguments.options;

@@ -71,6 +71,11 @@ void add_setting_options(CLI::App& app, const std::vector<Setting>& settings) {
   }
 }
 
+std::vector<Setting> without_field(std::vector<Setting> settings) {
+  std::erase_if(settings, [](const Setting& setting) { return setting.description().name == "field"; });
+  return settings;
+}
+
 void add_bench_options(CLI::App& app, BenchArguments& bench, Text input) {
   app.add_option("INPUT", bench.input, input)->required();
   app.add_option("--passes", bench.passes, "At least this many passes")

@@ -23,6 +23,8 @@ void note_when_given(CLI::Option* option, Flags& flags);
 void add_file_options(CLI::App& app, jobs::Files& files, Text inputs, Text input_help, Text output_help);
 /// One option per setting, with dashes for its underscores.
 void add_setting_options(CLI::App& app, const std::vector<Setting>& settings);
+/// For a command that has --field from the table.
+std::vector<Setting> without_field(std::vector<Setting> settings);
 void add_bench_options(CLI::App& app, BenchArguments& bench, Text input);
 /// The table's options of a score's picture go on to Python as they are. A picture is always of the whole input.
 void add_plot_options(CLI::App& app, const std::vector<jobs::Option>& table, PlotArguments& plots, Text selection);
@@ -53,5 +55,6 @@ void add_python_command(CLI::App& parent, Text name, Text description, const std
 
 void add_tpc_commands(CLI::App& tpc);
 void add_lst_commands(CLI::App& lst);
+void add_silicon_commands(CLI::App& silicon);
 
 }  // namespace driftline::cli

@@ -7,7 +7,7 @@ find_package(nanobind CONFIG REQUIRED)
 set(package ${CMAKE_CURRENT_BINARY_DIR}/driftline)
 nanobind_add_module(_native NB_SUPPRESS_WARNINGS
   bindings/arrow_stream.cpp bindings/gil.cpp bindings/inspection.cpp bindings/lst.cpp bindings/module.cpp
-  bindings/options.cpp bindings/settings.cpp bindings/tpc.cpp)
+  bindings/options.cpp bindings/settings.cpp bindings/silicon.cpp bindings/silicon_events.cpp bindings/tpc.cpp)
 target_compile_options(nanobind-static PRIVATE -w)
 set_target_properties(nanobind-static PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
 set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})

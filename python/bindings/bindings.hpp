@@ -18,6 +18,7 @@
 #include "driftline/io/table.hpp"
 #include "driftline/jobs/files.hpp"
 #include "driftline/setting.hpp"
+#include "driftline/truth/tracker/score.hpp"
 #include "gil.hpp"
 
 namespace driftline::python {
@@ -65,10 +66,29 @@ Source source_of(const nb::handle& source) {
   return import_table(source);
 }
 
+inline std::optional<io::TableSource> source_if_any(const nb::object& source) {
+  return source.is_none() ? std::nullopt : std::optional(source_of(source));
+}
+
+using FigureValues = nb::typed<nb::dict, std::string, double>;
+inline FigureValues values_of(const std::vector<truth::LstScore::Figure>& figures) {
+  FigureValues values;
+  for (const auto& figure : figures) values[figure.name.c_str()] = figure.value;
+  return values;
+}
+
+template <class Job>
+SettingRows settings_of(const Job& job) {
+  auto settings = job.finder().settings();
+  return export_settings(describe(settings));
+}
+
 void bind_settings(nb::module_& module);
 void bind_options(nb::module_& module);
 void bind_tpc(nb::module_& module);
 void bind_lst(nb::module_& module);
+void bind_silicon(nb::module_& module);
+void bind_silicon_events(nb::module_& module);
 void bind_inspection(nb::module_& module);
 
 }  // namespace driftline::python

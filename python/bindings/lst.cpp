@@ -10,11 +10,6 @@ namespace driftline::python {
 namespace {
 
 using jobs::LstJob;
-using FigureValues = nb::typed<nb::dict, std::string, double>;
-
-std::optional<io::TableSource> source_if_any(const nb::object& source) {
-  return source.is_none() ? std::nullopt : std::optional(source_of(source));
-}
 
 void construct(LstJob* place, std::optional<Path> config, Assignments assignments, const nb::object& geometry,
                Path networks, const Execution& execution, const nb::object& field_map, const nb::object& material,
@@ -54,12 +49,6 @@ ArrowTable simulate_events(std::string_view workload, const nb::object& geometry
   }));
 }
 
-FigureValues values_of(const std::vector<truth::LstScore::Figure>& figures) {
-  FigureValues values;
-  for (const auto& figure : figures) values[figure.name.c_str()] = figure.value;
-  return values;
-}
-
 auto score_candidates(const nb::object& events, const Chosen& chosen, const nb::object& candidates) {
   const io::EventInput input = event_input_of(events, chosen);
   const io::TableSource found = source_of(candidates);
@@ -94,11 +83,6 @@ Warnings sample_material(const LstJob& job, const nb::object& events, const Chos
 
 ArrowTable estimate(const lst::MaterialEstimator& estimator) {
   return export_table(without_gil([&] { return io::material_table(estimator.estimate()); }));
-}
-
-SettingRows settings_of(const LstJob& job) {
-  lst::Settings settings = job.finder().settings();
-  return export_settings(describe(settings));
 }
 
 }  // namespace
@@ -145,7 +129,7 @@ void bind_lst(nb::module_& module) {
       .def("conditions", conditions_of)
       .def("material_estimator", [](const LstJob& job) { return lst::MaterialEstimator(job.finder()); })
       .def("sample_material", sample_material, nb::arg("events"), nb::arg("chosen").none(), nb::arg("estimator"))
-      .def("settings", settings_of)
+      .def("settings", settings_of<LstJob>)
       .def("track", track, nb::arg("events"), nb::arg("chosen").none(), nb::arg("dump"))
       .def("explain", explain, nb::arg("events"), nb::arg("chosen").none())
       .def("training_tables", training_tables, nb::arg("events"), nb::arg("chosen").none(), nb::arg("most_per_event"))

@@ -51,5 +51,7 @@ NB_MODULE(_native, module) {
   python::bind_options(module);
   python::bind_tpc(module);
   python::bind_lst(module);
+  python::bind_silicon(module);
+  python::bind_silicon_events(module);
   python::bind_inspection(module);
 }

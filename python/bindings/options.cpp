@@ -40,6 +40,7 @@ void bind_options(nb::module_& module) {
       .def_ro("topic", &Option::topic);
   module.def("tpc_options", options_used_by<jobs::TpcArguments>);
   module.def("lst_options", options_used_by<jobs::LstArguments>);
+  module.def("silicon_options", options_used_by<jobs::SiliconArguments>);
 }
 
 }  // namespace driftline::python

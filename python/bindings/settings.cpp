@@ -1,6 +1,8 @@
 #include "driftline/lst/settings.hpp"
 #include "bindings.hpp"
 #include "driftline/jobs/tpc/job.hpp"
+#include "driftline/silicon/settings.hpp"
+#include "driftline/sim/silicon/simulation.hpp"
 #include "driftline/sim/tpc/simulation.hpp"
 #include "driftline/sim/tracker/simulation.hpp"
 
@@ -31,6 +33,8 @@ void bind_settings(nb::module_& module) {
   module.def("tpc_simulation_settings", assigned<sim::TpcSettings>);
   module.def("lst_settings", assigned<lst::Settings>);
   module.def("lst_simulation_settings", assigned<sim::LstSettings>);
+  module.def("silicon_settings", assigned<silicon::Settings>);
+  module.def("silicon_simulation_settings", assigned<sim::SiliconSettings>);
 }
 
 }  // namespace driftline::python

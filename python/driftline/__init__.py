@@ -1,4 +1,4 @@
-"""Reconstruction engines from the LHC's online farms: `driftline.tpc` finds clusters, and `driftline.lst` tracks."""
+"""Reconstruction engines: `driftline.tpc` finds clusters, and `driftline.lst` and `driftline.silicon` find tracks."""
 
 import importlib
 from types import ModuleType
@@ -11,7 +11,7 @@ except ImportError as error:
         error.add_note("An older C++ runtime is loaded. Import driftline first, or use the Python it was built with.")
     raise
 
-from driftline import lst, tpc
+from driftline import lst, silicon, tpc
 from driftline._native import DeviceError, DeviceMemoryError, InputError, built_with_cuda, gpu_names, instruction_sets
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "gpu_names",
     "instruction_sets",
     "lst",
+    "silicon",
     "tpc",
 ]
 __version__: str = _native.version()

@@ -41,7 +41,8 @@ _PARSING: dict[OptionKind, dict[str, Any]] = {
 
 
 def options_of(engine: str, command: str) -> list[Option]:
-    return {"tpc": _native.tpc_options, "lst": _native.lst_options}[engine](command)
+    tables = {"tpc": _native.tpc_options, "lst": _native.lst_options, "silicon": _native.silicon_options}
+    return tables[engine](command)
 
 
 def keyword_of(option: Option) -> str:

@@ -16,7 +16,7 @@ _BUILT_IN = ("alice", "builtin", "none", "shipped", "stand-in")
 
 
 class Execution(NamedTuple):
-    """The arguments that both finders have, in the extension's order."""
+    """The arguments that all finders have, in the extension's order."""
 
     backend: str
     threads: int

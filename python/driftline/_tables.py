@@ -3,8 +3,9 @@
 import os
 import warnings
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, Generic, SupportsFloat, TypeAlias, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -93,6 +94,17 @@ def as_source(table: TableLike) -> str | pa.Table | None:
         return pa.table({name: _column(table[name]) for name in table} if isinstance(table, Mapping) else table)
     except (pa.ArrowException, ValueError) as error:
         raise InputError(f"these columns do not make a table: {error}") from error
+
+
+def field_as(field: float | TableLike | None, settings: dict[str, Any]) -> object:
+    """The map, if it is one. A number goes among the `settings`."""
+    if field is None:
+        return None
+    if isinstance(field, SupportsFloat | str) and not hasattr(field, "columns"):
+        with suppress(ValueError):
+            settings["field"] = float(field)
+            return None
+    return as_source(field)
 
 
 class _Stream:

@@ -1,4 +1,4 @@
-"""What `driftline tpc|lst train` runs. It lies outside `training`, so that a missing PyTorch gives a plain message."""
+"""What `driftline ENGINE train` runs. It lies outside `training`, so that a missing PyTorch gives a plain message."""
 
 import importlib
 import sys

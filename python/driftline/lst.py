@@ -2,8 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from typing import Any, SupportsFloat
+from typing import Any
 
 import pyarrow as pa
 
@@ -13,24 +12,13 @@ from driftline._native import LstSummary as Summary
 from driftline._ntuple import INPUT_BRANCHES, TRUTH_BRANCHES, event_source
 from driftline._pickling import Execution, carried, rebuild
 from driftline._selection import Chosen, as_text, taking_events_for_entries
-from driftline._tables import Found, TableLike, as_source, assignments, warn
+from driftline._tables import Found, TableLike, as_source, assignments, field_as, warn
 from driftline.settings import LstSettings as Settings
 from driftline.settings import LstSimulationSettings as SimulationSettings
 
 __all__ = ["Candidates", "Settings", "SimulationSettings", "Summary", "TrackFinder", "score", "simulate", "track"]
 
 _FEWEST_FOR_MATERIAL = 100
-
-
-def _field_as(field: float | TableLike | None, settings: dict[str, Any]) -> object:
-    """The map, if it is one. A number goes among the `settings`."""
-    if field is None:
-        return None
-    if isinstance(field, SupportsFloat | str) and not hasattr(field, "columns"):
-        with suppress(ValueError):
-            settings["field"] = float(field)
-            return None
-    return as_source(field)
 
 
 class Candidates(Found[Summary]):
@@ -75,7 +63,7 @@ class TrackFinder:
         preset: str = "default",
         **settings: float | str,
     ) -> None:
-        field_map = _field_as(field, settings)
+        field_map = field_as(field, settings)
         chosen = assignments({**(set or {}), **settings})
         execution = Execution(backend, threads, instruction_set, device, device_memory)
         self._finder = _native.LstFinder(
@@ -181,7 +169,7 @@ def simulate(
     The settings are those of `SimulationSettings`, such as seed, events and pileup, in `set` or as keywords.
     `field` is as for `TrackFinder`.
     """
-    field_map = _field_as(field, settings)
+    field_map = field_as(field, settings)
     return _native.lst_simulate(
         workload, as_source(geometry), assignments({**(set or {}), **settings}), threads, field_map
     )

@@ -1,9 +1,16 @@
-"""Settings as objects, for the keyword `set`. `driftline.tpc` and `driftline.lst` offer them under shorter names."""
+"""Settings as objects, for the keyword `set`. Each engine's module offers its own under shorter names."""
 
 from driftline import _native
 from driftline._settings import SettingsBase
 
-__all__ = ["LstSettings", "LstSimulationSettings", "TpcSettings", "TpcSimulationSettings"]
+__all__ = [
+    "LstSettings",
+    "LstSimulationSettings",
+    "SiliconSettings",
+    "SiliconSimulationSettings",
+    "TpcSettings",
+    "TpcSimulationSettings",
+]
 
 
 class TpcSettings(SettingsBase, describe=_native.tpc_settings):
@@ -26,5 +33,17 @@ class LstSettings(SettingsBase, describe=_native.lst_settings):
 
 class LstSimulationSettings(SettingsBase, describe=_native.lst_simulation_settings):
     """Of the tracker's toy simulation."""
+
+    __slots__ = ()
+
+
+class SiliconSettings(SettingsBase, describe=_native.silicon_settings):
+    """Of tracking from hits alone."""
+
+    __slots__ = ()
+
+
+class SiliconSimulationSettings(SettingsBase, describe=_native.silicon_simulation_settings):
+    """Of the toy simulation of a silicon detector."""
 
     __slots__ = ()

@@ -6,7 +6,7 @@ from typing import Any, Final, Literal
 
 from driftline._settings import SettingsBase
 
-__all__ = ["LstSettings", "LstSimulationSettings", "TpcSettings", "TpcSimulationSettings"]
+__all__ = ["LstSettings", "LstSimulationSettings", "SiliconSettings", "SiliconSimulationSettings", "TpcSettings", "TpcSimulationSettings"]
 
 class LstSettings(SettingsBase):
     """Of line segment tracking."""
@@ -252,6 +252,93 @@ class LstSimulationSettings(SettingsBase):
         misalignment: float = 0.0,
         dead_modules: float = 0.0,
         elastic: float = 1.0,
+    ) -> None: ...
+
+class SiliconSettings(SettingsBase):
+    """Of tracking from hits alone."""
+    field: Final[float]
+    """Along +z, of at least 0.1 either way; with a map, that at the origin (T). Takes a number from -20 to 20."""
+    min_pt: Final[float]
+    """The lowest transverse momentum sought (GeV). Takes a number from 0.05 to 100."""
+    luminous_length: Final[float]
+    """Collisions lie within this of z = 0 (mm). Takes a number from 0 to 1000."""
+    beam_x: Final[float]
+    """Where the beam line is (mm). Takes a number from -10 to 10."""
+    beam_y: Final[float]
+    """Where the beam line is (mm). Takes a number from -10 to 10."""
+    beam_width: Final[float]
+    """The spread of the collisions about it (mm). Takes a number from 0.001 to 10."""
+    max_impact: Final[float]
+    """The largest impact parameter sought (mm). Takes a number from 0 to 300."""
+    material_per_thickness: Final[float]
+    """A module with its supports and services, in units of its sensor, where the geometry gives no material. Takes a number from 0.1 to 100."""
+    layer_material: Final[float]
+    """A module whose thickness is not given either (X0). Takes a number from 0.0001 to 1."""
+    beam_pipe_material: Final[float]
+    """All that lies within the first layer (X0). Takes a number from 0 to 1."""
+    energy_loss: Final[float]
+    """The mean loss of a fast pion (GeV/X0). Takes a number from 0 to 1."""
+    hit_error_u: Final[float]
+    """For hits that have neither errors nor a module with a pitch (mm). Takes a number from 0 to 100."""
+    hit_error_v: Final[float]
+    """As hit_error_u, along the module's other axis (mm). Takes a number from 0 to 100."""
+    cluster_shapes: Final[bool]
+    """Compare clusters' sizes with the track's direction. Takes true or false."""
+    effort: Final[int]
+    """2 makes more passes than 1, with more seeds. Takes an integer from 1 to 2."""
+    min_hits: Final[int]
+    """Shorter tracks are left out. Takes an integer from 3 to 30."""
+    min_track_score: Final[float]
+    """Less probable tracks are left out. Takes a number from 0.01 to 0.999."""
+    min_hit_score: Final[float]
+    """Less probable hits are left off a track. Takes a number from 0.01 to 0.999."""
+    def __init__(
+        self, base: Mapping[str, Any] | None = None, /, *,
+        field: float = 2.0,
+        min_pt: float = 0.15,
+        luminous_length: float = 200.0,
+        beam_x: float = 0.0,
+        beam_y: float = 0.0,
+        beam_width: float = 0.02,
+        max_impact: float = 100.0,
+        material_per_thickness: float = 7.0,
+        layer_material: float = 0.02,
+        beam_pipe_material: float = 0.002,
+        energy_loss: float = 0.03,
+        hit_error_u: float = 0.0,
+        hit_error_v: float = 0.0,
+        cluster_shapes: bool = True,
+        effort: int = 2,
+        min_hits: int = 4,
+        min_track_score: float = 0.3,
+        min_hit_score: float = 0.2,
+    ) -> None: ...
+
+class SiliconSimulationSettings(SettingsBase):
+    """Of the toy simulation of a silicon detector."""
+    seed: Final[int]
+    """The same seed gives the same events. Takes an integer from 0 to 4294967295."""
+    events: Final[int]
+    """How many events to make. Takes an integer from 1 to 1000000000."""
+    pileup: Final[float]
+    """Mean collisions beside the hard scatter. Takes a number from 0 to 1000."""
+    field: Final[float]
+    """The uniform field along +z (T). Takes a number from -20 to 20."""
+    material: Final[float]
+    """Scales scattering, energy loss and interactions. Takes a number from 0 to 3."""
+    inefficiency: Final[float]
+    """The chance that a module misses a particle. Takes a number from 0 to 1."""
+    noise: Final[float]
+    """Mean noise hits on a module. Takes a number from 0 to 20."""
+    def __init__(
+        self, base: Mapping[str, Any] | None = None, /, *,
+        seed: int = 1,
+        events: int = 1,
+        pileup: float = 50.0,
+        field: float = 2.0,
+        material: float = 1.0,
+        inefficiency: float = 0.01,
+        noise: float = 0.2,
     ) -> None: ...
 
 class TpcSettings(SettingsBase):

@@ -11,7 +11,10 @@ driftline_library(io
   table/parquet.cpp table/parquet_lists.cpp table/table.cpp table/writer.cpp
   table/frame_columns.cpp table/npy_writer.cpp table/partition.cpp table/spool.cpp
   tpc/channel_map.cpp tpc/dense_digits.cpp tpc/frames.cpp tpc/geometry.cpp tpc/input.cpp tpc/output.cpp
-  tpc/page_reader.cpp tpc/o2_frames.cpp tpc/ordered_table.cpp tpc/positions.cpp tpc/whole_table.cpp)
+  tpc/page_reader.cpp tpc/o2_frames.cpp tpc/ordered_table.cpp tpc/positions.cpp tpc/whole_table.cpp
+  table/event_table.cpp table/ids.cpp table/memory_source.cpp
+  silicon/cells.cpp silicon/event_files.cpp silicon/event_source.cpp silicon/found_tracks.cpp silicon/geometry.cpp
+  silicon/hits.cpp silicon/measurements.cpp silicon/modules.cpp silicon/reader.cpp silicon/tables.cpp silicon/truth.cpp)
 # Every batch pays for Arrow's headers, and so there are few.
 set_target_properties(driftline_io PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
 target_link_libraries(driftline_io PUBLIC driftline_sim Arrow::arrow_shared

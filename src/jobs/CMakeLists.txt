@@ -2,4 +2,5 @@
 target_sources(driftline_io PRIVATE
   inspection.cpp options.cpp outputs.cpp provenance.cpp stream.cpp
   lst/batches.cpp lst/files.cpp lst/job.cpp lst/options.cpp lst/scoring.cpp
+  silicon/files.cpp silicon/job.cpp silicon/options.cpp silicon/scoring.cpp silicon/toy.cpp
   tpc/files.cpp tpc/job.cpp tpc/networks.cpp tpc/options.cpp tpc/parts.cpp tpc/scoring.cpp tpc/tables.cpp tpc/writers.cpp)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/text.hpp"
 #include "driftline/jobs/options.hpp"
 
 // The rows that the engines' tables of options have in common.
@@ -20,6 +21,17 @@ inline auto switching(bool& field, bool to = true) {
 /// For a setting that has a flag of its own. A toggle's value is "true".
 inline auto assigning(io::Assignments& assignments, const char* setting) {
   return [&assignments, setting](const std::string& value) { assignments.emplace_back(setting, value); };
+}
+/// A number is the setting `field`, and anything else a map.
+inline auto taking_field(std::optional<io::TableSource>& map, io::Assignments& assignments) {
+  return [&map, &assignments](const std::string& value) {
+    map.reset();
+    if (parse_number(value)) {
+      assignments.emplace_back("field", value);
+    } else {
+      map = std::filesystem::path(value);
+    }
+  };
 }
 inline auto choosing(io::Selection& selection, std::string_view item) {
   return [&selection, item](const std::string& value) { selection = io::Selection(value, item); };

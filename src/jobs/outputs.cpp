@@ -1,5 +1,8 @@
 #include "jobs/outputs.hpp"
 
+#include <arrow/table.h>
+#include <arrow/util/key_value_metadata.h>
+
 #include <format>
 
 #include "driftline/error.hpp"
@@ -55,6 +58,13 @@ void Dump::commit(const std::function<void()>& commit_output) {
   commit_output();
   if (folder_) create_directories(*folder_);
   for (auto& [name, writer] : writers_) writer.commit();
+}
+
+io::Table with_record(const io::Table& table, const std::string& settings, const std::string& name) {
+  const io::Table recorded = io::with_provenance(table, settings);
+  const auto metadata = recorded->schema()->metadata()->Copy();
+  metadata->Append("driftline.table", name);
+  return recorded->ReplaceSchemaMetadata(metadata);
 }
 
 std::optional<std::filesystem::path> file_label(const Files& files, std::size_t input,

@@ -48,6 +48,9 @@ class Dump {
 /// For tables whose columns never change. Below this they are written in one piece, which packs better.
 inline constexpr std::int64_t short_patience = std::int64_t{1} << 20;
 
+/// With its provenance, and the name that its tree has in a ROOT file.
+io::Table with_record(const io::Table& table, const std::string& settings, const std::string& name);
+
 /// What the column `file` says of an input's rows, if anything. `own` is what the input's own such column said.
 std::optional<std::filesystem::path> file_label(const Files& files, std::size_t input,
                                                 const std::optional<std::string>& own = {});

@@ -75,4 +75,20 @@ std::string notes_on(const lst::Networks& networks) {
   return notes;
 }
 
+std::string notes_on(const silicon::Geometry& geometry) {
+  Digest digest;
+  for (const silicon::Module& module : geometry.modules()) {
+    digest.add(module.volume_id, module.layer_id, module.module_id, module.min_half_u, module.max_half_u, module.half_v,
+               module.thickness, module.pitch_u, module.pitch_v, module.material);
+    for (const auto& vector : {module.centre, module.u, module.v}) digest.add(vector.x, vector.y, vector.z);
+  }
+  return note("geometry", digest.text());
+}
+
+std::string notes_on(const silicon::Networks& networks) {
+  std::string notes;
+  for (const auto& [name, member] : silicon::network_roles) notes += note(name, Digest().add(networks.*member).text());
+  return notes;
+}
+
 }  // namespace driftline::jobs

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "driftline/jobs/lst/job.hpp"
+#include "driftline/jobs/silicon/job.hpp"
 #include "driftline/jobs/tpc/job.hpp"
 
 // The options that commands share, as data. The executable's parser, the commands that run in Python and `batch` all
@@ -48,5 +49,6 @@ struct Option {
 /// They refer to `arguments`, which must outlive them.
 std::vector<Option> options_of(TpcArguments& arguments);
 std::vector<Option> options_of(LstArguments& arguments);
+std::vector<Option> options_of(SiliconArguments& arguments);
 
 }  // namespace driftline::jobs

@@ -6,6 +6,8 @@
 #include "driftline/lst/conditions.hpp"
 #include "driftline/lst/geometry.hpp"
 #include "driftline/lst/networks.hpp"
+#include "driftline/silicon/geometry.hpp"
+#include "driftline/silicon/networks.hpp"
 #include "driftline/tpc/calibration.hpp"
 #include "driftline/tpc/geometry.hpp"
 #include "driftline/tpc/raw/channel_map.hpp"
@@ -25,5 +27,7 @@ std::string notes_on(const lst::Geometry& geometry);
 std::string notes_on(const lst::FieldMap& map);
 std::string notes_on(const lst::Conditions& conditions);
 std::string notes_on(const lst::Networks& networks);
+std::string notes_on(const silicon::Geometry& geometry);
+std::string notes_on(const silicon::Networks& networks);
 
 }  // namespace driftline::jobs

@@ -1,4 +1,4 @@
-"""`driftline tpc batch` and `driftline lst batch`."""
+"""`driftline ENGINE batch`."""
 
 import argparse
 import itertools
@@ -39,13 +39,14 @@ def _parser(command: Command) -> argparse.ArgumentParser:
     add("inputs", metavar="INPUT", nargs="+", type=Path, help="files, or @LIST for a file with a name on each line")
     add("-o", "--output", metavar="FOLDER", required=True, type=Path, help=f"gets an output per input, and {SUMMARY}")
     add("--format", default="parquet", choices=FORMATS[command.engine], help="of the outputs; default: parquet")
-    add("--dump", metavar="FOLDER", type=Path, help="gets a folder of stages per input")
+    if command.engine != "silicon":
+        add("--dump", metavar="FOLDER", type=Path, help="gets a folder of stages per input")
     add("--cluster", default="local", metavar="WHERE", help="local (default), htcondor, slurm or a scheduler's address")
     add("--workers", type=int, metavar="N", help=f"files at once; default: every core, or {Farm.workers} on a farm")
     add("--threads", type=int, default=1, metavar="N", help="for each file; default: 1")
     add("--memory", metavar="SIZE", help="for each job on a farm, such as 8GB")
     add("-q", "--quiet", action="store_true", help="only warnings and errors")
-    parser.set_defaults(options=[])
+    parser.set_defaults(options=[], dump=None)
     for flag, option in command.declared.items():
         if option.kind != OptionKind.toggle:
             add(flag, dest="options", action="append", type=_paired_with(flag), help=argparse.SUPPRESS)
@@ -92,7 +93,7 @@ def _printer(total: int, quiet: bool) -> Callable[[Outcome], None]:
 
 def _run(words: list[str]) -> int:
     if not words:
-        raise InputError("name an engine first: tpc or lst")
+        raise InputError("name an engine first: tpc, lst or silicon")
     command = Command.of(cast(Engine, words[0]))
     given = _parser(command).parse_intermixed_args(words[1:])
     report = run_command(
@@ -103,7 +104,7 @@ def _run(words: list[str]) -> int:
         dump=given.dump,
         threads=given.threads,
         cluster=_cluster(given),
-        progress=_printer(len(set(given.inputs)), given.quiet),
+        progress=_printer(len(set(command.files_among(given.inputs))), given.quiet),
     )
     if report.failures or not given.quiet:
         print(f"{report}; see {given.output / SUMMARY}", file=sys.stderr)

@@ -10,16 +10,17 @@ from pathlib import Path
 from typing import Any, Literal, Self, TypeAlias
 
 import driftline
+from driftline import _native
 from driftline._command import read_log
 from driftline._native import InputError, Option, OptionKind, OptionTopic
 from driftline._options import options_of
 from driftline._selection import as_text
 
-Engine: TypeAlias = Literal["tpc", "lst"]
+Engine: TypeAlias = Literal["tpc", "lst", "silicon"]
 Value: TypeAlias = str | float | os.PathLike[str]
 OptionValue: TypeAlias = Value | Sequence[str] | Sequence[int] | slice | Mapping[str, Value] | None
 
-VERBS = {"tpc": "cluster", "lst": "track"}
+VERBS = {"tpc": "cluster", "lst": "track", "silicon": "track"}
 _SELECTIONS = ("events", "sectors")
 
 
@@ -40,7 +41,7 @@ class Command:
     @classmethod
     def of(cls, engine: Engine) -> Self:
         if engine not in VERBS:
-            raise InputError(f"there is no engine '{engine}'; choose tpc or lst")
+            raise InputError(f"there is no engine '{engine}'; choose tpc, lst or silicon")
         # A wheel carries the program in the package, and has only a launcher on PATH.
         package = Path(driftline.__file__).parent
         program = shutil.which("driftline", path=os.pathsep.join([str(package), *os.get_exec_path()]))
@@ -84,6 +85,18 @@ class Command:
         declared, kinds = self.declared, (OptionKind.path, OptionKind.number_or_path)
         named = (option[1] for option in self.options if declared[option[0]].kind in kinds)
         return [path for name in named if (path := self.working_folder / name).exists()]
+
+    def files_among(self, inputs: list[Path]) -> list[Path]:
+        """Stems and folders of events in TrackML's layout stand for their files of hits."""
+        if self.engine != "silicon":
+            return inputs
+        return [hits for source in inputs for hits, _ in _native.silicon_files(source)]
+
+    def read_with(self, source: Path) -> list[Path]:
+        """The input, and what is read from beside it."""
+        if self.engine != "silicon":
+            return [source]
+        return [file for event in _native.silicon_files(source) for file in event if file is not None]
 
     def version(self) -> str:
         return subprocess.check_output([self.program, "--version"], text=True).strip()

@@ -1,6 +1,7 @@
 """Where each input's results go."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -18,8 +19,10 @@ class Places(NamedTuple):
     dump: Path | None
 
 
-def _without_extension(path: Path) -> Path:
-    return (path.with_suffix("") if path.suffix.lower() == ".gz" else path).with_suffix("")
+def _output_name(path: Path, engine: str) -> Path:
+    """Without an extension. Tracks that kept the name of their hits would be taken for hits."""
+    name = (path.with_suffix("") if path.suffix.lower() == ".gz" else path).with_suffix("")
+    return name.with_name(re.sub("-(hits|measurements)$", "-tracks", name.name)) if engine == "silicon" else name
 
 
 def _plain(path: Path) -> Path:
@@ -37,7 +40,7 @@ def _earlier_root(sources: list[Path], earlier: Mapping[Path, Path]) -> Path | N
 
 
 def lay_out(
-    inputs: Iterable[Path], folder: Path, extension: str, dump: Path | None, earlier: Mapping[Path, Path]
+    inputs: Iterable[Path], folder: Path, extension: str, dump: Path | None, earlier: Mapping[Path, Path], engine: str
 ) -> list[Places]:
     """The outputs mirror the inputs below the folder that those share, as every job of O2 names its file alike.
 
@@ -54,7 +57,7 @@ def lay_out(
     owners = {folder / earlier[source]: source for source in earlier.keys() - sources}
     by_name: dict[Path, Places] = {}
     for source in sources:
-        name = _without_extension(source.relative_to(shared))
+        name = _output_name(source.relative_to(shared), engine)
         output = folder / f"{name}.{extension}"
         if name in by_name:
             raise InputError(f"{by_name[name].input} and {source} would both be written to {output}")

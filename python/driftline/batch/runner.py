@@ -19,7 +19,12 @@ from driftline.batch.task import Task
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
-FORMATS = {"tpc": ("parquet", "csv", "csv.gz", "npy", "npy.gz", "root"), "lst": ("parquet", "csv", "csv.gz", "root")}
+_TRACK_FORMATS = ("parquet", "csv", "csv.gz", "root")
+FORMATS = {
+    "tpc": ("parquet", "csv", "csv.gz", "npy", "npy.gz", "root"),
+    "lst": _TRACK_FORMATS,
+    "silicon": _TRACK_FORMATS,
+}
 
 
 def run(
@@ -39,7 +44,7 @@ def run(
     A bad file is reported in the result, and the rest go on. Bad options raise `driftline.InputError` at once.
 
     Args:
-        engine: "tpc" to find clusters, or "lst" to find tracks.
+        engine: "tpc" to find clusters, or "lst" or "silicon" to find tracks.
         inputs: Files of any kind that the engine's command reads. The workers must see them at the same paths.
         folder: Is made if need be.
         format: The outputs' extension.
@@ -47,7 +52,7 @@ def run(
         threads: For each file.
         cluster: `Local`, `Farm`, a scheduler's address or a `distributed.Client`.
         progress: Is called with each file's outcome, as soon as that is known.
-        options: As for `driftline.tpc.cluster` or `driftline.lst.track`, with tables given as files.
+        options: As for `driftline.tpc.cluster` or the tracker's `track`, with tables given as files.
     """
     if isinstance(inputs, str | os.PathLike):
         raise TypeError("the inputs are a list of files, not one path")
@@ -84,7 +89,9 @@ def run_command(
     for path in (folder, dump):
         if path and path.exists() and not path.is_dir():
             raise InputError(f"{path}: a batch writes into a folder, and this is a file")
-    layout = lay_out(inputs, folder, extension, dump, Summary.of(folder).places())
+    if dump and command.engine == "silicon":
+        raise InputError("tracking from hits alone has no stages to dump")
+    layout = lay_out(command.files_among(inputs), folder, extension, dump, Summary.of(folder).places(), command.engine)
     command.check(extension)
     require_nothing_overwritten(layout, folder, files_read(command))
     folder.mkdir(parents=True, exist_ok=True)

@@ -27,7 +27,7 @@ class Task:
         """None unless an earlier run did this very work, and its results are as it left them."""
         try:
             receipt = json.loads(self.places.receipt.read_bytes())
-            if receipt["state"] != [self.fingerprint, stamp(self.places.input), *self._result_stamps()]:
+            if receipt["state"] != [self.fingerprint, *self._input_stamps(), *self._result_stamps()]:
                 return None
             return Outcome(*self.places[:2], "skipped", receipt["message"], tuple(receipt["warnings"]))
         except (OSError, ValueError, KeyError, TypeError):
@@ -39,7 +39,7 @@ class Task:
         if not source.exists():
             return Outcome(source, output, "refused", f"{source}: no such file")
         start = time.perf_counter()
-        as_read = stamp(source)  # Taken first, so that a file that changes under the run is done again.
+        as_read = self._input_stamps()  # Taken first, so that a file that changes under the run is done again.
         for path in (output, receipt):
             path.parent.mkdir(parents=True, exist_ok=True)
         dumping = ["--dump", str(dump)] if dump else []
@@ -52,9 +52,12 @@ class Task:
         if process.returncode != 0:
             status: Literal["refused", "failed"] = "refused" if process.returncode == _BAD_INPUT else "failed"
             return Outcome(source, output, status, message, warnings, seconds)
-        state = [self.fingerprint, as_read, *self._result_stamps()]
+        state = [self.fingerprint, *as_read, *self._result_stamps()]
         write_whole(receipt, json.dumps({"state": state, "message": message, "warnings": warnings}))
         return Outcome(source, output, "done", message, warnings, seconds)
+
+    def _input_stamps(self) -> list[str]:
+        return [stamp(path) for path in self.command.read_with(self.places.input)]
 
     def _result_stamps(self) -> list[str]:
         dumped = sorted(self.places.dump.iterdir()) if self.places.dump else []

@@ -1,4 +1,3 @@
-#include <arrow/array/concatenate.h>
 #include <arrow/table.h>
 
 #include <algorithm>
@@ -18,32 +17,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-class MemorySource final : public ColumnSource {
- public:
-  explicit MemorySource(Table table) : table_(std::move(table)) {}
-
-  [[nodiscard]] std::int64_t rows() const override { return table_->num_rows(); }
-
-  [[nodiscard]] std::vector<std::string> names() const override { return table_->ColumnNames(); }
-
-  ColumnStream open(const std::string& name) override {
-    const std::vector<int> fields = table_->schema()->GetAllFieldIndices(name);
-    if (fields.empty()) return {};
-    if (fields.size() > 1) throw InputError("there is more than one column of this name");
-    const auto next = std::make_shared<std::int64_t>();
-    const auto read = [column = table_->column(fields.front()), next](std::int64_t count) {
-      const auto part = column->Slice(std::exchange(*next, *next + count), count);
-      return part->num_chunks() == 1 ? part->chunk(0) : checked(arrow::Concatenate(part->chunks()));
-    };
-    return {read, moving(next)};
-  }
-
- private:
-  Table table_;
-};
-
 std::unique_ptr<ColumnSource> open_events(const TableSource& source) {
-  if (const Table* table = std::get_if<Table>(&source)) return std::make_unique<MemorySource>(*table);
+  if (const Table* table = std::get_if<Table>(&source)) return open_memory(*table);
   const auto& path = std::get<fs::path>(source);
   return event_format_of(path) == Format::root ? root_format().open(path, event_tree) : open_parquet_events(path);
 }
@@ -88,7 +63,7 @@ struct EventReader::State {
     const Table piece = read_piece(range.first, range.end);
     if (piece->num_rows() == 0 && range.first < range.end)
       throw InputError("the events end before their stated number");
-    open(std::make_unique<MemorySource>(piece), range.first);
+    open(open_memory(piece), range.first);
   }
 
   Executor threads;

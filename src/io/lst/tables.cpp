@@ -12,18 +12,6 @@ using lst::Candidate;
 using lst::Chain;
 using lst::Track;
 
-/// A column of the lists that `list_of(row)` gives.
-template <class Rows, class ListOf>
-void add_lists(TableBuilder& table, const std::string& name, const Rows& rows, ListOf list_of) {
-  std::vector<std::int64_t> offsets{0};
-  std::vector<std::int64_t> values;
-  for (const auto& row : rows) {
-    std::ranges::copy(list_of(row), std::back_inserter(values));
-    offsets.push_back(std::ssize(values));
-  }
-  table.add_lists(name, std::move(offsets), std::move(values));
-}
-
 template <class Object>
 TableBuilder fitted(const std::vector<Row<Object>>& rows) {
   TableBuilder table = numbered(rows);
@@ -31,7 +19,7 @@ TableBuilder fitted(const std::vector<Row<Object>>& rows) {
     table.add(name, rows, [&](const Row<Object>& row) { return field(row.object.fit); });
   };
   table.add("seed", rows, input_seed_of<Object>);
-  add_lists(table, "hits", rows, [](const Row<Object>& row) { return hits_of(row); });
+  table.add_lists("hits", rows, [](const Row<Object>& row) { return hits_of(row); });
   add("curvature", [](const auto& fit) { return fit.curvature; });
   add("eta", [](const auto& fit) { return direction_of(fit).eta; });
   add("phi", [](const auto& fit) { return direction_of(fit).phi; });
@@ -56,7 +44,7 @@ Table chain_table(const TrackedEvents& tracked, lst::ChainKind kind) {
 
 Table track_table(const std::vector<Row<Track>>& rows) {
   TableBuilder table = fitted(rows);
-  add_lists(table, "holes", rows, of_object(&Track::holes));
+  table.add_lists("holes", rows, of_object(&Track::holes));
   table.add_text("built_as", rows, [](const auto& row) { return name_of(row.object.built_as); })
       .add("chain", rows, of_object(&Track::index))
       .add("passed", rows, of_object(&Track::passed));
@@ -79,7 +67,7 @@ Table candidate_table(const TrackedEvents& tracked) {
   table.add("event", rows, &Row<Candidate>::number);
   table.add_text("type", rows, [](const auto& row) { return name_of(row.object.type); });
   add("seed", &Candidate::seed);
-  add_lists(table, "hits", rows, [](const auto& row) { return lst::hits_in(row.object.modules); });
+  table.add_lists("hits", rows, [](const auto& row) { return lst::hits_in(row.object.modules); });
   add_floats({{"pt", &Candidate::pt},
               {"eta", &Candidate::eta},
               {"phi", &Candidate::phi},
@@ -97,15 +85,15 @@ Table candidate_table(const TrackedEvents& tracked) {
   add("index", &Candidate::index);
   add("constituent_0", [](const Candidate& candidate) { return candidate.constituents[0]; });
   add("constituent_1", [](const Candidate& candidate) { return candidate.constituents[1]; });
-  add_lists(table, "seed_hits", rows, [](const Row<Candidate>& row) {
+  table.add_lists("seed_hits", rows, [](const Row<Candidate>& row) {
     const lst::Seed* seed = row.object.seed < 0 ? nullptr : &row.event.event.seeds[row.object.seed];
     return (seed ? std::span(seed->hits).first(seed->hit_count) : std::span<const lst::SeedHit>{}) |
            std::views::transform(&lst::SeedHit::index);
   });
-  add_lists(table, "layers", rows,
-            [](const auto& row) { return row.object.modules | std::views::transform(&lst::ModuleHits::layer); });
-  add_lists(table, "modules", rows,
-            [](const auto& row) { return row.object.modules | std::views::transform(&lst::ModuleHits::module); });
+  table.add_lists("layers", rows,
+                  [](const auto& row) { return row.object.modules | std::views::transform(&lst::ModuleHits::layer); });
+  table.add_lists("modules", rows,
+                  [](const auto& row) { return row.object.modules | std::views::transform(&lst::ModuleHits::module); });
   add_floats({{"centre_x", &Candidate::centre_x}, {"centre_y", &Candidate::centre_y}, {"radius", &Candidate::radius}});
   table.add("run", rows, [](const auto& row) { return row.event.event.id.run; })
       .add("lumi", rows, [](const auto& row) { return row.event.event.id.lumi; })

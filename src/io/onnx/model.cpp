@@ -73,6 +73,11 @@ std::string read_model_file(const fs::path& path) {
   });
 }
 
+nn::Network read_network(const fs::path& path) {
+  const std::string bytes = read_model_file(path);
+  return naming(path.string(), [&] { return nn::Network::from_onnx(std::as_bytes(std::span(bytes))); });
+}
+
 nn::Model load_model(const fs::path& path, bool onnx_runtime, const Execution& execution) {
   const std::string bytes = read_model_file(path);
   return load_model({path.string(), std::as_bytes(std::span(bytes)), fs::absolute(path).parent_path(), execution},

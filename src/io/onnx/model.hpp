@@ -6,6 +6,7 @@
 
 #include "driftline/execution.hpp"
 #include "driftline/nn/model.hpp"
+#include "driftline/nn/network.hpp"
 
 namespace driftline::io {
 
@@ -26,5 +27,7 @@ nn::Model open_in_onnx_runtime(const OnnxSource& source);
 
 /// Throws InputError, naming the file, if it cannot be read or is too large for a network.
 std::string read_model_file(const std::filesystem::path& path);
+/// A dense network, as the trackers take them. Errors name the file.
+nn::Network read_network(const std::filesystem::path& path);
 
 }  // namespace driftline::io

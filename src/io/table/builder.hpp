@@ -6,6 +6,7 @@
 #include <arrow/buffer.h>
 #include <arrow/table.h>
 
+#include <algorithm>
 #include <functional>
 #include <ranges>
 #include <string>
@@ -46,6 +47,18 @@ class TableBuilder {
     return add_array(std::move(name), std::make_shared<arrow::LargeListArray>(arrow::large_list(arrow::int64()), rows,
                                                                               array_of(std::move(offsets))->values(),
                                                                               array_of(std::move(values))));
+  }
+
+  /// A column of the lists that `list_of(item)` gives.
+  template <class Items, std::invocable<std::ranges::range_reference_t<const Items>> ListOf>
+  TableBuilder& add_lists(std::string name, const Items& items, ListOf list_of) {
+    std::vector<std::int64_t> offsets{0};
+    std::vector<std::int64_t> values;
+    for (const auto& item : items) {
+      std::ranges::copy(list_of(item), std::back_inserter(values));
+      offsets.push_back(std::ssize(values));
+    }
+    return add_lists(std::move(name), std::move(offsets), std::move(values));
   }
 
   TableBuilder& add_array(std::string name, std::shared_ptr<arrow::Array> array) {

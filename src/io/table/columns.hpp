@@ -36,6 +36,10 @@ class Columns {
     return has(name) ? get<T>(name) : keep(std::vector<T>(size()));
   }
 
+  /// Whole numbers of up to 64 bits, from numbers or text. Unsigned ones keep their bits. Refuses those that a
+  /// floating-point form may have rounded.
+  std::vector<std::int64_t> get_ids(std::string_view name);
+
   [[nodiscard]] std::vector<std::string> get_text(std::string_view name) const;
 
   /// From lists of integers, single integers, or text with spaces between them. A null is no label.

@@ -1,9 +1,11 @@
 #include <arrow/array/array_binary.h>
 #include <arrow/buffer.h>
 #include <arrow/csv/reader.h>
+#include <arrow/io/transform.h>
 #include <arrow/table.h>
 
 #include <algorithm>
+#include <array>
 #include <format>
 
 #include "core/text.hpp"
@@ -116,8 +118,21 @@ bool stumbled_on_a_comma(const arrow::Status& status) {
   return message.find(',', message.find("invalid value '")) != std::string::npos;
 }
 
+/// Text does not state its rows, and so a file far past the limit is stopped on its way. Some lines may be empty.
+std::shared_ptr<arrow::io::InputStream> open_within(const std::filesystem::path& path, const RowLimit& limit) {
+  if (limit.most == INT64_MAX) return open_stream(path);
+  const auto count_lines =
+      [limit, lines = -header_search_bytes](
+          const std::shared_ptr<arrow::Buffer>& block) mutable -> arrow::Result<std::shared_ptr<arrow::Buffer>> {
+    lines += std::ranges::count(std::string_view(*block), '\n');
+    if (lines / 2 <= limit.most) return block;
+    return arrow::Status::Invalid(std::format("its {} are over the limit of {}", limit.what, limit.most));
+  };
+  return std::make_shared<arrow::io::TransformInputStream>(open_stream(path), count_lines);
+}
+
 arrow::Result<Table> read_rows(const std::filesystem::path& path, const Header& header,
-                               const arrow::csv::ConvertOptions& convert) {
+                               const arrow::csv::ConvertOptions& convert, const RowLimit& limit) {
   auto read = arrow::csv::ReadOptions::Defaults();
   read.use_threads = false;  // Only then do errors give the row.
   read.skip_rows = header.lines;
@@ -129,12 +144,25 @@ arrow::Result<Table> read_rows(const std::filesystem::path& path, const Header& 
     return trimmed(row.text, blanks).empty() ? arrow::csv::InvalidRowResult::Skip : arrow::csv::InvalidRowResult::Error;
   };
   const auto& context = arrow::io::default_io_context();
-  return checked<InputError>(arrow::csv::TableReader::Make(context, open_stream(path), read, parse, convert))->Read();
+  return checked<InputError>(arrow::csv::TableReader::Make(context, open_within(path, limit), read, parse, convert))
+      ->Read();
 }
 
 }  // namespace
 
-Table read_csv(const std::filesystem::path& path, Wanted wanted) {
+bool is_text_with_column(const TableSource& source, std::string_view name) {
+  const auto* path = std::get_if<std::filesystem::path>(&source);
+  if (path == nullptr || format_of(*path) != Format::csv) return false;
+  const auto start = checked<InputError>(open_stream(*path)->Read(header_search_bytes));
+  try {
+    find_header(std::string_view(*start), std::array{WantedColumn{name}});
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+Table read_csv(const std::filesystem::path& path, Wanted wanted, const RowLimit& limit) {
   const auto start = checked<InputError>(open_stream(path)->Read(header_search_bytes));
   const Header header = find_header(std::string_view(*start), wanted);
 
@@ -153,12 +181,12 @@ Table read_csv(const std::filesystem::path& path, Wanted wanted) {
     return checked(arrow::Table::MakeEmpty(arrow::schema(fields)));
   }
 
-  auto table = read_rows(path, header, convert);
+  auto table = read_rows(path, header, convert, limit);
   // Where the comma is the decimal mark, spreadsheets separate by semicolons. Between tabs, 1,250 could be either.
   const bool has_decimal_commas = header.separator == ';' && stumbled_on_a_comma(table.status());
   if (has_decimal_commas) {
     convert.decimal_point = ',';
-    table = read_rows(path, header, convert);
+    table = read_rows(path, header, convert, limit);
   }
   if (table.status().IsInvalid()) {
     throw InputError(with_column_name(table.status().message(), header) +

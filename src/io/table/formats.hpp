@@ -22,10 +22,15 @@ inline constexpr std::string_view npy_magic = "\x93NUMPY";
 std::string plain_name(std::string_view name);
 bool is_wanted(std::string_view name, Wanted wanted);
 
-/// As read_table. The limit applies to formats that state their rows, before those are loaded.
+/// As read_table. Formats that state their rows meet the limit before those are loaded.
 Table read_any_table(const std::filesystem::path& path, Wanted wanted, const RowLimit& limit = {});
 
-Table read_csv(const std::filesystem::path& path, Wanted wanted);
+/// Whether it is a text file whose header has this column. Where there are several layouts, that says which columns to
+/// require, and so how to find the header.
+bool is_text_with_column(const TableSource& source, std::string_view name);
+
+/// Stops at twice as many lines as the limit has rows.
+Table read_csv(const std::filesystem::path& path, Wanted wanted, const RowLimit& limit = {});
 Table read_parquet(const std::filesystem::path& path, Wanted wanted, const RowLimit& limit = {});
 /// A structured array is a table. Before a large plain one is loaded, `admit` sees it without its data, and may throw.
 std::variant<Table, DenseArray> read_npy(const std::filesystem::path& path, Wanted wanted, const RowLimit& limit = {},
@@ -34,6 +39,7 @@ std::variant<Table, DenseArray> read_npy(const std::filesystem::path& path, Want
 /// With dictionaries, which create_parquet goes without.
 void write_parquet(const Table& table, const OutputStream& stream);
 
+std::unique_ptr<ColumnSource> open_memory(Table table);
 std::unique_ptr<ColumnSource> open_parquet(const std::filesystem::path& path);
 /// With parquet_lists() wherever that serves.
 std::unique_ptr<ColumnSource> open_parquet_events(const std::filesystem::path& path);
@@ -41,7 +47,7 @@ std::unique_ptr<RowSink> create_csv(const OutputStream& stream, char separator =
 std::unique_ptr<RowSink> create_npy(const OutputStream& stream, const arrow::Schema& schema, std::int64_t rows);
 std::unique_ptr<RowSink> create_parquet(const OutputStream& stream, const arrow::Schema& schema);
 
-/// All that needs ROOT. A tree's name may start with a folder.
+/// All that needs ROOT. A tree's name may start with a folder. To open, no name means the file's only tree.
 struct RootFormat {
   Table (*read)(const std::filesystem::path& path, Wanted wanted, const RowLimit& limit);
   std::unique_ptr<ColumnSource> (*open)(const std::filesystem::path& path, const std::string& tree);

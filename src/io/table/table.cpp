@@ -22,7 +22,7 @@ std::optional<RootFormat> enabled_root_format;
 Table read_own_columns(const fs::path& path, Wanted wanted, const RowLimit& limit) {
   const Format format = format_of(path);
   if (format == Format::parquet) return read_parquet(path, wanted, limit);
-  if (format == Format::csv) return read_csv(path, wanted);
+  if (format == Format::csv) return read_csv(path, wanted, limit);
   if (format == Format::root) return root_format().read(path, wanted, limit);
   const auto content = read_npy(path, wanted, limit);
   if (const Table* table = std::get_if<Table>(&content)) return *table;

@@ -1,7 +1,5 @@
 #include "driftline/jobs/lst/job.hpp"
 
-#include <arrow/util/key_value_metadata.h>
-
 #include "driftline/error.hpp"
 #include "driftline/io/lst/conditions.hpp"
 #include "driftline/io/lst/events.hpp"
@@ -25,8 +23,7 @@ lst::Networks tracking_networks(const fs::path& folder) {
     const fs::path path = folder / name;
     if (std::ranges::count(lst::Networks::optional_files, name, &lst::Networks::File::name) > 0 && !fs::exists(path))
       continue;
-    const std::string bytes = io::read_model_file(path);
-    networks.*network = naming(path.string(), [&] { return nn::Network::from_onnx(std::as_bytes(std::span(bytes))); });
+    networks.*network = io::read_network(path);
   }
   return networks;
 }
@@ -84,10 +81,7 @@ LstJob::LstJob(const LstOptions& options, const lst::Networks& networks) : LstJo
 }
 
 io::Table LstJob::with_provenance(const io::Table& candidates, const io::Selection& events) const {
-  const io::Table recorded = io::with_provenance(candidates, provenance_ + note("events", events.text()));
-  const auto metadata = recorded->schema()->metadata()->Copy();
-  metadata->Append("driftline.table", "candidates");
-  return recorded->ReplaceSchemaMetadata(metadata);
+  return with_record(candidates, provenance_ + note("events", events.text()), "candidates");
 }
 
 TrackTables LstJob::track(const io::EventInput& events, bool with_stages, const Progress& progress) const {

@@ -1,7 +1,5 @@
 #include "jobs/options.hpp"
 
-#include "core/text.hpp"
-
 namespace driftline::jobs {
 
 std::vector<Option> options_of(LstArguments& arguments) {
@@ -12,14 +10,6 @@ std::vector<Option> options_of(LstArguments& arguments) {
   constexpr std::string_view connecting = "track bench explain show train geometry";
   constexpr auto result = Option::Topic::result;
   LstOptions& options = arguments.options;
-  const auto take_field = [&options](const std::string& value) {
-    options.field_map.reset();
-    if (parse_number(value)) {
-      options.assignments.emplace_back("field", value);
-    } else {
-      options.field_map = std::filesystem::path(value);
-    }
-  };
   std::vector<Option> table{
       {"--events", text, "LIST", "Only these events of each input, by entry from 0, as in 3 or 0-9,20,100-",
        "track bench score train", choosing(arguments.events, "event")},
@@ -31,7 +21,7 @@ std::vector<Option> options_of(LstArguments& arguments) {
       set_option(options.assignments, connecting),
       {"--field", number_or_path, "TESLA|MAP",
        "Uniform along +z (default: 3.8), or a table with the columns r,z,br,bz in cm and T",
-       "track bench explain show train geometry simulate", take_field},
+       "track bench explain show train geometry simulate", taking_field(options.field_map, options.assignments)},
       {"--material", path, "PATH", "shipped, uniform, or a table from `lst train`; default: that of --networks",
        finding, storing(options.material)},
       {"--min-pt", text, "X", "The threshold in GeV; default: 0.8", connecting,

@@ -67,13 +67,13 @@ TTree& tree_in(TFile& file, const std::string& name) {
 }
 
 std::unique_ptr<ColumnSource> open_tree(const std::filesystem::path& path, const std::string& tree) {
-  return open_table(open_for_reading(path), tree);
+  std::unique_ptr<TFile> file = open_for_reading(path);
+  const std::string name = tree.empty() ? only_table_in(*file) : tree;
+  return open_table(std::move(file), name);
 }
 
 Table read_tree(const std::filesystem::path& path, Wanted wanted, const RowLimit& limit) {
-  std::unique_ptr<TFile> file = open_for_reading(path);
-  const std::string table = only_table_in(*file);
-  const auto source = open_table(std::move(file), table);
+  const auto source = open_tree(path, "");
   limit.require(source->rows());
   arrow::FieldVector fields;
   arrow::ArrayVector columns;
