@@ -1,4 +1,4 @@
-"""What `driftline tpc|lst show` and `score --plots` run.
+"""What `driftline tpc|lst|silicon show` and `score --plots` run.
 
 It lies outside `plots`, so that --help is quick and a missing Matplotlib gives a plain message.
 """
@@ -53,6 +53,17 @@ def _add_lst_show(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(picture="lst_event")
 
 
+def _add_silicon_show(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Draws an event's modules, hits and tracks in x-y and r-z."
+    add = parser.add_argument
+    add("hits", type=Path, help="a file, an event's stem or a folder, as for silicon track")
+    add("tracks", type=Path, nargs="?", help="from silicon track; without them the event is tracked")
+    add("--event", type=int, help="its number, as in the tracks; default: the first event")
+    add("--above-pt", type=float, metavar="GEV", help="leave out slower tracks")
+    _add_picture_options(parser)
+    parser.set_defaults(picture="silicon_event")
+
+
 def _add_score(parser: argparse.ArgumentParser, engine: str) -> None:
     """The executable has parsed these already, and has their help."""
     add = parser.add_argument
@@ -88,6 +99,9 @@ def _parser() -> argparse.ArgumentParser:
         _add_table(show, options_of(engine, "show"))
         _add_score(score, engine)
         _add_table(score, [option for option in options_of(engine, "score") if option.topic == OptionTopic.picture])
+    show = engines.add_parser("silicon").add_subparsers(required=True).add_parser("show")
+    _add_silicon_show(show)
+    _add_table(show, options_of("silicon", "show"))
     return parser
 
 
@@ -99,6 +113,10 @@ def main() -> int:
     require_usable_place(output, [*inputs, *files_named(given, given.pop("options"))])
     if "panel" in given:
         given["panels"] = given.pop("panel")
+    if picture == "silicon_event" and "geometry" not in given:
+        raise InputError("--geometry is needed: a detectors.csv, or builtin for the toy's")
+    if given.pop("no_cells", False):
+        given["cells"] = False
     if "row" in given:
         picture = "tpc_row"
     elif picture == "tpc_sector" and given.keys() & {"pads", "times", "truth"}:

@@ -37,7 +37,7 @@ def _tolerance(text: str) -> tuple[str, float]:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="driftline")
     engines = parser.add_subparsers(required=True)
-    for engine, function in (("tpc", compare.clusters), ("lst", compare.candidates)):
+    for engine, function in (("tpc", compare.clusters), ("lst", compare.candidates), ("silicon", compare.tracks)):
         command = engines.add_parser(engine, prog=f"driftline {engine} compare", description=__doc__)
         command.set_defaults(compare=function)
         add = command.add_argument

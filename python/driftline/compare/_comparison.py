@@ -27,7 +27,7 @@ class Comparison:
     """Each row of A and of B is in a pair, which is the same or has changed, or is only in its own table."""
 
     items: str
-    """What was compared: clusters or candidates."""
+    """What was compared: clusters, candidates or tracks."""
     same: int
     changed: int
     only_a: int

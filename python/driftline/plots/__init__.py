@@ -6,6 +6,7 @@ try:
     from driftline.plots._lst_event import lst_event
     from driftline.plots._lst_scores import lst_curves, lst_scores
     from driftline.plots._picture import Picture
+    from driftline.plots._silicon_event import silicon_event
     from driftline.plots._tpc_display import tpc_row, tpc_sector
     from driftline.plots._tpc_scores import tpc_curves, tpc_scores
 except ModuleNotFoundError as error:
@@ -20,6 +21,7 @@ __all__ = [
     "lst_curves",
     "lst_event",
     "lst_scores",
+    "silicon_event",
     "tpc_curves",
     "tpc_row",
     "tpc_scores",

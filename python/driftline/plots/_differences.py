@@ -11,6 +11,7 @@ _STATUSES = {"changed": ("Changed", GREEN, "."), "only_a": ("Only in A", BLUE, "
 _MAPS = {
     "clusters": {"time": "Time bin", "row": "Row"},
     "candidates": {"eta": r"$\eta$", "phi": r"$\phi$"},
+    "tracks": {"eta": r"$\eta$", "phi": r"$\phi$"},
 }
 _MOST_HISTOGRAMS = 4
 
@@ -56,7 +57,7 @@ def differences(
     """Draws what `driftline.compare` found, with histograms for the four columns that changed most often.
 
     Args:
-        comparison: From `driftline.compare.clusters` or `driftline.compare.candidates`.
+        comparison: From `driftline.compare.clusters`, `candidates` or `tracks`.
         labels: The names of A and B.
         title: The heading.
         note: Stands beside it.
