@@ -17,7 +17,8 @@ driftline_tests(driftline_tests driftline_sim
   lst/device_test.cpp lst/cms_rules_test.cpp lst/equivalence_test.cpp lst/geometry_test.cpp lst/odd_events_test.cpp
   lst/detector_checks_test.cpp lst/quality_test.cpp lst/shortcuts_test.cpp lst/conditions_test.cpp lst/fit_test.cpp
   lst/kinks_test.cpp lst/seeds_first_test.cpp lst/seeds_test.cpp tracking/filter_test.cpp tracking/runner_test.cpp
-  sim/lst_toy_test.cpp sim/silicon_toy_test.cpp sim/tpc_toy_test.cpp
+  silicon/detector_test.cpp silicon/equivalence_test.cpp silicon/odd_events_test.cpp silicon/quality_test.cpp
+  tracking/smoother_test.cpp sim/lst_toy_test.cpp sim/silicon_toy_test.cpp sim/tpc_toy_test.cpp
   tpc/bad_input_test.cpp tpc/cluster_finder_test.cpp tpc/device_test.cpp tpc/equivalence_test.cpp
   tpc/neural_contract_test.cpp tpc/neural_equivalence_test.cpp tpc/noisy_pads_test.cpp
   tpc/raw_damage_test.cpp tpc/raw_page_test.cpp tpc/raw_round_trip_test.cpp tpc/stream_test.cpp

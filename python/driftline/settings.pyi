@@ -258,6 +258,8 @@ class SiliconSettings(SettingsBase):
     """Of tracking from hits alone."""
     field: Final[float]
     """Along +z, of at least 0.1 either way; with a map, that at the origin (T). Takes a number from -20 to 20."""
+    field_error: Final[float]
+    """How far the true field may be from that, as a share of it. Takes a number from 0 to 0.2."""
     min_pt: Final[float]
     """The lowest transverse momentum sought (GeV). Takes a number from 0.05 to 100."""
     luminous_length: Final[float]
@@ -269,7 +271,7 @@ class SiliconSettings(SettingsBase):
     beam_width: Final[float]
     """The spread of the collisions about it (mm). Takes a number from 0.001 to 10."""
     max_impact: Final[float]
-    """The largest impact parameter sought (mm). Takes a number from 0 to 300."""
+    """The largest impact parameter sought; 2 or less seeks only prompt tracks (mm). Takes a number from 0 to 300."""
     material_per_thickness: Final[float]
     """A module with its supports and services, in units of its sensor, where the geometry gives no material. Takes a number from 0.1 to 100."""
     layer_material: Final[float]
@@ -285,22 +287,23 @@ class SiliconSettings(SettingsBase):
     cluster_shapes: Final[bool]
     """Compare clusters' sizes with the track's direction. Takes true or false."""
     effort: Final[int]
-    """2 makes more passes than 1, with more seeds. Takes an integer from 1 to 2."""
+    """2 makes more passes than 1, and then refines every track's hits. Takes an integer from 1 to 2."""
     min_hits: Final[int]
     """Shorter tracks are left out. Takes an integer from 3 to 30."""
     min_track_score: Final[float]
     """Less probable tracks are left out. Takes a number from 0.01 to 0.999."""
     min_hit_score: Final[float]
-    """Less probable hits are left off a track. Takes a number from 0.01 to 0.999."""
+    """The refinement leaves less probable hits off a track. Takes a number from 0.01 to 0.999."""
     def __init__(
         self, base: Mapping[str, Any] | None = None, /, *,
         field: float = 2.0,
+        field_error: float = 0.005,
         min_pt: float = 0.15,
         luminous_length: float = 200.0,
         beam_x: float = 0.0,
         beam_y: float = 0.0,
         beam_width: float = 0.02,
-        max_impact: float = 100.0,
+        max_impact: float = 80.0,
         material_per_thickness: float = 7.0,
         layer_material: float = 0.02,
         beam_pipe_material: float = 0.002,
@@ -310,8 +313,8 @@ class SiliconSettings(SettingsBase):
         cluster_shapes: bool = True,
         effort: int = 2,
         min_hits: int = 4,
-        min_track_score: float = 0.3,
-        min_hit_score: float = 0.2,
+        min_track_score: float = 0.2,
+        min_hit_score: float = 0.15,
     ) -> None: ...
 
 class SiliconSimulationSettings(SettingsBase):

@@ -76,6 +76,15 @@ DRIFTLINE_RULE std::uint32_t take_place(std::uint32_t& counter) {
 #endif
 }
 
+/// Adds to a count that threads of the processor may be adding to side by side too.
+DRIFTLINE_RULE void tally(std::uint64_t& count, std::uint64_t more) {
+#ifdef __CUDA_ARCH__
+  atomic_add(count, more);
+#else
+  std::atomic_ref(count).fetch_add(more, std::memory_order_relaxed);
+#endif
+}
+
 /// For a value that other threads of the same kernel may be setting.
 template <class T>
 DRIFTLINE_RULE T peek(const T& value) {

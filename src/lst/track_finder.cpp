@@ -1,10 +1,6 @@
 #include "driftline/lst/track_finder.hpp"
 
-#include <format>
-
-#include "core/progress_meter.hpp"
-#include "driftline/error.hpp"
-
+#include "core/each_event.hpp"
 #include "lst/checks/input.hpp"
 #include "lst/implementation.hpp"
 
@@ -24,30 +20,10 @@ Result TrackFinder::find(const EventView& event, const Request& request) const {
 
 std::vector<Result> TrackFinder::find_each(std::span<const EventView> events, const Request& request,
                                            std::size_t first_number) const {
-  std::vector<Result> results(events.size());
-  std::vector<std::uint8_t> failed(events.size());
-  ProgressMeter meter(request.progress, events.size());
-  implementation_->finder->for_each_event(events.size(), [&](std::size_t index) {
-    try {
-      results[index] = find(events[index], request);
-    } catch (const InputError&) {
-      failed[index] = 1;
-    } catch (const DeviceMemoryError&) {
-      failed[index] = 1;
-    }
-    meter.advance(1);
-  });
-  // Again and in order, so that the first fault is reported however the threads ran, and each has the GPU to itself.
-  for (std::size_t index = 0; index < events.size(); ++index) {
-    if (failed[index] == 0) continue;
-    const std::string name = std::format("event {}", first_number + index);
-    try {
-      results[index] = naming(name, [&] { return find(events[index], request); });
-    } catch (const DeviceMemoryError& error) {
-      throw DeviceMemoryError(name + ": " + error.what());
-    }
-  }
-  return results;
+  return results_by_event(
+      events.size(), first_number, request.progress,
+      [&](std::size_t count, const auto& work) { implementation_->finder->for_each_event(count, work); },
+      [&](std::size_t index) { return find(events[index], request); });
 }
 
 std::vector<std::array<std::uint32_t, 2>> TrackFinder::connections() const {

@@ -8,27 +8,24 @@
 #include <utility>
 
 #include "driftline/error.hpp"
+#include "silicon/detector/module_name.hpp"
 #include "tracking/detector/sensor_axes.hpp"
 
 namespace driftline::silicon {
 namespace {
 
-constexpr float farthest_module = 100'000;
+constexpr int farthest_module = 100'000;
 
 auto ids_of(const Module& module) { return std::tuple(module.volume_id, module.layer_id, module.module_id); }
 
-std::string name_of(const Module& module) {
-  return std::format("module {} of layer {} in volume {}", module.module_id, module.layer_id, module.volume_id);
-}
-
 // Every comparison is written so that NaN fails it.
-void require_within(float value, float most, std::string_view what, std::string_view unit = "mm") {
-  if (!(value >= 0 && value <= most))
-    throw InputError(std::format("the {} must be 0 to {} {}, not {}", what, most, unit, value));
+void require_within(float value, double most, std::string_view what, std::string_view unit = "mm") {
+  if (value >= 0 && value <= most) return;
+  throw InputError(std::format("the {} must be 0 to {:g} {}, not {}", what, most, unit, value));
 }
 
 void require_sound(const Module& module) {
-  constexpr float thickest = 100;
+  constexpr int thickest = 100;
   if (!(std::sqrt(exact_dot(module.centre, module.centre)) <= farthest_module)) {
     throw InputError(
         std::format("the centre {} is not within {} mm of the origin", text_of(module.centre), farthest_module));

@@ -10,12 +10,13 @@ namespace driftline::silicon {
 /// describe() says what each one means.
 struct Settings {
   float field = 2;
+  float field_error = 0.005F;
   float min_pt = 0.15F;
   float luminous_length = 200;
   float beam_x = 0;
   float beam_y = 0;
   float beam_width = 0.02F;
-  float max_impact = 100;
+  float max_impact = 80;
 
   float material_per_thickness = 7;
   float layer_material = 0.02F;
@@ -27,8 +28,8 @@ struct Settings {
 
   int effort = 2;
   int min_hits = 4;
-  float min_track_score = 0.3F;
-  float min_hit_score = 0.2F;
+  float min_track_score = 0.2F;
+  float min_hit_score = 0.15F;
 
   /// "default", "fast" or "clean". Throws InputError for any other name.
   static Settings preset(std::string_view name);

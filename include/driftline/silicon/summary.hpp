@@ -12,15 +12,14 @@ struct Summary {
   std::size_t tracks = 0;
   std::size_t hits_on_tracks = 0;
 
-  // What the limits on branching removed, the worst first.
-  std::size_t pruned_seeds = 0;
-  std::size_t pruned_hits = 0;  ///< From a track's window in one layer.
+  std::size_t narrowed_windows = 0;  ///< Searches that met too many hits, and left out the furthest.
+  std::size_t failed_fits = 0;       ///< Tracks that are left out for that.
 
   // How well the events fit the detector that the finder was given. warnings() judges these.
   std::size_t hits_off_sensor = 0;
-  std::size_t stiff_tracks = 0;  ///< Those of the first pass, whose hits show:
-  double stiff_chi2 = 0;         ///< how well the errors, the material and the field describe them,
-  std::size_t stiff_degrees_of_freedom = 0;
+  std::size_t barren_events = 0;      ///< With many hits, of which few are on tracks.
+  std::size_t stiff_tracks = 0;       ///< Above 1 GeV,
+  std::size_t poor_stiff_tracks = 0;  ///< and those of them with a large chi-square.
 
   std::vector<std::string> setup_warnings;  ///< Of the finder's settings and geometry, and so not added up.
 

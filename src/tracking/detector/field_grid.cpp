@@ -21,31 +21,35 @@ struct Envelope {
   }
 };
 
-std::string extents_of(const FieldMap& map, const Envelope& tracker) {
+std::string extents_of(const FieldMap& map, const Envelope& tracker, LengthUnit unit = {}) {
   const FieldPoint& first = map.points().front();
   const FieldPoint& last = map.points().back();
+  const float scale = unit.per_cm;
   return std::format(
-      "it spans r from {} to {} and z from {} to {}, and the tracker r from 0 to {:.0f} and z from {:.0f} to {:.0f} cm",
-      first.r, last.r, first.z, last.z, tracker.radius, tracker.z.low, tracker.z.high);
+      "it spans r from {:g} to {:g} and z from {:g} to {:g}, and the tracker r from 0 to {:.0f} and z from {:.0f} to "
+      "{:.0f} {}",
+      scale * first.r, scale * last.r, scale * first.z, scale * last.z, scale * tracker.radius, scale * tracker.z.low,
+      scale * tracker.z.high, unit.name);
 }
 
-void require_cover(const FieldMap& map, const Envelope& tracker) {
+void require_cover(const FieldMap& map, const Envelope& tracker, LengthUnit unit) {
   constexpr float axis_share = 0.1F;  // Margin, of the radius: a map of cells' centres starts half a cell off the axis.
   const FieldPoint& first = map.points().front();
   const FieldPoint& last = map.points().back();
   if (first.r <= axis_share * tracker.radius && last.r >= tracker.radius && first.z <= tracker.z.low &&
       last.z >= tracker.z.high)
     return;
-  throw InputError(std::format("{} does not cover the tracker: {}; it must be in cm, and hold both sides of z",
-                               map.name(), extents_of(map, tracker)));
+  throw InputError(std::format("{} does not cover the tracker: {}; it must be in {}, and hold both sides of z",
+                               map.name(), extents_of(map, tracker, unit), unit.name));
 }
 
 }  // namespace
 
-FieldGrid grid_of(const FieldMap& map, std::span<const Layer> layers, std::vector<Field<float>>& memory) {
+FieldGrid grid_of(const FieldMap& map, std::span<const Layer> layers, std::vector<Field<float>>& memory,
+                  LengthUnit unit) {
   constexpr float overhang = 10;  // Margin, in cm: modules reach beyond their centres.
   const Envelope tracker(layers);
-  require_cover(map, tracker);
+  require_cover(map, tracker, unit);
   const float r_step = (tracker.radius + overhang) / (FieldGrid::radii - 1);
   const float z_step = (tracker.z.high - tracker.z.low + 2 * overhang) / (FieldGrid::heights - 1);
   const float least_z = tracker.z.low - overhang;

@@ -65,8 +65,15 @@ struct FieldGrid {
   }
 };
 
+/// That in which the user gave a map, for messages.
+struct LengthUnit {
+  const char* name = "cm";
+  float per_cm = 1;
+};
+
 /// `memory` gains the nodes. Throws InputError if the map does not reach from the beam to every layer.
-FieldGrid grid_of(const FieldMap& map, std::span<const Layer> layers, std::vector<Field<float>>& memory);
+FieldGrid grid_of(const FieldMap& map, std::span<const Layer> layers, std::vector<Field<float>>& memory,
+                  LengthUnit unit = {});
 
 /// A warning if the map is so much larger than the tracker that it seems to be in other units.
 std::optional<std::string> warning_of_size(const FieldMap& map, std::span<const Layer> layers);

@@ -77,7 +77,8 @@ class TrackState : public Helix<F> {
     return magnitude(a * a * covariance(I, I) + 2.0F * a * b * covariance(I, J) + b * b * covariance(J, J));
   }
 
-  DRIFTLINE_RULE void inflate(float factor) {
+  DRIFTLINE_RULE void inflate(float factor) { inflate_each(F(factor)); }
+  DRIFTLINE_RULE void inflate_each(const F& factor) {
     for (F& element : covariance_) element = element * factor;
   }
 
@@ -150,6 +151,22 @@ class TrackState : public Helix<F> {
     const F predicted = x[offset] * of_offset + x[azimuth] * of_azimuth + x[height] * of_height + x[dip] * of_dip;
     const F h_c_ht =
         c_ht[offset] * of_offset + c_ht[azimuth] * of_azimuth + c_ht[height] * of_height + c_ht[dip] * of_dip;
+    return take_in(c_ht, miss - predicted, v + magnitude(h_c_ht));
+  }
+
+  /// The same for any H.
+  DRIFTLINE_RULE Innovation<F> update(const F (&h)[parameter_count], const F& miss, const F& v) {
+    F c_ht[parameter_count];
+    F predicted(0.0F);
+    F h_c_ht(0.0F);
+    DRIFTLINE_UNROLL
+    for (int i = 0; i < parameter_count; ++i) {
+      c_ht[i] = covariance(i, 0) * h[0];
+      DRIFTLINE_UNROLL
+      for (int j = 1; j < parameter_count; ++j) c_ht[i] = c_ht[i] + covariance(i, j) * h[j];
+      predicted = predicted + correction_[i] * h[i];
+      h_c_ht = h_c_ht + c_ht[i] * h[i];
+    }
     return take_in(c_ht, miss - predicted, v + magnitude(h_c_ht));
   }
 

@@ -1,0 +1,19 @@
+#include "core/dispatch.hpp"
+#include "silicon/cpu/kernel_table.hpp"
+#include "silicon/stages/final_fit.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "silicon/cpu/fit_kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include "silicon/cpu/kernel-inl.hpp"
+
+#if HWY_ONCE
+#include "silicon/cpu/dispatch.hpp"
+
+namespace driftline::silicon::cpu {
+
+template Kernel<FitTracks, TrackId> kernel_for<FitTracks, TrackId>(std::string_view);
+
+}  // namespace driftline::silicon::cpu
+#endif
