@@ -9,10 +9,10 @@ step() {
   "$@"
 }
 
-# table_line NAME SCORES EFFICIENCY: that efficiency and the fake rate, from what score printed.
+# table_line NAME SCORES EFFICIENCY [FAKE_RATE]: those two figures, from what score printed.
 table_line() {
-  LC_ALL=C awk -v name="$1" -v efficiency="$3" '{ percent[$1] = 100 * $2 }
-    END { printf "%-24s%9.1f%%%10.1f%%\n", name, percent[efficiency], percent["fake_rate"] }' "$2"
+  LC_ALL=C awk -v name="$1" -v efficiency="$3" -v fake_rate="${4:-fake_rate}" '{ percent[$1] = 100 * $2 }
+    END { printf "%-24s%9.1f%%%10.1f%%\n", name, percent[efficiency], percent[fake_rate] }' "$2"
 }
 
 step driftline tpc simulate --occupancy 0.1 -o digits.parquet --truth truth.parquet
@@ -27,9 +27,16 @@ step driftline lst track events.parquet -o candidates.parquet
 step driftline lst score events.parquet candidates.parquet >candidates.txt
 step driftline lst show events.parquet candidates.parquet --above-pt 1.5 -o tracks.png
 
+step driftline silicon simulate --pileup 100 -o silicon
+step driftline silicon track silicon --geometry silicon/detectors.csv -o silicon-tracks.parquet
+step driftline silicon score silicon silicon-tracks.parquet >silicon.txt
+step driftline silicon show silicon silicon-tracks.parquet --geometry builtin --above-pt 1.5 -o silicon.png
+
 printf '\n%-24s%10s%11s\n' 'Toy simulations' Efficiency 'Fake rate'
 table_line 'TPC, classical' clusters.txt efficiency
 table_line 'TPC, neural' neural.txt efficiency
 table_line 'Tracking, pile-up 200' candidates.txt efficiency_central_all_collisions
-printf '\nTracking efficiency is for |eta| < 2.4. The pictures lie beside the other files:\n'
-printf '  %s\n' "$PWD/clusters.png" "$PWD/tracks.png"
+table_line 'Hits alone, pile-up 100' silicon.txt efficiency_above_0.3_gev fake_rate_above_0.3_gev
+printf '\nTracking efficiency is for |eta| < 2.4, and from hits alone for pT > 0.3 GeV.\n'
+printf 'The pictures lie beside the other files:\n'
+printf '  %s\n' "$PWD/clusters.png" "$PWD/tracks.png" "$PWD/silicon.png"

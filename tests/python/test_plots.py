@@ -275,8 +275,8 @@ def test_root_files_go_in_as_they_are(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_demo_ends_with_a_table_and_two_pictures(tmp_path):
+def test_the_demo_ends_with_a_table_and_three_pictures(tmp_path):
     lines = subprocess.check_output(["bash", ROOT / "examples" / "demo.sh", tmp_path], text=True).splitlines()
     efficiencies = [float(line.split()[-2].rstrip("%")) for line in lines if line.endswith("%")]
-    assert [efficiency > 80 for efficiency in efficiencies] == [True] * 3
-    assert [matplotlib.image.imread(line.strip()).std() > 0 for line in lines[-2:]] == [True] * 2
+    assert [efficiency > 80 for efficiency in efficiencies] == [True] * 4
+    assert [matplotlib.image.imread(line.strip()).std() > 0 for line in lines[-3:]] == [True] * 3
