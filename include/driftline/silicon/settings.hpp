@@ -10,7 +10,7 @@ namespace driftline::silicon {
 /// describe() says what each one means.
 struct Settings {
   float field = 2;
-  float field_error = 0.005F;
+  float field_error = 0.003F;
   float min_pt = 0.15F;
   float luminous_length = 200;
   float beam_x = 0;
