@@ -35,7 +35,10 @@ class Digest {
       add_one(std::uint64_t{std::ranges::size(value)});
       for (const auto& element : value) add_one(element);
     } else if constexpr (std::is_same_v<T, nn::Network>) {
-      for (const nn::DenseLayer& layer : value.layers) add(layer.weights, layer.biases, layer.rectified);
+      for (const nn::DenseLayer& layer : value.layers) {
+        add(layer.weights, layer.biases, layer.rectified);
+        if (layer.leak != 0) add(layer.leak);
+      }
       add_one(value.metadata);
     } else {
       add(value.first, value.second);

@@ -19,7 +19,8 @@ DRIFTLINE_RULE void apply_rows(const Layer& layer, std::size_t first, const F* i
   }
   DRIFTLINE_UNROLL
   for (std::size_t row = 0; row < Count; ++row) {
-    outputs[first + row] = layer.rectified ? where(sums[row] > 0.0F, sums[row], F(0.0F)) : sums[row];
+    const F below_zero = layer.leak == 0 ? F(0.0F) : sums[row] * layer.leak;
+    outputs[first + row] = layer.rectified ? where(sums[row] > 0.0F, sums[row], below_zero) : sums[row];
   }
 }
 

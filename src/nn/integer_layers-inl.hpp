@@ -1,4 +1,4 @@
-// An IntegerNetwork on vectors: the sparse first layer with one output to a lane, the others with one sample.
+// An IntegerNetwork on vectors, with a sample to a lane.
 #if defined(DRIFTLINE_NN_INTEGER_LAYERS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef DRIFTLINE_NN_INTEGER_LAYERS_INL
 #undef DRIFTLINE_NN_INTEGER_LAYERS_INL
@@ -7,134 +7,140 @@
 #endif
 
 #include <algorithm>
-#include <array>
 #include <cstring>
-
-#include "core/transpose-inl.hpp"
+#include "core/lanes-inl.hpp"
 #include "nn/integer_network.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace driftline::nn::HWY_NAMESPACE {
 using namespace driftline::HWY_NAMESPACE;
 
+/// Two vectors of samples share each load of a weight.
+inline constexpr int samples_at_once = 2 * Ints::count;
+/// As many as leave their sums in registers.
+inline constexpr std::size_t outputs_at_once = HWY_TARGET <= HWY_AVX3 ? 8 : 4;
+
 /// Adds to each lane the products of its two halves in `a` and in `b`.
-HWY_INLINE Ints add_products(const Ints& sum, const Ints& a, const Ints& b) {
-#if HWY_TARGET <= HWY_AVX3_DL
-  auto unused = sum.raw;
-  return hn::ReorderWidenMulAccumulate(Ints::Tag{}, same_bits<Shorts>(a).raw, same_bits<Shorts>(b).raw, sum.raw,
-                                       unused);
+HWY_INLINE void add_products(Ints& sum, const Ints& a, const Ints& b) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
+  // Given the intrinsic, GCC copies each sum to another register and back.
+  asm("vpdpwssd %2, %1, %0" : "+v"(sum.raw.raw) : "v"(a.raw.raw), "v"(b.raw.raw));
 #else
-  return sum + hn::WidenMulPairwiseAdd(Ints::Tag{}, same_bits<Shorts>(a).raw, same_bits<Shorts>(b).raw);
+  sum = sum + hn::WidenMulPairwiseAdd(Ints::Tag{}, same_bits<Shorts>(a).raw, same_bits<Shorts>(b).raw);
 #endif
 }
 
-/// The pairs of inputs that are not both zero, filled up with zeros to a multiple of sparse_step.
-struct SparseInputs {
-  const std::int32_t* values;
-  const std::int32_t* pairs;
-  std::size_t size;
+/// The inputs of samples_at_once samples: two to a lane, in columns that lie `stride` apart.
+struct PairColumns {
+  const std::int32_t* first;
+  std::ptrdiff_t stride;
 };
 
-/// Hands `finish` the number of the first output of each vector, and its sums.
-template <std::size_t Vectors, class Finish>
-HWY_INLINE void sum_sparse_block(const IntegerLayer& layer, const SparseInputs& inputs, std::size_t first,
-                                 const Finish& finish) {
-  // A narrow block is summed in several parts, or each addition would wait for the last.
-  constexpr std::size_t parts = Vectors > 4 ? 1 : 2;
-  const std::int16_t* weights = layer.weights.data() + 2 * first;
-  const std::size_t stride = 2 * layer.outputs;
-  Ints sums[parts * Vectors];
-  DRIFTLINE_UNROLL
-  for (Ints& sum : sums) sum = 0;
-  for (std::size_t entry = 0; entry < inputs.size; entry += sparse_step) {
-    DRIFTLINE_UNROLL
-    for (std::size_t step = 0; step < sparse_step; ++step) {
-      const Ints pair = inputs.values[entry + step];
-      const std::int16_t* from = weights + stride * static_cast<std::uint32_t>(inputs.pairs[entry + step]);
-      DRIFTLINE_UNROLL
-      for (std::size_t k = 0; k < Vectors; ++k) {
-        Ints& sum = sums[step % parts * Vectors + k];
-        sum = add_products(sum, pair, same_bits<Ints>(Shorts::load(from + k * Shorts::count)));
-      }
-    }
-  }
-  DRIFTLINE_UNROLL
-  for (std::size_t k = 0; k < Vectors; ++k)
-    finish(first + k * Ints::count, parts == 1 ? sums[k] : sums[k] + sums[(parts - 1) * Vectors + k]);
-}
-
-/// The inputs must not add up to more than safe_input_total.
-template <class Finish>
-HWY_INLINE void sum_sparse(const IntegerLayer& layer, const SparseInputs& inputs, const Finish& finish) {
-  constexpr std::size_t granule = IntegerLayer::granule / Ints::count;
-  constexpr std::size_t most = std::min<std::size_t>(4 * granule, 8);
-  std::size_t first = 0;
-  for (; first + most * Ints::count <= layer.outputs; first += most * Ints::count)
-    sum_sparse_block<most>(layer, inputs, first, finish);
-  if (first + 2 * IntegerLayer::granule <= layer.outputs) {
-    sum_sparse_block<2 * granule>(layer, inputs, first, finish);
-    first += 2 * IntegerLayer::granule;
-  }
-  if (first < layer.outputs) sum_sparse_block<granule>(layer, inputs, first, finish);
-}
-
-/// Counts each sample's values in steps of its own, two to a lane, and returns the steps.
-HWY_INLINE Floats round_samples(const float* values, std::size_t count, std::int32_t* pairs) {
-  const auto value = [&](std::size_t index) HWY_ATTR { return Floats::load(values + index * Floats::count); };
-  Floats range = least_activation_range;
-  for (std::size_t i = 0; i < count; i += 4) {
-    range = maximum(range, maximum(maximum(magnitude(value(i)), magnitude(value(i + 1))),
-                                   maximum(magnitude(value(i + 2)), magnitude(value(i + 3)))));
-  }
-  const Floats per_step = Floats(largest_activation) / range;
-  const auto rounded = [&](std::size_t index) HWY_ATTR { return nearest_int(value(index) * per_step); };
-  for (std::size_t i = 0; i < count; i += 2, pairs += Ints::count)
-    ((rounded(i) & 0xFFFF) | rounded(i + 1) << 16).store(pairs);
-  return range * (1.0F / largest_activation);
-}
-
 template <std::size_t Outputs>
-HWY_INLINE void apply_block(const IntegerLayer& layer, std::size_t first, const std::int32_t* pairs,
-                            const Floats& steps, float* values) {
-  const std::int16_t* weights = layer.weights.data() + 2 * first;
-  Ints sums[Outputs];
+struct Sums {
+  Floats of[Outputs][2];
+};
+
+/// Of the outputs from `first`.
+template <std::size_t Outputs>
+HWY_INLINE Sums<Outputs> sum_pairs(const IntegerLayer& layer, std::size_t first, PairColumns inputs) {
+  Ints sums[2 * Outputs];
   DRIFTLINE_UNROLL
   for (Ints& sum : sums) sum = 0;
-  for (std::size_t input = 0; input < layer.inputs; input += 2, weights += 2 * layer.outputs, pairs += Ints::count) {
-    const Ints pair = Ints::load(pairs);
+  const std::size_t weight_stride = 2 * layer.outputs;
+  const std::int16_t* weights = layer.weights.data() + 2 * first;
+  const std::int32_t* column = inputs.first;
+  for (std::size_t left = layer.inputs / 2; left > 0; --left, weights += weight_stride, column += inputs.stride) {
+    const Ints values[2] = {Ints::load(column), Ints::load(column + Ints::count)};
     DRIFTLINE_UNROLL
     for (std::size_t k = 0; k < Outputs; ++k) {
       std::int32_t two_weights = 0;
       std::memcpy(&two_weights, weights + 2 * k, sizeof two_weights);
-      sums[k] = add_products(sums[k], pair, two_weights);
+      add_products(sums[2 * k], values[0], two_weights);
+      add_products(sums[2 * k + 1], values[1], two_weights);
     }
   }
-  const Floats lowest = layer.rectified ? 0 : hwy::LowestValue<float>();
+  Sums<Outputs> result;
+  DRIFTLINE_UNROLL
+  for (std::size_t k = 0; k < 2 * Outputs; ++k) result.of[k / 2][k % 2] = to_float(sums[k]);
+  return result;
+}
+
+/// A layer's outputs for samples_at_once samples, output after output, and the largest magnitude of each sample's.
+struct LayerValues {
+  float* values;
+  Floats range[2] = {least_activation_range, least_activation_range};
+
+  /// Those from `first`, before their activation.
+  template <std::size_t Outputs>
+  HWY_INLINE void set(std::size_t first, const Sums<Outputs>& sums, Activation activation) {
+    float* to = values + first * samples_at_once;
+    // A plain ReLU needs less.
+    if (activation.leak == 0 && !activation.squashes) {
+      DRIFTLINE_UNROLL
+      for (std::size_t k = 0; k < 2 * Outputs; ++k) {
+        range[k % 2] = maximum(range[k % 2], sums.of[k / 2][k % 2]);
+        maximum(sums.of[k / 2][k % 2], 0).store(to + k * Floats::count);
+      }
+      return;
+    }
+    DRIFTLINE_UNROLL
+    for (std::size_t k = 0; k < 2 * Outputs; ++k) sums.of[k / 2][k % 2].store(to + k * Floats::count);
+    for (float* own = to; own < to + Outputs * samples_at_once; own += samples_at_once) {
+      DRIFTLINE_UNROLL
+      for (const int half : {0, 1}) {
+        const Floats active = activation(Floats::load(own + half * Floats::count));
+        range[half] = maximum(range[half], magnitude(active));
+        active.store(own + half * Floats::count);
+      }
+    }
+  }
+};
+
+/// Counts each sample's values in steps of its own, two to a lane.
+HWY_INLINE void round_samples(const LayerValues& from, std::size_t count, std::int32_t* pairs) {
+  DRIFTLINE_UNROLL
+  for (const int half : {0, 1}) {
+    const Floats per_step = Floats(largest_activation) / from.range[half];
+    const auto rounded = [&](std::size_t index) HWY_ATTR {
+      return nearest_int(Floats::load(from.values + index * samples_at_once + half * Floats::count) * per_step);
+    };
+    for (std::size_t i = 0; i < count; i += 2)
+      same_bits<Ints>(
+          Shorts(hn::OddEven(same_bits<Shorts>(rounded(i + 1) << 16).raw, same_bits<Shorts>(rounded(i)).raw)))
+          .store(pairs + i / 2 * samples_at_once + half * Ints::count);
+  }
+}
+
+template <std::size_t Outputs>
+HWY_INLINE void apply_block(const IntegerLayer& layer, std::size_t first, const std::int32_t* pairs,
+                            const Floats (&steps)[2], LayerValues& to) {
+  Sums<Outputs> sums = sum_pairs<Outputs>(layer, first, {pairs, samples_at_once});
   const float* scales = &layer.scales[first];
   const float* biases = &layer.biases[first];
   DRIFTLINE_UNROLL
-  for (std::size_t k = 0; k < Outputs; ++k)
-    maximum(to_float(sums[k]) * (steps * scales[k]) + biases[k], lowest).store(values + (first + k) * Floats::count);
+  for (std::size_t k = 0; k < Outputs; ++k) {
+    DRIFTLINE_UNROLL
+    for (const int half : {0, 1}) sums.of[k][half] = sums.of[k][half] * (steps[half] * scales[k]) + biases[k];
+  }
+  to.set(first, sums, layer.activation);
 }
 
-/// `samples` holds the first layer's outputs for one vector of samples, sample after sample. `values` gets the first
-/// `wanted` outputs of the last layer, a vector each. It needs room for the widest layer, and `pairs` half as much.
-HWY_INLINE void apply_later_layers(const IntegerNetwork& network, const float* samples, std::size_t wanted,
-                                   float* values, std::int32_t* pairs) {
-  std::array<const float*, Floats::count> lanes;
-  for (std::size_t lane = 0; lane < lanes.size(); ++lane) lanes[lane] = samples + lane * network.first.outputs;
-  for (std::size_t first = 0; first < network.first.outputs; first += 4) {
-    Floats four[4];
-    gather_four(lanes, first, four);
-    DRIFTLINE_UNROLL
-    for (std::size_t k = 0; k < 4; ++k) four[k].store(values + (first + k) * Floats::count);
-  }
+/// `values` holds the first layer's outputs, and gets the first `wanted` of the last layer's. It needs room for the
+/// widest layer, and `pairs` half as much.
+HWY_INLINE void apply_later_layers(const IntegerNetwork& network, LayerValues values, std::size_t wanted,
+                                   std::int32_t* pairs) {
   for (const IntegerLayer& layer : network.later) {
-    const Floats steps = round_samples(values, layer.inputs, pairs);
+    round_samples(values, layer.inputs, pairs);
+    const Floats steps[2] = {values.range[0] * (1.0F / largest_activation),
+                             values.range[1] * (1.0F / largest_activation)};
+    values = {values.values};
     const std::size_t outputs = &layer == &network.later.back() ? wanted : layer.outputs;
     std::size_t first = 0;
-    for (; first + 4 < outputs; first += 8) apply_block<8>(layer, first, pairs, steps, values);
-    if (first < outputs) apply_block<4>(layer, first, pairs, steps, values);
+    for (; first + outputs_at_once <= outputs; first += outputs_at_once)
+      apply_block<outputs_at_once>(layer, first, pairs, steps, values);
+    for (; first + 2 < outputs; first += 4) apply_block<4>(layer, first, pairs, steps, values);
+    if (first < outputs) apply_block<2>(layer, first, pairs, steps, values);
   }
 }
 

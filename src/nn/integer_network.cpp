@@ -43,7 +43,7 @@ void balance(Network& network) {
 /// Each output has its own step: the finest that keeps a weight in 16 bits and their magnitudes' sum in `largest_sum`.
 IntegerLayer rounded(const DenseLayer& dense, std::span<const int> slots, std::size_t slot_count, double largest_sum) {
   const std::size_t outputs = filled_up(dense.outputs);
-  IntegerLayer layer{.inputs = slot_count, .outputs = outputs, .rectified = dense.rectified};
+  IntegerLayer layer{.inputs = slot_count, .outputs = outputs, .activation = {dense.rectified ? dense.leak : 1}};
   layer.weights.resize(slot_count * outputs);
   layer.scales.resize(outputs);
   layer.biases.resize(outputs);
@@ -73,6 +73,7 @@ void require_quantisable(const Network& network) {
     if (layer.outputs > widest_hidden_layer) {
       throw InputError(std::format("a layer has {} outputs, more than {}", layer.outputs, widest_hidden_layer));
     }
+    if (!(layer.leak >= 0 && layer.leak <= 1)) throw InputError("a ReLU's leak must be from 0 to 1");
     inputs = layer.outputs;
   }
   Network balanced = network;
@@ -120,8 +121,7 @@ std::vector<float> IntegerNetwork::apply_later_layers(std::vector<float> values)
     }
     values.resize(layer.outputs);
     for (std::size_t output = 0; output < layer.outputs; ++output)
-      values[output] =
-          rectify(value_of(sums[output], range, layer.scales[output], layer.biases[output]), layer.rectified);
+      values[output] = layer.activation(value_of(sums[output], range, layer.scales[output], layer.biases[output]));
   }
   return values;
 }

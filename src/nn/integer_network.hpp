@@ -19,9 +19,6 @@ inline constexpr int largest_first_weight = 32767;
 /// The first layer's sums fit 32 bits while its inputs, none negative, add up to no more than this.
 inline constexpr int safe_input_total = INT32_MAX / largest_first_weight;
 
-/// Sparse inputs are taken this many pairs at a time.
-inline constexpr std::size_t sparse_step = 4;
-
 /// Output = scale * (sum of weight * input) + bias.
 struct IntegerLayer {
   /// Outputs are filled up with zeros to a multiple of this, the widest vector.
@@ -32,7 +29,7 @@ struct IntegerLayer {
   hwy::AlignedVector<std::int16_t> weights;  ///< By pair of inputs, output, and input of the pair.
   hwy::AlignedVector<float> scales;
   hwy::AlignedVector<float> biases;
-  bool rectified;
+  Activation activation;
 
   [[nodiscard]] std::size_t place(std::size_t input, std::size_t output) const {
     return 2 * (input / 2 * outputs + output) + input % 2;
@@ -44,6 +41,8 @@ struct IntegerLayer {
 struct IntegerNetwork {
   /// Input i of `network` becomes integer input `slots[i]` of `slot_count`. The inputs after those stay floats.
   IntegerNetwork(Network network, std::span<const int> slots, std::size_t slot_count);
+
+  void add_sigmoid() { (later.empty() ? first : later.back()).activation.squashes = true; }
 
   /// From the outputs of the first layer to those of the last.
   [[nodiscard]] std::vector<float> apply_later_layers(std::vector<float> values) const;

@@ -3,6 +3,7 @@
 // The float steps between a layer's integer sums and the next layer's integer inputs.
 
 #include <cmath>
+#include <numbers>
 
 #include "core/scalar_lane.hpp"
 
@@ -27,6 +28,30 @@ DRIFTLINE_RULE float value_of(int sum, float range, float scale, float bias) {
   return to_float(sum) * (range * (1.0F / largest_activation) * scale) + bias;
 }
 
-DRIFTLINE_RULE float rectify(float value, bool rectified) { return rectified ? maximum(value, 0.0F) : value; }
+/// 1 / (1 + e^-x) to a millionth of itself, by operations that round alike everywhere.
+template <class F>
+DRIFTLINE_RULE F sigmoid(const F& x) {
+  constexpr float furthest = 80;  // Margin: e to that fits a float.
+  const F power = minimum(maximum(-x, F(-furthest)), F(furthest));
+  const F doublings = round_down(power * std::numbers::log2e_v<float> + 0.5F);
+  // ln 2 in two parts, of which the first leaves room for the product.
+  const F rest = power - doublings * 0.693359375F + doublings * 2.12194440e-4F;
+  F series(1.0F);
+  DRIFTLINE_UNROLL
+  for (int order = 7; order > 0; --order) series = 1.0F + series * rest * (1.0F / static_cast<float>(order));
+  return 1.0F / (1.0F + series * float_with((truncate_to_int(doublings) + 127) << 23));
+}
+
+/// What follows a layer.
+struct Activation {
+  float leak;             ///< The slope below zero: 0 for a ReLU, and 1 for none.
+  bool squashes = false;  ///< Then a sigmoid.
+
+  template <class F>
+  DRIFTLINE_RULE F operator()(const F& value) const {
+    const F rectified = maximum(value * leak + 0.0F, value);
+    return squashes ? sigmoid(rectified) : rectified;
+  }
+};
 
 }  // namespace driftline::nn

@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <cmath>
 #include <format>
+#include <optional>
 #include <utility>
 
 #include "driftline/error.hpp"
 #include "driftline/nn/model.hpp"
+#include "nn/normalisation.hpp"
 #include "nn/onnx_tensor.hpp"
 
 namespace driftline::nn {
@@ -49,6 +51,7 @@ class Chain {
     if (!node.domain.empty() && node.domain != "ai.onnx") {
       throw InputError(std::format("the domain {} is not supported", printable(node.domain)));
     }
+    if (has_sigmoid_ && node.operation != "Identity") throw InputError("nothing can follow a Sigmoid");
     if (node.operation == "Gemm") {
       append_gemm(node);
     } else if (node.operation == "MatMul") {
@@ -62,17 +65,26 @@ class Chain {
       add(constant(node.inputs[1 - chained]), 1);
     } else if (node.operation == "Relu") {
       require_form(node, 1, 1);
+      rectify(node, 0);
+    } else if (node.operation == "LeakyRelu") {
+      require_form(node, 1, 1, {"alpha"});
+      rectify(node, attribute_of(node, {"alpha", 0.01F}).real);
+    } else if (node.operation == "BatchNormalization") {
+      append_normalisation(node);
+    } else if (node.operation == "Sigmoid" && options_.leaves_last_sigmoid) {
+      require_form(node, 1, 1);
       advance(node, 0);
-      last_layer().rectified = true;
+      has_sigmoid_ = true;
     } else if (node.operation == "Identity") {
       append_identity(node);
     } else {
-      throw InputError("only Gemm, MatMul, Add, Relu and Identity are supported");
+      throw InputError("only Gemm, MatMul, Add, BatchNormalization, Relu, LeakyRelu and Identity are supported");
     }
   }
 
   [[nodiscard]] std::vector<DenseLayer> layers_up_to(std::string_view output) && {
     if (layers_.empty()) throw InputError("the graph has no Gemm or MatMul node");
+    if (pending_) throw InputError("a BatchNormalization after the last Relu is not supported");
     if (output != end_)
       throw InputError(std::format("the chain of nodes does not end in the output {}", printable(output)));
     return std::move(layers_);
@@ -86,6 +98,29 @@ class Chain {
     multiply(constant(node.inputs[1]), attribute_of(node, {"transB"}).integer != 0,
              attribute_of(node, {"alpha", 1}).real);
     if (node.inputs.size() == 3) add(constant(node.inputs[2]), attribute_of(node, {"beta", 1}).real);
+  }
+
+  void rectify(const onnx::Node& node, float leak) {
+    if (!(leak >= 0 && leak <= 1)) throw InputError("alpha must be from 0 to 1");
+    advance(node, 0);
+    DenseLayer& layer = last_layer();
+    layer.leak = std::exchange(layer.rectified, true) ? layer.leak * leak : leak;
+  }
+
+  /// It becomes part of the layer before, or where that has its Relu already, of the next.
+  void append_normalisation(const onnx::Node& node) {
+    require_form(node, 5, 5, {"epsilon", "momentum", "training_mode", "spatial"});
+    if (attribute_of(node, {"training_mode"}).integer != 0) throw InputError("it was exported in training mode");
+    if (pending_) throw InputError("it cannot follow another after a Relu");
+    advance(node, 0);
+    Normalisation normalisation({constant(node.inputs[1]).values, constant(node.inputs[2]).values,
+                                 constant(node.inputs[3]).values, constant(node.inputs[4]).values,
+                                 attribute_of(node, {"epsilon", 1e-5F}).real});
+    if (layers_.empty() || layers_.back().rectified) {
+      pending_ = std::move(normalisation);
+    } else {
+      normalisation.follow(layers_.back());
+    }
   }
 
   /// PyTorch stores equal initializers once, and gives them their other names in this way.
@@ -114,6 +149,7 @@ class Chain {
 
   DenseLayer& last_layer() {
     if (layers_.empty()) throw InputError("it must come after a Gemm or MatMul");
+    if (pending_) throw InputError("only a Gemm or MatMul can follow a BatchNormalization that follows a Relu");
     return layers_.back();
   }
 
@@ -132,6 +168,7 @@ class Chain {
       if (!std::isfinite(weights[i])) throw InputError("a weight is not finite");
     }
     layers_.push_back({inputs, outputs, std::move(weights), std::vector<float>(outputs), false});
+    if (const auto normalisation = std::exchange(pending_, std::nullopt)) normalisation->precede(layers_.back());
   }
 
   void add(const onnx::Constant& bias, float scale) {
@@ -151,6 +188,8 @@ class Chain {
   const OnnxOptions& options_;
   std::map<std::string_view, const onnx::Tensor*> constants_;
   std::vector<DenseLayer> layers_;
+  std::optional<Normalisation> pending_;
+  bool has_sigmoid_ = false;
 };
 
 void require_fit(const onnx::Port& port, std::size_t width) {

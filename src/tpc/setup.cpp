@@ -34,16 +34,8 @@ Thresholds thresholds_of(const Settings& settings) {
           .edge_rule = settings.edge_rule};
 }
 
-int time_margin_of(const NeuralSettings& settings, const Geometry& geometry) {
-  const int margin = std::max(time_reach, settings.window_times + (settings.share_charges ? sharing_time_reach : 0));
-  // The tuned form's shortest tile, with its margins, must fit one image.
-  constexpr int longest_row_for_any_margin = 4096;
-  if (margin > time_reach && geometry.longest_row() > longest_row_for_any_margin) {
-    throw InputError(
-        std::format("with rows of more than {} pads, window_times may be at most {}, or {} with share_charges",
-                    longest_row_for_any_margin, time_reach, time_reach - sharing_time_reach));
-  }
-  return margin;
+int time_margin_of(const NeuralSettings& settings) {
+  return std::max(time_reach, settings.window_times + (settings.share_charges ? sharing_time_reach : 0));
 }
 
 }  // namespace
@@ -58,7 +50,7 @@ Setup::Setup(Geometry plane, const Settings& chosen, const Calibration& calibrat
       gains(calibration.gains, calibration.gains_for_every_sector, 1, geometry, "gain"),
       pedestals(calibration.pedestals, calibration.pedestals_for_every_sector, chosen.pedestal, geometry, "pedestal"),
       neural(geometry, chosen, networks),
-      time_margin(time_margin_of(chosen.neural, geometry)),
+      time_margin(time_margin_of(chosen.neural)),
       clamped_gains(std::ranges::count_if(calibration.gains,
                                           [](const PadValue& gain) { return clamped(gain.value) != gain.value; })),
       idle_settings(tpc::idle_settings(chosen, networks, neural)) {

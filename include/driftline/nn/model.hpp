@@ -39,12 +39,15 @@ struct Model {
   /// The same network in its own floats, for a Network that integers cannot follow. May throw InputError.
   std::function<std::shared_ptr<const Runner>()> open_in_floats;
   bool suits_integers = false;  ///< This is known, and so is not tested again.
+  bool adds_sigmoid = false;    ///< A Network's outputs are still to pass through one.
 };
 
 struct OnnxOptions {
   std::size_t max_width = Network::max_width;
   /// Reads bytes of a file of external data, given its name, an offset and a count. Without it such data is refused.
   std::function<std::string(std::string_view, std::uint64_t, std::size_t)> read_external;
+  /// A Sigmoid at the very end is left to the caller, who learns of it from ends_in_sigmoid(). Else it is refused.
+  bool leaves_last_sigmoid = false;
 };
 
 /// Network::from_onnx, for wider layers and for weights in other files.

@@ -13,7 +13,8 @@ struct DenseLayer {
   std::size_t outputs;
   std::vector<float> weights;  ///< By output, then input.
   std::vector<float> biases;
-  bool rectified;  ///< Followed by a ReLU.
+  bool rectified;  ///< Followed by a ReLU,
+  float leak = 0;  ///< whose slope below zero is this, from 0 to 1.
 };
 
 /// A small perceptron.
@@ -26,8 +27,8 @@ struct Network {
   [[nodiscard]] std::size_t inputs() const { return layers.front().inputs; }
   [[nodiscard]] std::size_t outputs() const { return layers.back().outputs; }
 
-  /// From the bytes of an ONNX file that holds a chain of float32 Gemm, or MatMul and Add, and Relu nodes.
-  /// Throws InputError for a damaged file, any other graph, or weights that are not finite.
+  /// From the bytes of an ONNX file that holds a chain of float32 Gemm, or MatMul and Add, BatchNormalization, and Relu
+  /// or LeakyRelu nodes. Throws InputError for a damaged file, any other graph, or weights that are not finite.
   static Network from_onnx(std::span<const std::byte> file);
 };
 

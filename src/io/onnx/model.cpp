@@ -41,13 +41,14 @@ nn::Model read_dense(const OnnxSource& source) {
     }
     return naming((source.folder / name).string(), [&] { return read_part(source.folder / name, offset, count); });
   };
-  nn::Network network = nn::read_dense_onnx(source.bytes, {most_inputs, read_external});
+  nn::Network network = nn::read_dense_onnx(source.bytes, {most_inputs, read_external, true});
   nn::require_quantisable(network);
   auto metadata = std::move(network.metadata);
   return {.name = source.name,
           .network = std::move(network),
           .metadata = std::move(metadata),
-          .open_in_floats = opener_of(source)};
+          .open_in_floats = opener_of(source),
+          .adds_sigmoid = nn::ends_in_sigmoid(source.bytes)};
 }
 
 }  // namespace

@@ -31,7 +31,7 @@ ByteLayer ByteLayer::upload(gpu::Queue& queue, const IntegerLayer& layer, std::s
           queue.upload(low),
           queue.upload(layer.scales),
           queue.upload(layer.biases),
-          layer.rectified};
+          layer.activation};
 }
 
 }  // namespace driftline::nn::on_gpu

@@ -28,7 +28,7 @@ struct ByteLayer {
   gpu::Span<const std::uint8_t> low;
   gpu::Span<const float> scales;
   gpu::Span<const float> biases;
-  bool rectified;
+  Activation activation;
 };
 
 /// From one row of values per sample to the next layer's.

@@ -17,6 +17,7 @@ struct FloatNetwork {
     std::span<const float> weights;
     std::span<const float> biases;
     bool rectified;
+    float leak;
   };
 
   static FloatNetwork upload(gpu::Queue& queue, const Network& network) {
@@ -24,7 +25,7 @@ struct FloatNetwork {
     layers.reserve(network.layers.size());
     for (const DenseLayer& layer : network.layers) {
       layers.push_back({layer.inputs, layer.outputs, queue.upload(layer.weights).view(),
-                        queue.upload(layer.biases).view(), layer.rectified});
+                        queue.upload(layer.biases).view(), layer.rectified, layer.leak});
     }
     return {queue.upload(layers).view()};
   }

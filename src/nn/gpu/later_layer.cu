@@ -30,8 +30,8 @@ struct EarlierValues {
 
   [[nodiscard]] DRIFTLINE_RULE float value(const Shared& shared, int sample, int output, std::int64_t sum,
                                            std::int64_t /*marked*/) const {
-    return rectify(value_of(static_cast<int>(sum), shared.range[sample], layer.scales[output], layer.biases[output]),
-                   layer.rectified);
+    return layer.activation(
+        value_of(static_cast<int>(sum), shared.range[sample], layer.scales[output], layer.biases[output]));
   }
 };
 

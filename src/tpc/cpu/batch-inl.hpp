@@ -8,56 +8,60 @@
 
 #include <algorithm>
 #include <array>
-#include <span>
-
 #include "core/lanes-inl.hpp"
-#include "tpc/cpu/layout.hpp"
+#include "tpc/cpu/ring.hpp"
 #include "tpc/rules/neighbourhood.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace driftline::tpc::cpu::HWY_NAMESPACE {
 using namespace driftline::HWY_NAMESPACE;
 
-/// Fills the slack after a list with words for cell 0, so that its last batch stays inside the image.
-HWY_INLINE void pad_list(std::span<Word> list) {
-  Words(0).store(list.data() + list.size());
-  Words(0).store(list.data() + list.size() + Words::count);
+/// The first half of a batch has its even lanes and the second its odd ones, so that neither of these shuffles.
+HWY_INLINE Ints half_of(const Shorts& lanes, int half) {
+  return half == 0 ? same_bits<Ints>(lanes) & 0xFFFF : bits_above(same_bits<Ints>(lanes), 16);
+}
+/// Each must fit 16 bits without a sign.
+HWY_INLINE Shorts joined(const Ints& first, const Ints& second) { return same_bits<Shorts>(first | second << 16); }
+
+HWY_INLINE Shorts flags_of(const Shorts::Mask& mask) { return where(mask, Shorts(1), Shorts(0)); }
+HWY_INLINE Shorts charge_in(const Shorts& cell) { return bits_above(cell, mark_bits); }
+
+/// Fills the slack after some cells, so that their last batch stays inside a line.
+HWY_INLINE void end_cells_at(std::int32_t* end) {
+  Ints(LineLayout::nowhere).store(end);
+  Ints(LineLayout::nowhere).store(end + Ints::count);
 }
 
 class Batch {
  public:
-  static constexpr std::size_t size = Shorts::count;
+  static constexpr int size = Shorts::count;
+  static constexpr int half_size = Ints::count;
 
-  HWY_INLINE Batch(std::span<const Word> list, std::size_t first)
-      : words_(list.data() + first), left_(list.size() - first) {
-    same_bits<Words>(indices(0)).store(indices_.data());
-    same_bits<Words>(indices(1)).store(indices_.data() + Ints::count);
-  }
+  /// There must be `size` cells, of which the first `left` or all count.
+  HWY_INLINE Batch(const std::int32_t* cells, int left) : cells_(cells), left_(left) {}
 
-  [[nodiscard]] HWY_INLINE Words words(int half) const { return Words::load(words_ + half * Words::count); }
-  [[nodiscard]] HWY_INLINE Ints indices(int half) const { return same_bits<Ints>(words(half) >> payload_bits); }
-  [[nodiscard]] HWY_INLINE Shorts payloads() const {
-    return narrow(same_bits<Ints>(words(0) & payload_mask), same_bits<Ints>(words(1) & payload_mask));
-  }
-  [[nodiscard]] HWY_INLINE Shorts::Mask in_list() const { return Shorts::first(std::min(left_, size)); }
+  [[nodiscard]] HWY_INLINE int halves() const { return left_ > half_size ? 2 : 1; }
+  [[nodiscard]] HWY_INLINE Ints cells(int half) const { return Ints::load(cells_ + half * half_size); }
+  [[nodiscard]] HWY_INLINE Ints::Mask counts(int half) const { return Ints::counting_from(half * half_size) < left_; }
 
-  /// Lane k of result j is the j-th 16 bits from `map` plus the index of cell k. That costs one load per cell and
-  /// shuffles that the whole batch shares, a fraction of what gather instructions would.
-  template <class T>
-  HWY_INLINE std::array<Shorts, 6> line(const T* map) const {
+  /// Lane k of result j is the j-th 16 bits from `map` plus cell k, shifted right. That costs one load per cell and
+  /// shuffles that the whole batch shares, a fraction of what gather instructions would. Those that are not used cost
+  /// nothing.
+  template <int Shift = 0, class T>
+  HWY_INLINE std::array<Shorts, 8> line(const T* map) const {
     const hn::Repartition<std::int32_t, Shorts::Tag> pairs;
     const hn::Repartition<std::int64_t, Shorts::Tag> quads;
     Shorts two_cells[2][4];
     DRIFTLINE_UNROLL
-    for (std::size_t k = 0; k < 4; ++k) {
-      const Shorts even = blocks(map, 2 * k);
-      const Shorts odd = blocks(map, 2 * k + 1);
+    for (int k = 0; k < 4; ++k) {
+      const Shorts even = blocks<Shift>(map, k);
+      const Shorts odd = blocks<Shift>(map, half_size + k);
       two_cells[0][k] = lower(Shorts::Tag{}, even, odd);
       two_cells[1][k] = upper(Shorts::Tag{}, even, odd);
     }
-    std::array<Shorts, 6> columns;
+    std::array<Shorts, 8> columns;
     DRIFTLINE_UNROLL
-    for (std::size_t j = 0; j < 3; ++j) {
+    for (std::size_t j = 0; j < 4; ++j) {
       const Shorts(&from)[4] = two_cells[j / 2];
       const Shorts first_four = j % 2 == 0 ? lower(pairs, from[0], from[1]) : upper(pairs, from[0], from[1]);
       const Shorts last_four = j % 2 == 0 ? lower(pairs, from[2], from[3]) : upper(pairs, from[2], from[3]);
@@ -68,20 +72,21 @@ class Batch {
   }
 
  private:
-  /// The vector whose block b holds the 16 bytes of cell 8 b + `cell`.
-  template <class T>
-  HWY_INLINE Shorts blocks(const T* map, std::size_t cell) const {
+  /// The vector whose block b holds the 16 bytes of cell 4 b + `cell`.
+  template <int Shift, class T>
+  HWY_INLINE Shorts blocks(const T* map, int cell) const {
     // Broadcasts and blends, unlike inserts, leave the shuffle units to the transposition.
-    Ints all = broadcast_block(map + indices_[cell]);
+    Ints all = broadcast_block(map + (index(cell) >> Shift));
     DRIFTLINE_UNROLL
-    for (std::size_t block = 1; block < size / 8; ++block) {
-      all = where(!Ints::first(4 * block), broadcast_block(map + indices_[8 * block + cell]), all);
-    }
+    for (int block = 1; block < size / 8; ++block)
+      all = where(!Ints::first(4 * block), broadcast_block(map + (index(4 * block + cell) >> Shift)), all);
     return same_bits<Shorts>(all);
   }
+  [[nodiscard]] HWY_INLINE std::uint32_t index(int cell) const { return cells_[cell]; }
   template <class T>
   static HWY_INLINE Ints broadcast_block(const T* from) {
-    return hn::BitCast(Ints::Tag{}, hn::LoadDup128(hn::ScalableTag<T>{}, from));
+    return hn::BitCast(Ints::Tag{},
+                       hn::LoadDup128(hn::ScalableTag<std::uint8_t>{}, reinterpret_cast<const std::uint8_t*>(from)));
   }
   template <class Unit>
   static HWY_INLINE Shorts lower(Unit unit, const Shorts& a, const Shorts& b) {
@@ -92,12 +97,9 @@ class Batch {
     return hn::BitCast(Shorts::Tag{}, hn::InterleaveUpper(unit, hn::BitCast(unit, a.raw), hn::BitCast(unit, b.raw)));
   }
 
-  const Word* words_;
-  std::size_t left_;
-  std::array<std::uint32_t, size> indices_;
+  const std::int32_t* cells_;
+  int left_;
 };
-
-HWY_INLINE Shorts charge_in(const Shorts& cell) { return bits_above(cell, mark_bits); }
 
 }  // namespace driftline::tpc::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

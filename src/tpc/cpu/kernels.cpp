@@ -1,22 +1,21 @@
 #include "tpc/cpu/kernels.hpp"
 
+#include "core/bisect.hpp"
 #include "core/dispatch.hpp"
-#include "driftline/tpc/raw/walk.hpp"
+#include "tpc/cpu/traces.hpp"
+#include "tpc/neural/rules.hpp"
+#include "tpc/regular_input.hpp"
+#include "tpc/rules/peak.hpp"
 
 // Highway compiles the rest of this file once per instruction set.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "tpc/cpu/kernels.cpp"
 #include <hwy/foreach_target.h>
 
-#include "tpc/cpu/activity-inl.hpp"
-#include "tpc/cpu/measure-inl.hpp"
-#include "tpc/cpu/peaks-inl.hpp"
-#include "tpc/cpu/route-inl.hpp"
-#include "tpc/cpu/route_pages-inl.hpp"
+#include "tpc/cpu/sweep-inl.hpp"
 
 namespace driftline::tpc::cpu::HWY_NAMESPACE {
-constexpr Kernels kernels{route,           route_pages, watch_pads,     find_ridges,
-                          find_candidates, keep_all,    suppress_noise, measure_peaks};
+constexpr Kernels kernels{sweep};
 }
 
 #if HWY_ONCE

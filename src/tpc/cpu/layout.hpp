@@ -1,29 +1,22 @@
 #pragma once
 
-// How a tile's share of one pad row is held. A line is one time bin of the row.
+// A line is one time bin of a whole sector: row after row, with empty cells between, so that no neighbourhood needs a
+// bounds check.
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <vector>
 
-#include "tpc/rules/charge.hpp"
+#include "tpc/setup.hpp"
 
 namespace driftline::tpc::cpu {
 
-/// Each line starts with empty cells, so that no neighbourhood needs a bounds check.
-inline constexpr int line_gap = 2;
+/// Lists and lines have this much room before and after them, so that kernels can work in whole vectors.
+inline constexpr int slack = 64;
 
-/// Lists hold words: the index of a cell above a payload, so words sort by time and then pad. A digit's payload is
-/// its charge. A peak's says which cells around it are lit, three bits for each of the three lines.
-using Word = std::uint32_t;
-inline constexpr int payload_bits = charge_bits;
-inline constexpr Word payload_mask = (Word{1} << payload_bits) - 1;
-inline constexpr int max_image_cells = 1 << (32 - payload_bits);
-
-/// Lists have this much room after their end, so that kernels can work in whole vectors.
-inline constexpr std::size_t list_slack = 64;
-
-/// An image cell holds a charge above two marks.
-using ImageCell = std::uint16_t;
+/// A cell of a line holds a charge above two marks.
+using LineCell = std::uint16_t;
 inline constexpr int mark_bits = 2;
 inline constexpr int digit_mark = 2;
 inline constexpr int candidate_mark = 1;
@@ -33,13 +26,52 @@ using Claims = std::uint8_t;
 inline constexpr int near_claim_shift = 4;
 inline constexpr int far_claim_mask = (1 << near_claim_shift) - 1;
 
-constexpr std::size_t index_of(Word word) { return word >> payload_bits; }
+class LineLayout {
+ public:
+  /// Rows start at multiples of this, so that a small table leads from a cell back to its pad.
+  static constexpr int block_bits = 3;
+  static constexpr int pad_bits = 14;
+  /// It and its neighbours belong to no row. Spare lanes name it.
+  static constexpr int nowhere = 2;
 
-/// Both maps are surrounded by enough empty cells for any window.
-struct ImageView {
-  const ImageCell* cells;
-  const Claims* claims;
-  int stride;
+  struct Block {
+    std::uint16_t row;
+    std::uint16_t first_pad;
+    std::uint16_t pads;  ///< Of the row.
+    std::uint16_t unused;
+  };
+
+  explicit LineLayout(const Setup& setup);
+
+  [[nodiscard]] int width() const { return width_; }
+  [[nodiscard]] int cell_of(int row, int pad) const {
+    return static_cast<int>(rows_[row] >> pad_bits << block_bits) + pad;
+  }
+  [[nodiscard]] const Block& block_of(int cell) const { return blocks_[cell >> block_bits]; }
+  [[nodiscard]] int pad_of(int cell) const { return block_of(cell).first_pad + cell % (1 << block_bits); }
+
+  /// A row's first block above its number of pads. Those in the slack after the last have none.
+  [[nodiscard]] const std::int32_t* rows() const { return reinterpret_cast<const std::int32_t*>(rows_.data()); }
+  [[nodiscard]] const Block* blocks() const { return blocks_.data(); }
+
+  /// By cell, or null where every pad has the map's usual value.
+  [[nodiscard]] const float* gains(int sector) const { return of_sector(gains_, sector); }
+  [[nodiscard]] const float* pedestals(int sector) const { return of_sector(pedestals_, sector); }
+
+ private:
+  using Maps = std::vector<std::vector<float>>;
+
+  [[nodiscard]] Maps by_cell(const PadMap& map, const Geometry& geometry) const;
+  static const float* of_sector(const Maps& maps, int sector) {
+    const std::vector<float>& map = maps[maps.size() == 1 ? 0 : sector];
+    return map.empty() ? nullptr : map.data();
+  }
+
+  int width_ = 0;
+  std::vector<std::uint32_t> rows_;
+  std::vector<Block> blocks_;
+  Maps gains_;
+  Maps pedestals_;
 };
 
 }  // namespace driftline::tpc::cpu

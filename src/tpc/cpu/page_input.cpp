@@ -4,55 +4,37 @@
 
 #include "driftline/tpc/raw/decoder.hpp"
 #include "driftline/tpc/raw/walk.hpp"
-#include "tpc/cpu/workspace.hpp"
+#include "tpc/cpu/sector_input.hpp"
 
 namespace driftline::tpc::cpu {
 namespace {
 
+using ChannelCells = std::shared_ptr<const std::vector<std::uint16_t>>;
+
 class PageInput final : public SectorInput {
  public:
-  PageInput(const PageView& view, int sector, int latest, std::shared_ptr<const RegionLayout> layout)
-      : view_(view), streams_(view.index->streams_of(sector)), layout_(std::move(layout)) {
-    number = static_cast<std::uint8_t>(sector);
+  PageInput(const PageView& view, int sector, int latest, ChannelCells cells)
+      : view_(view), streams_(view.index->streams_of(sector)), cells_(std::move(cells)) {
+    source = {static_cast<std::uint8_t>(sector), {}, cells_->data()};
     latest_time = latest;
     for (const raw::PageIndex::Stream& pages : streams_) {
       for (const raw::Page& page : pages) size += page.samples;
     }
   }
 
-  [[nodiscard]] Plan plan(const SectorCall& call, const TimeRange& times, Limit limit_after) const override {
+  [[nodiscard]] std::optional<Leg> first_leg(const TimeRange& times, int longest, int share,
+                                             std::size_t most_digits) const override {
     // Beyond the latest digit, finding it has already checked the pages.
-    TimeRange left{first_covered_from(times.begin), std::min(times.end, latest_time + 1)};
-    if (left.begin >= left.end) return [](Tile&) { return false; };
-    const std::size_t digits = size * left.length() / (latest_time + 1 - first_covered_from(0));
-    const int length = tile_length(left.length(), digits, call.whole.setup, call.threads);
-    return [this, left, length, limit_after = std::move(limit_after)](Tile& tile) mutable {
-      if (left.begin >= left.end) return false;
-      tile.times = {left.begin, std::min({left.begin + length, limit_after(left.begin), left.end})};
-      left.begin = first_covered_from(tile.times.end);
-      return true;
-    };
+    const TimeRange left{first_covered_from(times.begin), std::min(times.end, latest_time + 1)};
+    if (left.begin >= left.end) return std::nullopt;
+    const std::size_t affordable =
+        most_digits * (latest_time + 1 - first_covered_from(0)) / std::max<std::size_t>(size, 1);
+    const auto fair = static_cast<int>(std::min<std::size_t>(affordable, (left.length() - 1) / share + 1));
+    return Leg{{left.begin, left.begin + std::min({std::max(fair, shortest_leg), longest, left.length()})}};
   }
 
-  RouteCounts route(const SectorCall& call, const Tile& tile, const TimeRange& lines, Scratch& scratch) const override {
-    RouteCounts counts;
-    scratch.samples.resize(layout_->image_cells);
-    try {
-      for (int region = 0; region < raw::regions; ++region) {
-        call.workspace.kernels.route_pages(
-            {call.whole.setup, view_, *layout_, streams_.subspan(std::size_t{2} * region, 2), number, region,
-             tile.times, lines.shared_with(call.fragments.frame()), lines.begin, scratch.samples.data()},
-            scratch.buckets, counts);
-      }
-    } catch (...) {
-      scratch.samples.clear();
-      throw;
-    }
-    return counts;
-  }
-
-  [[nodiscard]] std::size_t count_late(const SectorCall& call) const override {
-    const TimeRange counted = call.whole.own_part_of({call.fragments.frame().end, max_time_bin + 1});
+  [[nodiscard]] std::size_t count_late(const Call& call, const TimeRange& frame) const override {
+    const TimeRange counted = call.own_part_of({frame.end, max_time_bin + 1});
     std::size_t count = 0;
     for (const raw::PageIndex::Stream& pages : streams_) {
       raw::walk_times(pages, counted.begin, counted.end, view_.bytes_of,
@@ -73,17 +55,17 @@ class PageInput final : public SectorInput {
 
   const PageView& view_;
   std::span<const raw::PageIndex::Stream> streams_;
-  std::shared_ptr<const RegionLayout> layout_;
+  ChannelCells cells_;
 };
 
 }  // namespace
 
-SectorInputs sectors_of(const PageView& pages) {
-  const auto layout = std::make_shared<RegionLayout>(pages.map);
+SectorInputs sectors_of(const PageView& pages, const LineLayout& layout) {
+  const auto cells = std::make_shared<std::vector<std::uint16_t>>(cells_of_channels(pages.map, layout));
   SectorInputs sectors;
   for (int sector = 0; sector < raw::sectors; ++sector) {
     if (const int latest = raw::latest_time_in(*pages.index, sector, pages.bytes_of); latest >= 0)
-      sectors.push_back(std::make_unique<PageInput>(pages, sector, latest, layout));
+      sectors.push_back(std::make_unique<PageInput>(pages, sector, latest, cells));
   }
   return sectors;
 }

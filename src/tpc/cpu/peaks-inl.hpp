@@ -1,4 +1,4 @@
-// From a row's digits to its peaks, through ever shorter lists.
+// From candidates to peaks, and their claims on the cells around them.
 #if defined(DRIFTLINE_TPC_CPU_PEAKS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef DRIFTLINE_TPC_CPU_PEAKS_INL
 #undef DRIFTLINE_TPC_CPU_PEAKS_INL
@@ -6,114 +6,114 @@
 #define DRIFTLINE_TPC_CPU_PEAKS_INL
 #endif
 
-#include "tpc/cpu/batch-inl.hpp"
-#include "tpc/cpu/kernels.hpp"
-#include "tpc/rules/peak.hpp"
-#include "tpc/rules/sharing.hpp"
+#include <cstring>
+#include "tpc/cpu/lines-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace driftline::tpc::cpu::HWY_NAMESPACE {
 
-/// In a sorted list the neighbours on other pads are the words before and after, so this needs no image.
-HWY_FLATTEN inline std::optional<std::span<Word>> find_ridges(std::span<Word> digits, const Thresholds& settings,
-                                                              Word* out) {
-  const Thresholds thresholds = settings;
-  pad_list(digits);
-  Word* end = out;
-  for (std::size_t i = 0; i < digits.size(); i += Words::count) {
-    const Words word = Words::load(&digits[i]);
-    const auto own = same_bits<Ints>(word);
-    const auto before = same_bits<Ints>(Words::load(&digits[i] - 1));
-    const auto after = same_bits<Ints>(Words::load(&digits[i] + 1));
-    const Ints index = bits_above(own, payload_bits);
-    const Ints step_before = index - bits_above(before, payload_bits);
-    if (any(step_before <= 0 && Ints::first(std::min(digits.size() - i, Ints::count)))) return std::nullopt;
-    const Ints lower_pad = where(step_before == 1, before & max_charge, 0);
-    const Ints higher_pad = where(bits_above(after, payload_bits) - index == 1, after & max_charge, 0);
-    end = word.append(tops_own_time_bin(lower_pad, own & max_charge, higher_pad, thresholds), end);
-  }
-  return std::span(out, end);
+/// A batch's 5 x 5 cells, kept until the claims on them are known.
+inline constexpr int window_size = 25 * Batch::size;
+
+HWY_INLINE Shorts kept_cell(const std::int16_t* window, int dp, int dt) {
+  return Shorts::load(window + (5 * (dt + 2) + dp + 2) * Batch::size);
 }
 
-HWY_FLATTEN inline std::span<Word> find_candidates(std::span<Word> ridges, ImageView image, Word* out) {
-  pad_list(ridges);
-  Word* end = out;
-  for (std::size_t first = 0; first < ridges.size(); first += Batch::size) {
-    const Batch batch(ridges, first);
-    const auto earlier = batch.line(image.cells - image.stride - 1);
-    const auto later = batch.line(image.cells + image.stride - 1);
-    Neighbourhood<Shorts, 1, 1> charge;
-    charge(0, 0) = batch.payloads();
-    DRIFTLINE_UNROLL
-    for (int dp = -1; dp <= 1; ++dp) {
-      charge(dp, -1) = charge_in(earlier[dp + 1]);
-      charge(dp, 1) = charge_in(later[dp + 1]);
-    }
-    const auto is_candidate = tops_adjacent_time_bins(charge);
-    end = batch.words(0).append(widen(is_candidate, 0), end);
-    end = batch.words(1).append(widen(is_candidate, 1), end);
-  }
-  return {out, end};
-}
+/// Gives each candidate its value, as Lines::peak_bit describes.
+template <bool SuppressesNoise>
+HWY_NOINLINE HWY_FLATTEN void choose_peaks(Lines& lines, const Thresholds& given, ReadAhead& ahead) {
+  constexpr int reach = SuppressesNoise ? 3 : 2;
+  const Thresholds thresholds = given;
+  CellList& candidates = *lines.candidates[Lags::peaks];
+  auto& windows = *lines.windows[0];
+  const std::size_t needed = static_cast<std::size_t>(candidates.size / Batch::size + 1) * window_size;
+  if (windows.size() < needed) windows.resize(2 * needed);
+  const LineCell* around[2 * reach + 1];
+  for (int dt = -reach; dt <= reach; ++dt) around[dt + reach] = lines.cells[Lags::peaks - dt] - 2;
 
-template <class Charges>
-HWY_INLINE Shorts lit_cells(const Charges& charge, const Thresholds& thresholds) {
-  Shorts bits = 0;
-  DRIFTLINE_UNROLL
-  for (int cell = 0; cell < 9; ++cell) {
-    if (cell != 4) bits = where(is_lit(charge(cell % 3 - 1, cell / 3 - 1), thresholds), bits | 1 << cell, bits);
-  }
-  return bits;
-}
-
-HWY_INLINE Words as_peaks(const Batch& batch, const Shorts& lit, int half) {
-  return (batch.words(half) & ~payload_mask) | same_bits<Words>(widen(lit, half));
-}
-
-HWY_FLATTEN inline std::span<Word> keep_all(std::span<Word> candidates, ImageView image, const Thresholds& settings,
-                                            Word* out) {
-  const Thresholds thresholds = settings;
-  pad_list(candidates);
-  for (std::size_t first = 0; first < candidates.size(); first += Batch::size) {
-    const Batch batch(candidates, first);
-    Neighbourhood<Shorts, 1, 1> charge;
-    DRIFTLINE_UNROLL
-    for (int dt = -1; dt <= 1; ++dt) {
-      const auto cells = batch.line(image.cells + std::ptrdiff_t{dt} * image.stride - 1);
-      DRIFTLINE_UNROLL
-      for (int dp = -1; dp <= 1; ++dp) charge(dp, dt) = charge_in(cells[dp + 1]);
-    }
-    const Shorts lit = lit_cells(charge, thresholds);
-    as_peaks(batch, lit, 0).store(out + first);
-    as_peaks(batch, lit, 1).store(out + first + Words::count);
-  }
-  return {out, candidates.size()};
-}
-
-HWY_FLATTEN inline std::span<Word> suppress_noise(std::span<Word> candidates, ImageView image,
-                                                  const Thresholds& settings, Word* out) {
-  const Thresholds thresholds = settings;
-  pad_list(candidates);
-  Word* end = out;
-  for (std::size_t first = 0; first < candidates.size(); first += Batch::size) {
-    const Batch batch(candidates, first);
+  std::int16_t* window = windows.data();
+  for (int first = 0, size = candidates.size; first < size; first += Batch::size, window += window_size) {
+    const Batch batch(candidates.cells() + first, size - first);
     Neighbourhood<Shorts, 2, 3> charge;
     Neighbourhood<Shorts, 2, 3> candidate_charge;
     DRIFTLINE_UNROLL
-    for (int dt = -3; dt <= 3; ++dt) {
-      const auto cells = batch.line(image.cells + std::ptrdiff_t{dt} * image.stride - 2);
+    for (int dt = -reach; dt <= reach; ++dt) {
+      if (dt % 2 == 0) ahead();
+      const auto cells = batch.line(around[dt + reach]);
       DRIFTLINE_UNROLL
       for (int dp = -2; dp <= 2; ++dp) {
+        if (dt >= -2 && dt <= 2) cells[dp + 2].store(window + (5 * (dt + 2) + dp + 2) * Batch::size);
         charge(dp, dt) = charge_in(cells[dp + 2]);
         candidate_charge(dp, dt) = where(has_bit(cells[dp + 2], candidate_mark), charge(dp, dt), 0);
       }
     }
-    const auto is_peak = batch.in_list() && !is_noise(charge, candidate_charge, thresholds);
-    const Shorts lit = lit_cells(charge, thresholds);
+    Shorts bits = Lines::peak_bit * 0x111;
     DRIFTLINE_UNROLL
-    for (int half = 0; half < 2; ++half) end = as_peaks(batch, lit, half).append(widen(is_peak, half), end);
+    for (int cell = 0; cell < 9; ++cell) {
+      if (cell != 4)
+        bits = where(is_lit(charge(cell % 3 - 1, cell / 3 - 1), thresholds), bits + (1 << (cell / 3 * 4 + cell % 3)),
+                     bits);
+    }
+    if constexpr (SuppressesNoise) bits = where(is_noise(charge, candidate_charge, thresholds), 0, bits);
+    half_of(bits, 0).store(candidates.values() + first);
+    half_of(bits, 1).store(candidates.values() + first + Batch::half_size);
   }
-  return {out, end};
+}
+
+/// Cells on noisy pads are never lit.
+HWY_INLINE void darken_noisy_pads(CellList& candidates, const std::uint8_t* noisy_cells) {
+  constexpr int lower_pad_bits = 0x111;
+  for (int place = 0; place < candidates.size; ++place) {
+    const int cell = candidates.cells()[place];
+    candidates.values()[place] &=
+        ~(lower_pad_bits * noisy_cells[cell - 1] | (lower_pad_bits << 2) * noisy_cells[cell + 1]);
+  }
+}
+
+/// A peak's claims on five cells of a line: by whether that is two lines away, and the four bits of the line on the
+/// way.
+alignas(64) inline constexpr auto claim_patterns = [] {
+  std::array<std::array<std::uint64_t, 16>, 2> patterns{};
+  for (int is_far = 0; is_far < 2; ++is_far) {
+    for (int bits = Lines::peak_bit; bits < 16; ++bits) {
+      for (int dp = -2; dp <= 2; ++dp) {
+        const std::uint64_t claim = is_outer(dp, 2 * is_far) ? bits >> (sign(dp) + 1) & 1 : 1 << near_claim_shift;
+        patterns[is_far][bits] |= claim << 8 * (dp + 2);
+      }
+    }
+  }
+  return patterns;
+}();
+
+HWY_INLINE void erase_newest_claims(Lines& lines) {
+  Claims* line = lines.claims[0];
+  const int ago = Lags::newest_claims + lines.claims.depth();
+  int peaks = 0;
+  for (int dt = -2; dt <= 2; ++dt) peaks += lines.candidates[ago + dt]->size;
+  if (!are_few(2 * peaks, lines.width)) return clear_line(line, lines.width);
+  for (int dt = -2; dt <= 2 && peaks > 0; ++dt) {
+    CellList& earlier = *lines.candidates[ago + dt];
+    for (const int cell : std::span(earlier.cells(), earlier.size)) std::memset(line + cell - 2, 0, 8);
+  }
+}
+
+HWY_INLINE void add_claims(Lines& lines, ReadAhead& ahead) {
+  CellList& candidates = *lines.candidates[Lags::peaks];
+  Claims* around[5];
+  for (int dt = -2; dt <= 2; ++dt) around[dt + 2] = lines.claims[Lags::peaks - Lags::newest_claims - dt] - 2;
+  const std::int32_t* cells = candidates.cells();
+  const std::int32_t* values = candidates.values();
+  for (int place = 0, size = candidates.size; place < size; ++place) {
+    if (place % 32 == 0) ahead();
+    const std::size_t cell = static_cast<std::uint32_t>(cells[place]);
+    const auto bits = static_cast<std::uint32_t>(values[place]);
+    DRIFTLINE_UNROLL
+    for (int dt = -2; dt <= 2; ++dt) {
+      Claims* at = around[dt + 2] + cell;
+      raw::store(
+          at, raw::load<std::uint64_t>(at) + claim_patterns[dt == sign(dt) ? 0 : 1][bits >> 4 * (sign(dt) + 1) & 15]);
+    }
+  }
 }
 
 }  // namespace driftline::tpc::cpu::HWY_NAMESPACE

@@ -10,7 +10,7 @@ namespace driftline::tpc::cpu {
 enum class Stage : std::uint8_t {
   input_order,
   noisy_pads,
-  routing,
+  input,
   image,
   peaks,
   noise,
@@ -21,14 +21,15 @@ enum class Stage : std::uint8_t {
   output
 };
 
-inline constexpr std::array<std::string_view, 11> stage_names{"input_order", "noisy_pads",        "routing", "image",
+inline constexpr std::array<std::string_view, 11> stage_names{"input_order", "noisy_pads",        "input",   "image",
                                                               "peaks",       "noise_suppression", "sharing", "moments",
                                                               "windows",     "networks",          "output"};
 
 /// Books the time since its last use to a stage. Reads no clock unless it is enabled.
 class StageClock {
  public:
-  explicit StageClock(bool enabled = false) : enabled_(enabled) { restart(); }
+  StageClock() = default;
+  explicit StageClock(bool enabled) : enabled_(enabled) { restart(); }
 
   void restart() {
     if (enabled_) last_ = std::chrono::steady_clock::now();
@@ -46,7 +47,7 @@ class StageClock {
   [[nodiscard]] double seconds(std::size_t stage) const { return seconds_[stage]; }
 
  private:
-  bool enabled_;
+  bool enabled_ = false;
   std::chrono::steady_clock::time_point last_;
   std::array<double, stage_names.size()> seconds_{};
 };

@@ -48,7 +48,7 @@ struct WindowSource {
                           layer.scales[output], layer.biases[output]);
     for (int index = 0; index < 3 && !index_weights.empty(); ++index)
       value += shared.index_values[sample][index] * index_weights[index * layer.outputs + output];
-    return nn::rectify(value, layer.rectified);
+    return layer.activation(value);
   }
 };
 

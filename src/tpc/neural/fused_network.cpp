@@ -11,7 +11,7 @@ std::vector<int> slots_of_inputs(const WindowShape& shape) {
   std::vector<int> slots;
   for (int row = 0; row < shape.rows; ++row) {
     for (int pad = 0; pad < shape.pads; ++pad) {
-      for (int time = 0; time < shape.times; ++time) slots.push_back(shape.slot(row, pad, time));
+      for (int time = 0; time < shape.times; ++time) slots.push_back(shape.place(row, pad, time));
     }
   }
   return slots;
@@ -23,7 +23,7 @@ FusedNetwork::FusedNetwork(const nn::Network& network, const WindowShape& shape,
     : shape_(shape),
       boundary_value_(boundary_value),
       slots_(slots_of_inputs(shape)),
-      network_(network, slots_, shape.slots()),
+      network_(network, slots_, (shape.cells() + 1) / 2 * 2),
       summed_areas_(area(shape.rows, 0, 0)),
       totals_(network_.first.outputs) {
   for (int row = 0; row < shape.rows; ++row) {
@@ -31,7 +31,7 @@ FusedNetwork::FusedNetwork(const nn::Network& network, const WindowShape& shape,
       for (int time = 0; time < shape.times; ++time) {
         int in_line = 0;
         for (int pad = 0; pad < shape.pads; ++pad) {
-          in_line += network_.first.weight(shape.slot(row, pad, time), output);
+          in_line += network_.first.weight(shape.place(row, pad, time), output);
           summed_areas_[area(row, pad + 1, time + 1) + output] =
               summed_areas_[area(row, pad + 1, time) + output] + in_line;
         }
@@ -63,7 +63,7 @@ std::vector<float> FusedNetwork::evaluate(std::span<const int> charges, int peak
     for (std::size_t index = 0; index < network_.float_weights.size(); ++index) {
       value += index_values[index] * network_.float_weights[index][output];
     }
-    values[output] = nn::rectify(value, layer.rectified);
+    values[output] = layer.activation(value);
   }
   return network_.apply_later_layers(std::move(values));
 }

@@ -15,6 +15,8 @@ class FusedNetwork {
  public:
   FusedNetwork(const nn::Network& network, const WindowShape& shape, float boundary_value);
 
+  void add_sigmoid() { network_.add_sigmoid(); }
+
   /// The plain form. `charges` are in the order of the network's inputs.
   [[nodiscard]] std::vector<float> evaluate(std::span<const int> charges, int peak_charge,
                                             std::span<const float> index_values) const;

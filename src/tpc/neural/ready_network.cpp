@@ -54,7 +54,9 @@ ReadyNetwork prepare(const nn::Model& model, const Role& role, const Geometry& g
   if (const auto* dense = std::get_if<nn::Network>(&model.network)) {
     nn::require_quantisable(*dense);
     require_fit(dense->inputs(), dense->outputs(), role, shape);
-    return prepare_dense(model, geometry, settings);
+    ReadyNetwork ready = prepare_dense(model, geometry, settings);
+    if (ready.fused && model.adds_sigmoid) ready.fused->add_sigmoid();
+    return ready;
   }
   const auto& runner = std::get<std::shared_ptr<const nn::Runner>>(model.network);
   if (!runner || runner->shape().batch == 0) throw InputError("it has no runner, or one with an empty batch");

@@ -17,7 +17,7 @@ inline constexpr int both_split_flags = flag::split_in_pad | flag::split_in_time
 /// What a regressed cluster takes from the cells around its peak. `charge` is as the window has it.
 template <class V>
 DRIFTLINE_RULE V marks_of(const Neighbourhood<SharedCell<V>, 2, 2>& cells, const Neighbourhood<V, 1, 1>& charge,
-                          const V& pad, int pads, bool flags_from_sharing, const Thresholds& thresholds) {
+                          const V& pad, const V& pads, bool flags_from_sharing, const Thresholds& thresholds) {
   V split_in_pad(0);
   V split_in_time(0);
   // Otherwise the count is of the peaks that touch this one, and peaks never touch.
@@ -108,7 +108,7 @@ DRIFTLINE_RULE F within(const F& value, const std::type_identity_t<F>& low, cons
 /// Holds finite outputs within the row, the frame and what the packed fields can store, and packs them.
 template <class I, class F>
 DRIFTLINE_RULE Measurement<I> place(const Regressed<F>& outputs, const I& pad, const I& time, const I& charge,
-                                    const I& marks, const RowFacts& row, const Thresholds& thresholds) {
+                                    const I& marks, const RowFacts<I>& row, const Thresholds& thresholds) {
   constexpr float furthest_time = 65536;
   constexpr float widest = 255.0F / sigma_steps;
   constexpr float largest_q_tot = 65535;

@@ -43,9 +43,6 @@ inline std::array<float, 3> index_data(const Geometry& geometry, const Cell& pea
 
 /// The cells that a network sees around a peak. Rows, pads and times here count from the window's corner.
 struct WindowShape {
-  /// The tuned form reads a line, one time bin of one row, in blocks of this many pads.
-  static constexpr int block_pads = 8;
-
   explicit WindowShape(const NeuralSettings& settings)
       : rows(2 * settings.window_rows + 1),
         pads(2 * settings.window_pads + 1),
@@ -58,12 +55,8 @@ struct WindowShape {
   [[nodiscard]] int input(int row, int pad, int time) const { return (row * pads + pad) * times + time; }
   [[nodiscard]] int centre() const { return input(rows / 2, pads / 2, times / 2); }
 
-  [[nodiscard]] int blocks_per_line() const { return (pads + block_pads - 1) / block_pads; }
-  [[nodiscard]] int slots() const { return rows * times * blocks_per_line() * block_pads; }
-  /// A cell's place among the blocks.
-  [[nodiscard]] int slot(int row, int pad, int time) const {
-    return (row * times + time) * blocks_per_line() * block_pads + pad;
-  }
+  /// A cell's place among a FusedNetwork's integer inputs: the pads of a line lie side by side.
+  [[nodiscard]] int place(int row, int pad, int time) const { return (row * times + time) * pads + pad; }
 
   /// The cells of `row` that hold a charge rather than the boundary value.
   [[nodiscard]] WindowPart inside(const Geometry& geometry, const Cell& peak, int row, int last_time_bin) const {

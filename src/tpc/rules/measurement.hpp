@@ -11,9 +11,10 @@ namespace driftline::tpc {
 /// one packed step, so output that need not copy O2 counts from the peak instead.
 inline constexpr int float_time_limit = 1 << 19;
 
-/// What is the same for all the peaks of a row.
+/// What a peak's row and its call add to it.
+template <class I>
 struct RowFacts {
-  int pads;
+  I pads;
   int exact_times_from;
 };
 
@@ -37,7 +38,7 @@ DRIFTLINE_RULE auto nearest_step(const F& value, int steps) {
 }
 
 template <class I, int Reach>
-DRIFTLINE_RULE auto is_edge(const I& pad, const Neighbourhood<I, Reach, Reach>& charge, int pads, EdgeRule rule) {
+DRIFTLINE_RULE auto is_edge(const I& pad, const Neighbourhood<I, Reach, Reach>& charge, const I& pads, EdgeRule rule) {
   if (rule == EdgeRule::one_pad) return pad == 0 || pad == pads - 1;
   const auto low = pad < 2;
   const auto within_two = low || pad >= pads - 2;
@@ -67,7 +68,7 @@ DRIFTLINE_RULE I split_flags_of(const I& split_in_pad, const I& split_in_time, c
 
 /// Edge rule, cuts and packing, for the peak at `pad` and `time`.
 template <class I, class F>
-DRIFTLINE_RULE Measurement<I> pack(const Estimate<I, F>& found, const I& pad, const I& time, const RowFacts& row,
+DRIFTLINE_RULE Measurement<I> pack(const Estimate<I, F>& found, const I& pad, const I& time, const RowFacts<I>& row,
                                    const Thresholds& thresholds) {
   // Charge lost over the edge pulls the centre inwards, so it may not lie further in than the peak.
   const F peak_pad = to_float(pad);
@@ -99,19 +100,24 @@ DRIFTLINE_RULE Measurement<I> pack(const Estimate<I, F>& found, const I& pad, co
 }
 
 /// By the centre of gravity.
+template <class I, class Mask>
+DRIFTLINE_RULE auto estimate_of(const Moments<I>& moments, const I& peak, const I& split_flags, const Mask& edge) {
+  return Estimate<I, decltype(to_float(peak))>{spread_of(moments.pad, moments.total),
+                                               spread_of(moments.time, moments.total),
+                                               peak,
+                                               (moments.total + charge_steps / 2) >> 4,
+                                               split_flags,
+                                               edge,
+                                               moments.pad.second == 0,
+                                               moments.time.second == 0};
+}
+
 template <class I>
-DRIFTLINE_RULE Measurement<I> measure(const Members<I>& members, const I& pad, const I& time, const RowFacts& row,
+DRIFTLINE_RULE Measurement<I> measure(const Members<I>& members, const I& pad, const I& time, const RowFacts<I>& row,
                                       const Thresholds& thresholds) {
-  const Moments<I> moments = moments_of(members.charge);
-  const Estimate<I, decltype(to_float(pad))> found{
-      spread_of(moments.pad, moments.total),
-      spread_of(moments.time, moments.total),
-      members.charge(0, 0),
-      (moments.total + charge_steps / 2) >> 4,
-      split_flags_of(members.split_in_pad, members.split_in_time, thresholds),
-      is_edge(pad, members.charge, row.pads, thresholds.edge_rule),
-      moments.pad.second == 0,
-      moments.time.second == 0};
+  const auto found = estimate_of(moments_of(members.charge), members.charge(0, 0),
+                                 split_flags_of(members.split_in_pad, members.split_in_time, thresholds),
+                                 is_edge(pad, members.charge, row.pads, thresholds.edge_rule));
   return pack(found, pad, time, row, thresholds);
 }
 

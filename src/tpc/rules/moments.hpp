@@ -28,6 +28,11 @@ DRIFTLINE_RULE AxisSums<I> axis_sums(const I (&profile)[5]) {
 }
 
 template <class I>
+DRIFTLINE_RULE Moments<I> moments_of(const I (&by_pad)[5], const I (&by_time)[5]) {
+  return {by_pad[0] + by_pad[1] + by_pad[2] + by_pad[3] + by_pad[4], axis_sums(by_pad), axis_sums(by_time)};
+}
+
+template <class I>
 DRIFTLINE_RULE Moments<I> moments_of(const Neighbourhood<I, 2, 2>& charge) {
   I by_pad[5];
   I by_time[5];
@@ -36,7 +41,7 @@ DRIFTLINE_RULE Moments<I> moments_of(const Neighbourhood<I, 2, 2>& charge) {
     by_pad[d + 2] = charge(d, -2) + charge(d, -1) + charge(d, 0) + charge(d, 1) + charge(d, 2);
     by_time[d + 2] = charge(-2, d) + charge(-1, d) + charge(0, d) + charge(1, d) + charge(2, d);
   }
-  return {by_pad[0] + by_pad[1] + by_pad[2] + by_pad[3] + by_pad[4], axis_sums(by_pad), axis_sums(by_time)};
+  return moments_of(by_pad, by_time);
 }
 
 template <class F>

@@ -1,112 +1,170 @@
-// From a row's image to its peaks and their windows.
-#if defined(DRIFTLINE_TPC_NEURAL_WINDOWS_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef DRIFTLINE_TPC_NEURAL_WINDOWS_INL
-#undef DRIFTLINE_TPC_NEURAL_WINDOWS_INL
+// From the lines to the queue of peaks. A neighbouring row is only an offset within a line.
+#if defined(DRIFTLINE_TPC_NEURAL_CPU_WINDOWS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef DRIFTLINE_TPC_NEURAL_CPU_WINDOWS_INL
+#undef DRIFTLINE_TPC_NEURAL_CPU_WINDOWS_INL
 #else
-#define DRIFTLINE_TPC_NEURAL_WINDOWS_INL
+#define DRIFTLINE_TPC_NEURAL_CPU_WINDOWS_INL
 #endif
 
 #include "tpc/cpu/measure-inl.hpp"
-#include "tpc/neural/cpu/kernels.hpp"
-#include "tpc/neural/rules.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace driftline::tpc::cpu::HWY_NAMESPACE {
 
-HWY_FLATTEN inline void describe_peaks(std::span<Word> words, const RowTask& task, Peak* out) {
-  const Thresholds thresholds = task.setup.thresholds;
-  const NeuralSettings settings = task.setup.settings.neural;
-  const ImageView image = task.image;
-  const float lines_per_cell = 1 / static_cast<float>(image.stride);
-  pad_list(words);
-  for (std::size_t first = 0; first < words.size(); first += Batch::size) {
-    const Batch batch(words, first);
-    const auto shared = gather_shared(batch, image);
-    Neighbourhood<Shorts, 1, 1> charge;
+/// Adds the batch's peaks with all but their windows.
+HWY_INLINE void describe_peaks(const SweepTask& task, const DuePeaks& peaks, int time, bool is_traced,
+                               PeakQueue& queue) {
+  const Setup& setup = task.call.setup;
+  const NeuralSettings& settings = setup.settings.neural;
+  const Thresholds thresholds = setup.thresholds;
+  const auto cells = peaks.shared_cells();
+  Neighbourhood<Shorts, 1, 1> seen;
+  DRIFTLINE_UNROLL
+  for (int cell = 0; cell < 9; ++cell) {
+    const auto [dp, dt] = std::pair(cell % 3 - 1, cell / 3 - 1);
+    seen(dp, dt) = settings.share_charges ? cells(dp, dt).charge : peaks.charge(dp, dt);
+  }
+  const Shorts marks = marks_of(cells, seen, peaks.pad, peaks.pads, settings.flags_from_sharing, thresholds);
+  std::optional<Profiles> profiles;
+  if (!setup.neural.regressor) profiles.emplace(peaks, peaks.shared_cells(), thresholds);
+
+  for (int half = 0; half < peaks.batch.halves(); ++half) {
+    const auto chosen = peaks.is_peak(half);
+    const auto put = [&, size = queue.size](int field, const Ints& values)
+                         HWY_ATTR { values.append(chosen, queue[field] + size); };
+    put(PeakQueue::time, time);
+    put(PeakQueue::row, half_of(peaks.row, half));
+    put(PeakQueue::pad, half_of(peaks.pad, half));
+    put(PeakQueue::pads, half_of(peaks.pads, half));
+    put(PeakQueue::charge, half_of(peaks.charge(0, 0), half));
+    put(PeakQueue::marks, half_of(marks, half));
+    if (is_traced) put(PeakQueue::label_cells, label_cells_of(task, peaks.batch.cells(half)));
+    if (profiles) {
+      const Measurement<Ints> found = profiles->measure(peaks, half, time, task.call.exact_times_from, thresholds);
+      put(PeakQueue::has_centre, where(found.accepted, Ints(1), Ints(0)));
+      const ClusterFields fields = fields_of(found, half_of(peaks.row, half), task.core().begin);
+      for (int field = 0; field < std::ssize(fields); ++field) put(PeakQueue::centre + field, fields[field]);
+    }
+    queue.size += static_cast<int>(count_true(chosen));
+  }
+}
+
+/// Gathers the windows of the peaks from `first` to the queue's end, which are at most a batch.
+class WindowGatherer {
+ public:
+  HWY_INLINE WindowGatherer(const SweepTask& task, int time, PeakQueue& queue, int first)
+      : task_(task),
+        shape_(task.call.setup.neural.shape),
+        queue_(queue),
+        first_(first),
+        time_(time),
+        out_(queue[PeakQueue::fields] + first),
+        stride_(queue.stride()) {}
+
+  /// `Pads` is the window's, if that is fixed when compiling, and else 0.
+  template <int Pads>
+  HWY_INLINE void gather(ReadAhead& ahead) {
+    const int pads = Pads > 0 ? Pads : shape_.pads;
+    const Lines& lines = task_.scratch.lines;
+    const bool shares = task_.call.setup.settings.neural.share_charges;
+    for (int row = 0; row < shape_.rows; ++row) {
+      ahead();
+      aim_at(row, pads / 2);
+      const Batch batch(cells_, Batch::size);
+      for (int dt = -shape_.times / 2; dt <= shape_.times / 2; ++dt) {
+        const bool is_in_frame = time_ + dt >= 0 && time_ + dt <= task_.fragments.last_time_bin();
+        if (!is_in_frame) sees_boundary_ = 1;
+        const Shorts row_pads = is_in_frame ? row_pads_ : Shorts(0);
+        const int ago = lines.lags.clusters - dt;
+        for (int first = 0; first < pads; first += 8) {
+          auto cells = batch.line(lines.cells[ago] - slack + first);
+          if (Pads == 0 && shares)
+            share_out(cells, batch.line(lines.claims[ago - Lags::newest_claims] - slack + first));
+          DRIFTLINE_UNROLL
+          for (int k = 0; k < 8; ++k) {
+            if (first + k >= pads) break;
+            using Unsigned = Lanes<std::uint16_t>;
+            add(where(same_bits<Unsigned>(first_pad_ + (first + k)) < same_bits<Unsigned>(row_pads),
+                      charge_in(cells[k]), 0));
+          }
+        }
+      }
+    }
+    if (has_even_) add(0);
+    for (const int half : {0, 1}) {
+      half_of(sees_boundary_, half).store(queue_[PeakQueue::sees_boundary] + first_ + half * Batch::half_size);
+      half_of(flags_of(total_ == -1), half).store(queue_[PeakQueue::is_heavy] + first_ + half * Batch::half_size);
+    }
+  }
+
+ private:
+  /// At each window's first cell in that row. The cells count from a line's slack, so that none is negative.
+  HWY_INLINE void aim_at(int row, int reach) {
+    const RowInWindow* rows = task_.scratch.neural.rows.data() + row;
+    const int count = queue_.size - first_;
+    std::int32_t fields[3][Batch::size] = {};
+    const std::int32_t* own_rows = queue_[PeakQueue::row] + first_;
+    for (int peak = 0; peak < count; ++peak) {
+      const RowInWindow other = rows[std::ptrdiff_t{own_rows[peak]} * shape_.rows];
+      fields[0][peak] = other.first_cell;
+      fields[1][peak] = other.shift;
+      fields[2][peak] = other.pads;
+    }
+    Ints first_pads[2];
+    Ints pads[2];
     DRIFTLINE_UNROLL
-    for (int dt = -1; dt <= 1; ++dt) {
-      const auto cells = batch.line(image.cells + (std::ptrdiff_t{dt} * image.stride - 2));
-      DRIFTLINE_UNROLL
-      for (int dp = -1; dp <= 1; ++dp)
-        charge(dp, dt) = settings.share_charges ? shared(dp, dt).charge : charge_in(cells[dp + 2]);
+    for (const int half : {0, 1}) {
+      const int lane = half * Batch::half_size;
+      pads[half] = Ints::load(fields[2] + lane);
+      const Ints first_pad = Ints::load(queue_[PeakQueue::pad] + first_ + lane) + Ints::load(fields[1] + lane) - reach;
+      // A window that misses the row altogether may as well be just beside it.
+      first_pads[half] = minimum(maximum(first_pad, -2 * reach - 1), pads[half]);
+      (Ints::load(fields[0] + lane) + first_pads[half] + slack).store(cells_ + lane);
     }
-    const Ints lines[2] = {truncate_to_int(to_float(batch.indices(0)) * lines_per_cell),
-                           truncate_to_int(to_float(batch.indices(1)) * lines_per_cell)};
-    const Shorts pad =
-        narrow(batch.indices(0) - lines[0] * image.stride, batch.indices(1) - lines[1] * image.stride) - line_gap;
+    first_pad_ = joined(first_pads[0] & 0xFFFF, first_pads[1]);
+    row_pads_ = joined(pads[0], pads[1]);
+    sees_boundary_ = where(first_pad_ < 0 || first_pad_ + 2 * reach >= row_pads_, 1, sees_boundary_);
+  }
 
-    std::array<std::array<std::int16_t, Batch::size>, 4> fields;
-    narrow(lines[0], lines[1]).store(fields[0].data());
-    pad.store(fields[1].data());
-    charge(0, 0).store(fields[2].data());
-    marks_of(shared, charge, pad, image.stride - line_gap, settings.flags_from_sharing, thresholds)
-        .store(fields[3].data());
-    for (std::size_t lane = 0; lane < std::min(Batch::size, words.size() - first); ++lane) {
-      out[first + lane] = {task.first_line_time + fields[0][lane], static_cast<std::uint16_t>(task.row),
-                           static_cast<std::uint16_t>(fields[1][lane]), static_cast<std::uint16_t>(fields[2][lane]),
-                           static_cast<std::uint8_t>(fields[3][lane])};
+  static HWY_INLINE void share_out(std::array<Shorts, 8>& cells, const std::array<Shorts, 8>& pairs) {
+    DRIFTLINE_UNROLL
+    for (int k = 0; k < 8; ++k) {
+      const Shorts claims = claims_at(pairs, k);
+      cells[k] =
+          divide_among(charge_in(cells[k]), sharers_of(bits_above(claims, near_claim_shift), claims & far_claim_mask))
+          << mark_bits;
     }
   }
-}
 
-HWY_FLATTEN inline void copy_charges(const RowTask& task, int lines, std::int16_t* to, int stride) {
-  const ImageView image = task.image;
-  const std::size_t pads = image.stride - line_gap;
-  const bool shares = task.setup.settings.neural.share_charges;
-  const auto charges_at = [&](std::size_t index) HWY_ATTR {
-    const Shorts charge = charge_in(same_bits<Shorts>(Lanes<ImageCell>::load(image.cells + index)));
-    if (!shares) return charge;
-    const Shorts claims =
-        hn::PromoteTo(Shorts::Tag{}, hn::LoadU(hn::Rebind<Claims, Shorts::Tag>{}, image.claims + index));
-    return divide_among(charge, sharers_of(claims >> near_claim_shift, claims & far_claim_mask));
-  };
-  const std::size_t whole = pads / Shorts::count * Shorts::count;
-  const Shorts::Mask rest = Shorts::first(pads - whole);
-  for (std::size_t index = line_gap; lines > 0; --lines, index += image.stride, to += stride) {
-    for (std::size_t pad = 0; pad < whole; pad += Shorts::count) charges_at(index + pad).store(to + pad);
-    where(rest, charges_at(index + whole), 0).store(to + whole);
-  }
-}
-
-HWY_FLATTEN inline void gather_windows(std::span<const Peak> peaks, const WindowSource& given, PeakGroup& group) {
-  constexpr std::size_t blocks_per_vector = Shorts::count / WindowShape::block_pads;
-  const WindowSource source = given;
-  const std::size_t most_entries = source.block_offsets.size() * WindowShape::block_pads / 2;
-  const std::size_t room = group.entries + peaks.size() * most_entries + Ints::count;
-  std::int32_t* charges = group.charges.reserve(room, group.entries);
-  std::int32_t* pairs = group.pairs.reserve(room, group.entries);
-  group.windows.resize(group.windows.size() + peaks.size());
-  auto window = group.windows.end() - std::ssize(peaks);
-  std::size_t end = group.entries;
-  for (const Peak& peak : peaks) {
-    const std::size_t first = end;
-    const std::int16_t* origin = source.charges + ((peak.time - source.first_line_time) * source.stride + peak.pad);
-    const auto block_at = [&](std::size_t block) HWY_ATTR {
-      return same_bits<Ints>(Shorts(hn::LoadDup128(Shorts::Tag{}, origin + source.block_offsets[block])));
-    };
-    Ints pair = Ints::counting_from(0);
-    Ints totals = 0;
-    for (std::size_t block = 0; block < source.block_offsets.size(); block += blocks_per_vector) {
-      Ints cells = block_at(block);
-      DRIFTLINE_UNROLL
-      for (std::size_t k = 1; k < blocks_per_vector; ++k)
-        cells = where(!Ints::first(4 * k), block_at(block + k), cells);
-      cells = cells & same_bits<Ints>(Shorts::load(source.masks + block * WindowShape::block_pads));
-      const auto has_charge = cells != 0;
-      cells.append(has_charge, charges + end);
-      pair.append(has_charge, pairs + end);
-      end += count_true(has_charge);
-      pair = pair + static_cast<int>(Ints::count);
-      totals = totals + hn::WidenMulPairwiseAdd(Ints::Tag{}, same_bits<Shorts>(cells).raw, Shorts(1).raw);
+  HWY_INLINE void add(const Shorts& charge) {
+    static_assert(UINT16_MAX <= nn::safe_input_total);
+    const hn::RebindToUnsigned<Shorts::Tag> tag;
+    total_ = hn::BitCast(Shorts::Tag{}, hn::SaturatedAdd(hn::BitCast(tag, total_.raw), hn::BitCast(tag, charge.raw)));
+    if (has_even_) {
+      same_bits<Ints>(Shorts(hn::OddEven(same_bits<Shorts>(same_bits<Ints>(charge) << 16).raw, even_.raw))).store(out_);
+      same_bits<Ints>(Shorts(hn::OddEven(charge.raw, same_bits<Shorts>(half_of(even_, 1)).raw)))
+          .store(out_ + Batch::half_size);
+      out_ += stride_;
     }
-    std::fill_n(charges + end, nn::sparse_step, 0);
-    std::fill_n(pairs + end, nn::sparse_step, 0);
-    end = hwy::RoundUpTo(end, nn::sparse_step);
-    *window++ = {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(end - first),
-                 hn::ReduceSum(Ints::Tag{}, totals.raw)};
+    even_ = charge;
+    has_even_ = !has_even_;
   }
-  group.entries = end;
-}
+
+  const SweepTask& task_;
+  const WindowShape shape_;
+  PeakQueue& queue_;
+  int first_;
+  int time_;
+  std::int32_t* out_;
+  std::ptrdiff_t stride_;
+  std::int32_t cells_[Batch::size];
+  Shorts first_pad_;
+  Shorts row_pads_;
+  Shorts sees_boundary_ = 0;
+  Shorts total_ = 0;  ///< It stops at the largest number.
+  Shorts even_ = 0;   ///< The first cell of a pair, while it waits for the second.
+  bool has_even_ = false;
+};
 
 }  // namespace driftline::tpc::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
