@@ -2,6 +2,7 @@
 
 #include "bindings.hpp"
 #include "counts.hpp"
+#include "driftline/error.hpp"
 #include "driftline/io/lst/conditions.hpp"
 #include "driftline/io/silicon/geometry.hpp"
 #include "driftline/io/silicon/tables.hpp"

@@ -17,7 +17,7 @@ std::pair<std::size_t, ArrowTables> export_event(const io::SiliconEvent& event,
 
 silicon::Geometry geometry_from(const nb::object& geometry) {
   const io::TableSource source = source_of(geometry);
-  return without_gil([&] { return io::load_detectors(source); });
+  return without_gil([&] { return jobs::silicon_geometry(source); });
 }
 
 /// For one thread at a time.

@@ -10,9 +10,12 @@ namespace {
 
 constexpr auto hits_limit = static_cast<std::int64_t>(silicon::max_hits_per_event);
 
-std::string name_of_source(const TableSource& source, std::string_view what) {
+std::string name_of_readable(const TableSource& source, std::string_view what) {
   const auto* path = std::get_if<std::filesystem::path>(&source);
-  return path != nullptr ? path->string() : std::string(what);
+  if (path == nullptr) return std::string(what);
+  // A mistyped stem would otherwise be told that it lacks an extension.
+  naming(path->string(), [&] { open_file(*path); });
+  return path->string();
 }
 
 }  // namespace
@@ -20,7 +23,7 @@ std::string name_of_source(const TableSource& source, std::string_view what) {
 NamedEventTable::NamedEventTable(const TableSource& source, std::string_view what,
                                  const std::function<std::vector<WantedColumn>()>& wanted, const RowLimit& per_event,
                                  std::optional<std::size_t> sole_number)
-    : name_(name_of_source(source, what)),
+    : name_(name_of_readable(source, what)),
       events_(naming(name_, [&] { return EventTable(source, wanted(), per_event, sole_number); })) {}
 
 std::string NamedEventTable::name_of(std::size_t number) const {

@@ -4,7 +4,6 @@
 #include <array>
 #include <format>
 
-#include "driftline/sim/silicon/simulation.hpp"
 #include "io/table/builder.hpp"
 #include "io/table/load.hpp"
 #include "tracking/vector.hpp"
@@ -111,7 +110,6 @@ std::vector<silicon::Module> detector_modules(Columns& columns) {
 
 silicon::Geometry load_detectors(const TableSource& source) {
   const auto* path = std::get_if<std::filesystem::path>(&source);
-  if (path != nullptr && *path == "builtin") return sim::toy_silicon_geometry();
   const std::string name = "the geometry" + (path != nullptr ? " " + path->string() : "");
   return load(source, detector_columns(), "row",
               [&](Columns columns) { return silicon::Geometry(detector_modules(columns), name); },

@@ -31,8 +31,8 @@ struct SiliconReader::State {
   Companions given;
   std::vector<HitTable> tables;
   std::size_t opened = 0;
-  std::optional<EventSource> source;  ///< Of the table that was opened last.
-  std::size_t passed = 0;             ///< Of its events.
+  std::unique_ptr<EventSource> source;  ///< Of the table that was opened last.
+  std::size_t passed = 0;               ///< Of its events.
   std::vector<std::size_t> met;
   std::vector<std::string> warnings;
 
@@ -93,7 +93,7 @@ std::optional<SiliconReader::Pending> SiliconReader::next() {
         return EventSource(table.hits, table.files, {}, reading).event(number);
       });
     }
-    state.source.emplace(table.hits, table.files, state.given, state.reading);
+    state.source = std::make_unique<EventSource>(table.hits, table.files, state.given, state.reading);
   }
   std::ranges::sort(state.met);
   state.met.erase(std::ranges::unique(state.met).begin(), state.met.end());

@@ -122,9 +122,12 @@ bool stumbled_on_a_comma(const arrow::Status& status) {
 std::shared_ptr<arrow::io::InputStream> open_within(const std::filesystem::path& path, const RowLimit& limit) {
   if (limit.most == INT64_MAX) return open_stream(path);
   const auto count_lines =
-      [limit, lines = -header_search_bytes](
+      [limit, lines = -header_search_bytes, quoted = false](
           const std::shared_ptr<arrow::Buffer>& block) mutable -> arrow::Result<std::shared_ptr<arrow::Buffer>> {
-    lines += std::ranges::count(std::string_view(*block), '\n');
+    for (const char letter : std::string_view(*block)) {
+      quoted ^= letter == '"';
+      lines += letter == '\n' && !quoted ? 1 : 0;
+    }
     if (lines / 2 <= limit.most) return block;
     return arrow::Status::Invalid(std::format("its {} are over the limit of {}", limit.what, limit.most));
   };

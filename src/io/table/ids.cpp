@@ -27,7 +27,8 @@ std::optional<std::int64_t> id_in(std::string_view text) {
   std::uint64_t id = 0;
   const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), id);
   if (error == std::errc{} && end == digits.data() + digits.size()) return static_cast<std::int64_t>(id);
-  return whole_below(parse_number(text).value_or(NAN), text.find_first_of("eE") == text.npos ? 0x1p53 : rounded_from);
+  return whole_below(parse_number(text).value_or(NAN),
+                     text.find_first_of("eE") == std::string_view::npos ? 0x1p53 : rounded_from);
 }
 
 }  // namespace

@@ -49,7 +49,7 @@ io::SiliconEvent numbered_event(sim::SiliconEvent event, std::size_t number) {
 std::size_t simulate_into(const fs::path& folder, const sim::SiliconSettings& settings, const SiliconOptions& options,
                           const Progress& progress) {
   const io::TableSource source = options.geometry.value_or(fs::path("builtin"));
-  const sim::SiliconSimulation simulation(settings, io::load_detectors(source));
+  const sim::SiliconSimulation simulation(settings, silicon_geometry(source));
   std::error_code error;
   if (fs::create_directories(folder, error); error)
     throw InputError(std::format("{}: this folder cannot be made: {}", folder.string(), error.message()));

@@ -51,14 +51,18 @@ std::array<double, 5> pulls_of(const FittedPerigee& fit, const SiliconParticle& 
   const Transverse momentum(particle.momentum.x, particle.momentum.y);
   const double pt = std::abs(momentum);
   const double pz = particle.momentum.z;
-  // The vertex along the flight, and to the left of it. Over so short a path, first order in the curvature will do.
+  // The vertex along the flight, and to the left of it.
   const Transverse vertex = from_beam_line(particle.vertex.x, particle.vertex.y, cuts) * std::conj(momentum) / pt;
-  const double path = vertex.real();
-  const double phi = std::arg(momentum) + particle.charge * gev_per_tesla_mm * cuts.field / pt * path;
-  const std::array<double, 5> residuals{
-      fit.value[0] - vertex.imag(), fit.value[1] - (particle.vertex.z - path * pz / pt),
-      std::remainder(fit.value[2] - phi, 2 * std::numbers::pi), fit.value[3] - std::atan2(pt, pz),
-      fit.value[4] - particle.charge / std::hypot(pt, pz)};
+  const double curvature = -particle.charge * gev_per_tesla_mm * cuts.field / pt;  // Positive anticlockwise.
+  // The circle's centre in units of its radius, turned so that its argument is the turn since the closest approach.
+  const Transverse centre(1 + curvature * vertex.imag(), curvature * vertex.real());
+  const double d0 = (2 * vertex.imag() + curvature * std::norm(vertex)) / (1 + std::abs(centre));
+  const double path = curvature == 0 ? vertex.real() : std::arg(centre) / curvature;
+  const double phi = std::arg(momentum) - std::arg(centre);
+  const std::array<double, 5> residuals{fit.value[0] - d0, fit.value[1] - (particle.vertex.z - path * pz / pt),
+                                        std::remainder(fit.value[2] - phi, 2 * std::numbers::pi),
+                                        fit.value[3] - std::atan2(pt, pz),
+                                        fit.value[4] - particle.charge / std::hypot(pt, pz)};
   std::array<double, 5> pulls{};
   std::ranges::transform(residuals, fit.error, pulls.begin(), std::divides());
   return pulls;

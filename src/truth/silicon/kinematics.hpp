@@ -16,7 +16,7 @@ bool is_eligible(const SiliconParticle& particle, const SiliconCuts& cuts);
 /// NaN if the hits do not give one.
 double circle_pt(const silicon::EventView& event, std::span<const std::uint32_t> hits, const SiliconCuts& cuts);
 
-/// Fitted less true over the error, for a particle that was born near the beam line.
+/// Fitted less true over the error, for a particle that was born within the first material.
 std::array<double, 5> pulls_of(const FittedPerigee& fit, const SiliconParticle& particle, const SiliconCuts& cuts);
 
 }  // namespace driftline::truth

@@ -14,13 +14,6 @@
 namespace driftline::truth {
 namespace {
 
-/// The tracks that have most of their hits from one particle.
-struct Claims {
-  std::size_t tracks = 0;
-  const ScoredTrack* matching = nullptr;
-  bool perfect = false;
-};
-
 void require_same_hits(const silicon::EventView& hits, const SiliconTruth& truth, std::span<const ScoredTrack> tracks) {
   const std::size_t count = truth.particle_id.size();
   if (hits.x.size() != count || hits.y.size() != count || hits.z.size() != count ||
@@ -51,8 +44,41 @@ std::vector<Setting> describe(SiliconCuts& cuts) {
           {cuts.beam_y, {"beam_y", "", -100, 100, "mm", "Where the beam line is, in mm"}}};
 }
 
+/// The tracks that have most of their hits from one particle.
+struct SiliconScore::Claims {
+  std::size_t tracks = 0;
+  const ScoredTrack* matching = nullptr;
+  bool perfect = false;
+};
+
 SiliconScore::SiliconScore(const SiliconCuts& cuts) : cuts_(cuts) {
   for (const Setting& setting : describe(cuts_)) setting.check();
+}
+
+void SiliconScore::count_track(double pt, bool is_fake) {
+  for (Rates& rates : rates_) {
+    rates.tracks += pt > rates.min_pt ? 1 : 0;
+    rates.fakes += pt > rates.min_pt && is_fake ? 1 : 0;
+  }
+}
+
+void SiliconScore::count_particle(const SiliconParticle& particle, const Claims& claim) {
+  const double pt = transverse_momentum(particle);
+  for (Rates& rates : rates_) {
+    if (pt <= rates.min_pt) continue;
+    ++rates.wanted;
+    rates.found += claim.matching != nullptr ? 1 : 0;
+    rates.perfect += claim.perfect ? 1 : 0;
+    rates.with_a_track += claim.tracks > 0 ? 1 : 0;
+    rates.duplicates += claim.tracks > 0 ? claim.tracks - 1 : 0;
+  }
+  if (pt <= rates_.back().min_pt || particle.charge == 0 || claim.matching == nullptr) return;
+  const std::optional<FittedPerigee>& fit = claim.matching->fit;
+  if (!fit) return;
+  const auto pulls = pulls_of(*fit, particle, cuts_);
+  for (std::size_t i = 0; i < pulls.size(); ++i) {
+    if (std::isfinite(pulls[i])) pulls_[i].push_back(pulls[i]);
+  }
 }
 
 void SiliconScore::add(const silicon::EventView& hits, const SiliconTruth& truth, std::span<const ScoredTrack> tracks) {
@@ -72,33 +98,14 @@ void SiliconScore::add(const silicon::EventView& hits, const SiliconTruth& truth
     ++claim.tracks;
     if (majority.matched && claim.matching == nullptr) claim.matching = &track;
     claim.perfect |= majority.perfect;
-    const double pt = std::ssize(track.hits) >= cuts_.min_hits ? circle_pt(hits, track.hits, cuts_) : 0;
-    for (Rates& rates : rates_) {
-      rates.tracks += pt > rates.min_pt ? 1 : 0;
-      rates.fakes += pt > rates.min_pt && majority.particle == 0 ? 1 : 0;
-    }
+    if (std::ssize(track.hits) >= cuts_.min_hits)
+      count_track(circle_pt(hits, track.hits, cuts_), majority.particle == 0);
   }
 
   for (const SiliconParticle& particle : truth.particles) {
     const bool is_long = particle.id != 0 && std::cmp_greater_equal(ownership.hits_of(particle.id), cuts_.min_hits);
     if (!is_long || !is_eligible(particle, cuts_)) continue;
-    const Claims& claim = claims[particle.id];
-    const double pt = transverse_momentum(particle);
-    for (Rates& rates : rates_) {
-      if (pt <= rates.min_pt) continue;
-      ++rates.wanted;
-      rates.found += claim.matching != nullptr ? 1 : 0;
-      rates.perfect += claim.perfect ? 1 : 0;
-      rates.with_a_track += claim.tracks > 0 ? 1 : 0;
-      rates.duplicates += claim.tracks > 0 ? claim.tracks - 1 : 0;
-    }
-    if (pt <= rates_.back().min_pt || particle.charge == 0 || claim.matching == nullptr) continue;
-    if (const auto& fit = claim.matching->fit) {
-      const auto pulls = pulls_of(*fit, particle, cuts_);
-      for (std::size_t i = 0; i < pulls.size(); ++i) {
-        if (std::isfinite(pulls[i])) pulls_[i].push_back(pulls[i]);
-      }
-    }
+    count_particle(particle, claims[particle.id]);
   }
 }
 

@@ -5,7 +5,7 @@
 
 namespace driftline::io {
 
-/// From a detectors.csv in TrackML's columns or in ACTS's, whose other surfaces are left out. "builtin" is the toy's.
+/// From a detectors.csv in TrackML's columns or in ACTS's, whose other surfaces are left out.
 silicon::Geometry load_detectors(const TableSource& source);
 
 /// In TrackML's columns, with module_material.

@@ -28,6 +28,9 @@ struct SiliconOptions {
   Execution execution;
 };
 
+/// As io::load_detectors, or the toy's for "builtin".
+silicon::Geometry silicon_geometry(const io::TableSource& source);
+
 struct SiliconTables {
   io::Table tracks;
   io::Table submission;

@@ -66,6 +66,11 @@ class SiliconScore {
     std::size_t fakes = 0;
   };
 
+  struct Claims;
+
+  void count_track(double pt, bool is_fake);
+  void count_particle(const SiliconParticle& particle, const Claims& claim);
+
   SiliconCuts cuts_;
   std::size_t events_ = 0;
   std::size_t weighted_events_ = 0;
