@@ -12,6 +12,8 @@
 
 #include "driftline/error.hpp"
 #include "driftline/io/lst/geometry.hpp"
+#include "driftline/io/silicon/events.hpp"
+#include "driftline/io/silicon/geometry.hpp"
 #include "driftline/io/tpc/input.hpp"
 #include "driftline/nn/model.hpp"
 
@@ -68,6 +70,21 @@ inline SampleFile sensors() {
                                                 module + 1, module + 2)};
 }
 
+/// One event in ACTS's files, with a truth and particles as TrackML's.
+inline std::vector<SampleFile> silicon_event(std::size_t varied) {
+  std::vector<SampleFile> files{
+      {"detectors.csv",
+       "volume_id,layer_id,module_id,cx,cy,cz,rot_xu,rot_xv,rot_yu,rot_yv,rot_zu,rot_zv,bounds_type,bound_param0,"
+       "bound_param1,bound_param2,bound_param3\n7,2,1,30,0,0,0,0,1,0,0,1,6,-8,-30,8,30\n"},
+      {"event1-measurements.csv",
+       "measurement_id,geometry_id,local0,local1,var_local0,var_local1\n4,504403295704449280,1.5,0,0.01,0\n"},
+      {"event1-cells.csv", "measurement_id,channel0,channel1\n4,10,20\n4,11,20\n"},
+      {"event1-truth.csv", "hit_id,particle_id,weight\n4,4503668346847232,1\n"},
+      {"event1-particles.csv", "particle_id,vx,vy,vz,px,py,pz,q\n4503668346847232,0,0,0,1,0,0,-1\n"}};
+  std::swap(files[0], files[varied]);
+  return files;
+}
+
 }  // namespace samples
 
 inline std::vector<Parser> file_parsers() {
@@ -79,6 +96,11 @@ inline std::vector<Parser> file_parsers() {
   const auto network = [](Path file) {
     const std::string bytes = content_of(file);
     nn::require_quantisable(nn::Network::from_onnx(std::as_bytes(std::span(bytes))));
+  };
+  const auto hits = [](Path file) {
+    io::SiliconReader reader({.hits = {file.parent_path()}}, io::load_detectors(file.parent_path() / "detectors.csv"),
+                             true);
+    while (const auto pending = reader.next()) pending->load();
   };
   const std::string records =
       "{'descr': [('row', '<u4'), ('pad', '>i4'), ('time', '<i4'), ('', '|V4'), ('charge', '<f8')], "
@@ -94,6 +116,11 @@ inline std::vector<Parser> file_parsers() {
       {"cms_connections", {{"module_connection_tracing_merged.bin", record(module, 1, module + 4)}}, connections},
       {"tklayout_modules", {modules(), sensors()}, tracker},
       {"tklayout_sensors", {sensors(), modules()}, tracker},
+      {"silicon_detectors", silicon_event(0), hits},
+      {"silicon_measurements", silicon_event(1), hits},
+      {"silicon_cells", silicon_event(2), hits},
+      {"silicon_truth", silicon_event(3), hits},
+      {"silicon_particles", silicon_event(4), hits},
   };
 }
 

@@ -6,7 +6,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 find_package(Driftline 0.1 REQUIRED COMPONENTS ${COMPONENTS})
 
 add_executable(both_engines both_engines.cpp)
-target_link_libraries(both_engines PRIVATE Driftline::tpc Driftline::lst Driftline::sim)
+target_link_libraries(both_engines PRIVATE Driftline::tpc Driftline::lst Driftline::silicon Driftline::sim)
 
 if(TARGET Driftline::root)
   add_executable(count_events count_events.cpp)

@@ -1,6 +1,8 @@
-// Runs both engines with their built-in geometries and shipped networks.
+// Runs the engines with their built-in geometries and shipped networks.
 #include <driftline/device.hpp>
 #include <driftline/lst/track_finder.hpp>
+#include <driftline/silicon/track_finder.hpp>
+#include <driftline/sim/silicon/simulation.hpp>
 #include <driftline/sim/tracker/simulation.hpp>
 #include <driftline/tpc/cluster_finder.hpp>
 #include <iostream>
@@ -16,6 +18,9 @@ int main() {
   const lst::TrackFinder tracker(lst::Geometry::builtin());
   const lst::Event event = sim::LstSimulation(tracker.geometry(), {}).event(0).event;
 
+  const sim::SiliconSimulation toy({.pileup = 0});
+  const silicon::Result found = silicon::TrackFinder(toy.geometry()).find(toy.event(0).hits.view());
+
   std::cout << summary.clusters + summary.rejected_peaks << ' ' << tracker.find(event.view()).candidates.size() << ' '
-            << built_with_cuda() << '\n';
+            << found.tracks.size() << ' ' << built_with_cuda() << '\n';
 }

@@ -80,9 +80,10 @@ def configure_consumer(folder, prefix, *options, code=0):
 
 def check_consumer(folder, with_cuda):
     run("cmake", "--build", folder / "build")
-    peaks, candidates, cuda = map(int, run(folder / "build" / "both_engines", env=BARE).split())
+    peaks, candidates, tracks, cuda = map(int, run(folder / "build" / "both_engines", env=BARE).split())
     assert (peaks, cuda) == (1, with_cuda)
     assert candidates == len(driftline.lst.track(driftline.lst.simulate(events=1))) > 0
+    assert tracks == len(driftline.silicon.track(driftline.silicon.simulate(pileup=0), "builtin")) > 0
 
 
 def test_the_core_installs_with_highway_and_tbb_alone(source, tmp_path):

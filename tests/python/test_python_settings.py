@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import driftline
-from driftline import _settings_stub, lst, tpc
+from driftline import _settings_stub, lst, silicon, tpc
 
 
 def test_values_are_typed_and_have_one_name():
@@ -26,7 +26,9 @@ def test_bad_values_are_refused_at_once():
         lst.Settings().min_pt = 1
 
 
-@pytest.mark.parametrize("kind", [tpc.Settings, tpc.SimulationSettings, lst.Settings, lst.SimulationSettings])
+@pytest.mark.parametrize(
+    "kind", [kind for engine in (tpc, lst, silicon) for kind in (engine.Settings, engine.SimulationSettings)]
+)
 def test_pickles_are_equal(kind):
     settings = kind({setting.name: setting.value for setting in kind.declared})
     copy = pickle.loads(pickle.dumps(settings))
