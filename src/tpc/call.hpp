@@ -30,6 +30,11 @@ struct Call : Input {
 
   [[nodiscard]] bool is_neural() const { return setup.neural.has_networks || request.windows; }
   [[nodiscard]] bool suppresses_noise() const { return !is_neural() || setup.settings.neural.suppress_noise; }
+  /// That of the frame, if the input is digits.
+  [[nodiscard]] int latest_time() const {
+    const int stated = std::clamp(request.latest_time, 0, max_time_bin);
+    return digits.size() == 0 ? stated : std::max(stated, std::ranges::max(digits.time));
+  }
   /// The part of `times` that this call is responsible for.
   [[nodiscard]] TimeRange own_part_of(const TimeRange& times) const {
     return stretch ? times.shared_with(stretch->times) : times;

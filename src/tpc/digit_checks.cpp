@@ -67,4 +67,11 @@ void require_distinct_cells(const DigitView& digits, const CellOrder& order, con
   }
 }
 
+CellOrder checked_order(const DigitView& digits, const Setup& setup) {
+  require_valid_digits(digits, setup);
+  CellOrder order(digits);
+  require_distinct_cells(digits, order, setup);
+  return order;
+}
+
 }  // namespace driftline::tpc

@@ -22,4 +22,7 @@ void require_valid_digits(const DigitView& digits, const Setup& setup);
 /// No cell holds two digits. Suppressed and late digits never reach a cell.
 void require_distinct_cells(const DigitView& digits, const CellOrder& order, const Setup& setup);
 
+/// Requires both.
+CellOrder checked_order(const DigitView& digits, const Setup& setup);
+
 }  // namespace driftline::tpc

@@ -13,6 +13,11 @@ class Engine {
 
   [[nodiscard]] const Setup& setup() const { return setup_; }
 
+  /// The time bins that the input of a Stretch must hold on each side.
+  [[nodiscard]] int stretch_margin() const { return setup_.time_margin * setup_.settings.rebin_time; }
+  /// Where a Stretch may end, if the time bin `latest` has a digit and may yet get more.
+  [[nodiscard]] int end_of_final(int latest) const;
+
   /// The part of every summary that does not depend on the digits.
   [[nodiscard]] Summary summary_of_setup(const Request& request) const;
 
@@ -29,10 +34,12 @@ class Engine {
   [[nodiscard]] Call call_for(const Input& input, const Request& request) const;
   template <class AnyCluster>
   void find_quickly(const Call& call, BasicResult<AnyCluster>& result) const;
+  [[nodiscard]] BasicResult<TracedCluster> find_traced(const Call& call) const;
   template <class AnyCluster>
-  void finish(BasicResult<TracedCluster> traced, const DigitView& digits, BasicResult<AnyCluster>& result) const;
+  void finish(BasicResult<TracedCluster> traced, const Call& call, BasicResult<AnyCluster>& result) const;
 
   Setup setup_;
+  std::optional<Setup> behind_stage_;  ///< The back end's, if the tail filter or the rebinning stands before it.
   Backend backend_;
   Executor executor_;
   cpu::CpuFinder cpu_;

@@ -19,9 +19,6 @@ std::vector<Idleness> reasons_for_idleness(const Settings& settings, const Netwo
       {!used.classifier && !used.regressor, "no network is in use", window},
       {!given.classifier, "there is no classifier", {"classify"}},
       {!used.classifier, "no classifier is in use", {"class_threshold", "logits"}},
-      {used.classifier && used.classifier->outputs > 1,
-       "the classifier has several outputs, and the largest decides",
-       {"class_threshold", "logits"}},
       {!given.regressor, "there is no regressor", {"centre_of_gravity"}},
       {!used.regressor, "no regressor is in use", {"flags_from_sharing"}},
       {used.has_networks && !settings.neural.suppress_noise,
@@ -39,8 +36,11 @@ std::vector<Idleness> reasons_for_idleness(const Settings& settings, const Netwo
       {tests_nothing,
        "noisy_hits_per_1000_bins and noisy_run_length are 0",
        {"noisy_saturation", "noisy_first_fragment_only"}},
+      {!settings.hip_tail_filter,
+       "hip_tail_filter is false",
+       {"hip_tail_minimum", "hip_tail_threshold", "hip_tail_alpha"}},
       // A stated frame is lengthened to one fragment.
-      {(settings.disable_noisy_pad_filter || tests_nothing) && settings.last_time_bin < 0,
+      {(settings.disable_noisy_pad_filter || tests_nothing) && settings.last_time_bin < 0 && !settings.hip_tail_filter,
        "no pad is tested for noise",
        {"fragment_length"}},
   };

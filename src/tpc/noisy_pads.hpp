@@ -25,7 +25,8 @@ DRIFTLINE_RULE bool is_noisy(const PadActivity& activity, const TimeRange& core,
 /// The time bins in whose fragments pads are tested.
 inline TimeRange tested_times(const Fragments& fragments, const Settings& settings) {
   if (settings.disable_noisy_pad_filter) return {0, 0};
-  return settings.noisy_first_fragment_only ? fragments.core_around(0) : fragments.frame();
+  return settings.noisy_first_fragment_only ? fragments.core_around(0).shared_with(fragments.frame())
+                                            : fragments.frame();
 }
 
 /// O2 of 2024 tests pads in groups of 8 counted through the sector, but aligns each group within its row. That skips

@@ -12,13 +12,6 @@ void refuse_first_bad_page(const PageView& pages) {
     raw::walk_pages(stream, pages.bytes_of, [](const auto&) {});
 }
 
-Digits checked_and_sorted(const Call& call) {
-  require_valid_digits(call.digits, call.setup);
-  const CellOrder order(call.digits);
-  require_distinct_cells(call.digits, order, call.setup);
-  return order.sorted_digits();
-}
-
 }  // namespace
 
 void with_regular_input(const Call& call, const std::function<void(const Call&)>& find) {
@@ -32,7 +25,7 @@ void with_regular_input(const Call& call, const std::function<void(const Call&)>
       refuse_first_bad_page(*call.pages);
       throw;
     }
-    const Digits sorted = checked_and_sorted(call);
+    const Digits sorted = checked_order(call.digits, call.setup).sorted_digits();
     find({{.digits = sorted.view(), .stretch = call.stretch}, call.setup, call.request, call.exact_times_from});
   }
 }

@@ -10,7 +10,8 @@ namespace driftline::tpc {
 Settings Settings::preset(std::string_view name) {
   if (name == "default") return {};
   if (name == "o2-2024") return {.edge_rule = EdgeRule::o2_2024, .noisy_blind_spots = true};
-  throw InputError(std::format("there is no preset '{}'; choose default or o2-2024", name));
+  if (name == "o2-2026") return {.edge_rule = EdgeRule::one_pad};
+  throw InputError(std::format("there is no preset '{}'; choose default, o2-2024 or o2-2026", name));
 }
 
 std::vector<Setting> describe(Settings& settings) {
@@ -65,6 +66,19 @@ std::vector<Setting> describe(Settings& settings) {
       {settings.last_time_bin,
        {"last_time_bin", "continuousMaxTimeBin", -1, max_time_bin, "time bins",
         "The end of the frame; -1 takes the latest digit"}},
+      {settings.cut_time_bin,
+       {"cut_time_bin", "tpcCutTimeBin", 0, max_time_bin, "time bins", "Later digits are left out; 0 is off"}},
+      {settings.hip_tail_filter,
+       {"hip_tail_filter", "hipTailFilter", 0, 1, "", "Make one cluster of a highly ionising particle and its tail"}},
+      {settings.hip_tail_minimum,
+       {"hip_tail_minimum", "hipTailFilterMinimum", 1, 65535, "ADC", "A charge of this or more starts a tail"}},
+      {settings.hip_tail_threshold,
+       {"hip_tail_threshold", "hipTailFilterThreshold", 1, 65535, "ADC",
+        "A tail ends where its smoothed charge falls under this"}},
+      {settings.hip_tail_alpha,
+       {"hip_tail_alpha", "hipTailFilterAlpha", 0.001, 1, "", "The weight of each new time bin in that smoothing"}},
+      {settings.rebin_time,
+       {"rebin_time", "", 1, 8, "time bins", "Add up this many before finding, for long pulses; 1 is off"}},
       {neural.window_rows,
        {"window_rows", "nnClusterizerSizeInputRow", 0, 8, "rows", "A network sees this far to each side of a peak"}},
       {neural.window_pads, {"window_pads", "nnClusterizerSizeInputPad", 0, 16, "pads", "The same along the row"}},
@@ -76,7 +90,8 @@ std::vector<Setting> describe(Settings& settings) {
        {"boundary_value", "nnClusterizerBoundaryFillValue", -1000, 1000, "",
         "Fills the cells of a window that lie outside the chamber or the frame"}},
       {neural.class_threshold,
-       {"class_threshold", "nnClassThreshold", -1e9, 1e9, "", "The score of a one-output classifier must exceed this"}},
+       {"class_threshold", "nnClassThreshold", -1e9, 1e9, "",
+        "A peak's score must exceed this; with several outputs, 0.5 lets the largest decide"}},
       {neural.logits,
        {"logits", "nnSigmoidTrafoClassThreshold", 0, 1, "",
         "The classifier gives logits, and class_threshold is a probability"}},
@@ -97,6 +112,7 @@ std::vector<Setting> describe(Settings& settings) {
       {neural.batch_size,
        {"batch_size", "nnClusterizerBatchedMode", 1, 1e9, "peaks",
         "Has no effect: batches have one fixed size, so that it cannot change a result"}},
+      {neural.class_scores, {"class_scores", "", 0, 1, "", "Give each cluster its peak's score, as the column score"}},
   };
 }
 
@@ -107,6 +123,8 @@ void check(Settings settings) {
         std::format("setting fragment_length (overrideClusterizerFragmentLen) must be a multiple of 4, not {}",
                     settings.fragment_length));
   }
+  if (settings.hip_tail_filter && settings.rebin_time > 1)
+    throw InputError("setting hip_tail_filter (hipTailFilter) judges single samples, and so excludes rebin_time");
   if (const float threshold = settings.neural.class_threshold;
       settings.neural.logits && (threshold < 0 || threshold > 1)) {
     throw InputError(std::format(

@@ -19,6 +19,12 @@ Summary& Summary::operator+=(const Summary& other) {
   non_finite_outputs += other.non_finite_outputs;
   if (networks.empty()) networks = other.networks;
   pads_in_noisy_sectors += other.pads_in_noisy_sectors;
+  tail_digits += other.tail_digits;
+  sampled_clusters += other.sampled_clusters;
+  long_pulses += other.long_pulses;
+  sampled_sigma_pad += other.sampled_sigma_pad;
+  sampled_sigma_time += other.sampled_sigma_time;
+  if (learned.empty()) learned = other.learned;
   clamped_gains = std::max(clamped_gains, other.clamped_gains);
   for (const std::string& warning : other.setup_warnings) {
     if (std::ranges::count(setup_warnings, warning) == 0) setup_warnings.push_back(warning);
@@ -36,6 +42,7 @@ std::string Summary::text() const {
   mention(suppressed_digits, "suppressed digit");
   mention(saturated_digits, "saturated digit");
   mention(late_digits, "late digit");
+  mention(tail_digits, "tail digit");
   mention(wrapped_clusters, "wrapped time");
   mention(rejected_peaks, "rejected peak");
   mention(double_peaks, "double peak");

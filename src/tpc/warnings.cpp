@@ -1,9 +1,11 @@
 // What a summary's counts say about digits that do not fit their detector. It costs nothing until it is asked for.
+#include <algorithm>
 #include <format>
 #include <optional>
 
 #include "core/text.hpp"
 #include "driftline/tpc/result.hpp"
+#include "tpc/neural/learned.hpp"
 
 namespace driftline::tpc {
 namespace {
@@ -44,7 +46,35 @@ std::optional<std::string> nothing_found(const Summary& summary) {
   return start + "if the charges are not ADC counts, set charge_scale";
 }
 
+std::optional<std::string> pulses_too_long(const Summary& summary) {
+  if (summary.long_pulses < telling_count / 2 || 2 * summary.long_pulses <= summary.sampled_clusters)
+    return std::nullopt;
+  return "most pulses are too long for a cluster's 5 time bins, and so lose charge; raise rebin_time (--rebin-time) to "
+         "about their standard deviation in time bins";
+}
+
 }  // namespace
+
+template <class AnyCluster>
+void count_long_pulses(BasicResult<AnyCluster>& result, int rebin_time) {
+  constexpr int row_step = 8;
+  // Derived: five bins of a Gaussian of width 1.5 have this spread, and hold 90% of its charge.
+  constexpr int full_window = 39;
+  const int limit = std::min(full_window * rebin_time, 255);
+  for (const ClusterRow<AnyCluster>& row : result.rows) {
+    if (row.row % row_step != 0) continue;
+    result.summary.sampled_clusters += row.clusters.size();
+    for (const AnyCluster& cluster : row.clusters) {
+      result.summary.sampled_sigma_pad += cluster.sigma_pad_packed;
+      result.summary.sampled_sigma_time += cluster.sigma_time_packed / rebin_time;
+    }
+    result.summary.long_pulses += std::ranges::count_if(
+        row.clusters, [limit](const AnyCluster& cluster) { return cluster.sigma_time_packed >= limit; });
+  }
+}
+
+template void count_long_pulses(Result&, int);
+template void count_long_pulses(PackedResult&, int);
 
 std::vector<std::string> Summary::warnings() const {
   std::vector<std::string> lines = setup_warnings;
@@ -54,12 +84,15 @@ std::vector<std::string> Summary::warnings() const {
                     "charge_scale",
                     counted(clamped_gains, "gain")));
   }
-  for (const auto misfit : {too_much_saturation, too_many_noisy_pads, nothing_found}) {
+  for (const auto misfit :
+       {too_much_saturation, too_many_noisy_pads, nothing_found, pulses_too_long, far_from_learned}) {
     if (const auto line = misfit(*this)) lines.push_back(*line);
   }
   if (late_digits > 0) {
-    lines.push_back(std::format("left out {} after the end of the frame that last_time_bin (continuousMaxTimeBin) sets",
-                                counted(late_digits, "digit")));
+    lines.push_back(
+        std::format("left out {} after the end of the frame that last_time_bin (continuousMaxTimeBin) or "
+                    "cut_time_bin (tpcCutTimeBin) sets",
+                    counted(late_digits, "digit")));
   }
   if (wrapped_clusters > 0) {
     lines.push_back(

@@ -47,6 +47,17 @@ inline Settings random_settings(Random& random) {
           .last_time_bin = one_of(random, {-1, -1, -1, 300})};
 }
 
+/// With a cut in time, and the tail filter or a rebinning.
+inline Settings with_random_stages(Settings settings, Random& random) {
+  settings.cut_time_bin = one_of(random, {0, 0, 0, 95, 400});
+  settings.rebin_time = one_of(random, {1, 1, 1, 1, 2, 3, 8});
+  settings.hip_tail_filter = settings.rebin_time == 1 && random.chance(0.8);
+  settings.hip_tail_minimum = one_of(random, {1023, 1023, 300, 40});
+  settings.hip_tail_threshold = one_of(random, {100, 100, 5, 400});
+  settings.hip_tail_alpha = one_of(random, {0.5F, 0.5F, 0.03F, 1.0F});
+  return settings;
+}
+
 inline Calibration random_calibration(Random& random, const Geometry& geometry) {
   Calibration calibration;
   const double gain_share = one_of(random, {0.0, 0.5});

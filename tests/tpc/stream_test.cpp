@@ -50,12 +50,13 @@ DigitView piece_of(const DigitView& all, std::size_t first, std::size_t count) {
 
 TEST(TpcStream, PiecesOfDigitsGiveTheWholeFramesClusters) {
   std::size_t before_the_end = 0;
-  for (std::uint32_t seed = 0; seed < 80; ++seed) {
+  for (std::uint32_t seed = 0; seed < 160; ++seed) {
     SCOPED_TRACE(seed);
     Random random{seed, 77};
     const Geometry geometry = random_geometry(random);
     const Networks networks = seed % 5 == 0 && geometry.longest_row() < 4096 ? Networks::shipped() : Networks{};
-    const ClusterFinder finder(geometry, networks.adapt(random_settings(random)), random_calibration(random, geometry),
+    const Settings settings = seed < 80 ? random_settings(random) : with_random_stages(random_settings(random), random);
+    const ClusterFinder finder(geometry, networks.adapt(settings), random_calibration(random, geometry),
                                seed % 3 == 0 ? gpu_forms().back() : Execution{}, networks);
     const Digits digits = in_several_orders(random_digits(random, geometry), seed % 2 == 0, random).back();
     ClusterStream stream(finder);
@@ -99,14 +100,15 @@ class PagesIntoTheFinder : public raw::EveryFormat {
 };
 
 TEST_P(PagesIntoTheFinder, GiveTheClustersOfTheirDigits) {
-  for (std::uint32_t seed = 0; seed < 4; ++seed) {
+  for (std::uint32_t seed = 0; seed < 6; ++seed) {
     SCOPED_TRACE(seed);
     Random random{seed, static_cast<std::uint64_t>(GetParam())};
     const raw::Listed list = frame(random);
     const raw::File file = raw::encoded(list, {GetParam(), 5, true});
     const raw::PageIndex index = raw::index_pages(file);
     const Networks networks = seed == 0 ? Networks::shipped() : Networks{};
-    const Settings settings = networks.adapt(random_settings(random));
+    Settings settings = networks.adapt(random_settings(random));
+    if (seed >= 4) settings = with_random_stages(settings, random);
     const Calibration calibration = calibration_of(random);
     const Result expected = ClusterFinder(Geometry::alice(), settings, calibration, {}, networks)
                                 .find(raw::digits_of(list).view(), {.digit_states = true});
@@ -123,12 +125,16 @@ TEST_P(PagesIntoTheFinder, GiveTheClustersOfTheirDigits) {
 }
 
 TEST_P(PagesIntoTheFinder, MayComeAnOrbitAtATime) {
-  for (std::uint32_t seed = 0; seed < 3; ++seed) {
+  for (std::uint32_t seed = 0; seed < 6; ++seed) {
     SCOPED_TRACE(seed);
     Random random{seed, 9, static_cast<std::uint64_t>(GetParam())};
     const raw::Listed list = frame(random);
-    const ClusterFinder finder(Geometry::alice(), random_settings(random), {},
-                               seed == 0 ? gpu_forms().back() : Execution{});
+    Settings settings = random_settings(random);
+    if (seed >= 3) {
+      settings = with_random_stages(settings, random);
+      settings.fragment_length = 100;  // A longer one of rebinned time would hold the whole frame back.
+    }
+    const ClusterFinder finder(Geometry::alice(), settings, {}, seed == 0 ? gpu_forms().back() : Execution{});
     raw::Encoder encoder({GetParam(), 5, true}, &raw::test_map());
     ClusterStream stream(finder, {.first_orbit = 5}, raw::test_map());
     Collected collected;

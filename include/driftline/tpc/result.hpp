@@ -2,7 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "driftline/execution.hpp"
@@ -12,6 +14,15 @@
 
 namespace driftline::tpc {
 
+/// What the tail filter knows of one of its clusters, beyond what a Cluster holds.
+struct ClusterTail {
+  std::size_t cluster;   ///< Its place in its row.
+  std::uint64_t charge;  ///< In ADC counts. The cluster's q_tot stops at 65,535.
+  std::uint32_t length;  ///< In time bins.
+
+  friend bool operator==(const ClusterTail&, const ClusterTail&) = default;
+};
+
 /// The clusters of one pad row, sorted by time, pad, sigma_time, sigma_pad, q_max, q_tot and flags.
 template <class AnyCluster>
 struct ClusterRow {
@@ -19,6 +30,8 @@ struct ClusterRow {
   std::uint16_t row = 0;
   std::vector<AnyCluster> clusters;
   LabelLists labels;  ///< One list per cluster, if the digits had labels.
+  std::vector<ClusterTail> tails;
+  std::vector<float> scores;  ///< With the setting class_scores, one per cluster: what class_threshold is set against.
 
   friend bool operator==(const ClusterRow&, const ClusterRow&) = default;
 };
@@ -29,7 +42,7 @@ struct Summary {
   std::size_t noisy_pads = 0;
   std::size_t suppressed_digits = 0;      ///< Removed by the pedestal or the threshold.
   std::size_t saturated_digits = 0;       ///< Held at the largest charge, just under 1024 ADC counts.
-  std::size_t late_digits = 0;            ///< After the end of the frame that Settings::last_time_bin states.
+  std::size_t late_digits = 0;            ///< After Settings::last_time_bin or Settings::cut_time_bin.
   std::size_t wrapped_clusters = 0;       ///< Packed with a time past PackedCluster::time_bins.
   std::size_t rejected_peaks = 0;         ///< The classifier saw no cluster in them.
   std::size_t double_peaks = 0;           ///< The classifier saw two.
@@ -41,7 +54,18 @@ struct Summary {
   std::size_t clamped_gains = 0;            ///< Entries of the calibration that were held within 0 to 2.
   std::vector<std::string> setup_warnings;  ///< Idle settings, and networks that are not run as they were meant to be.
 
+  std::size_t tail_digits = 0;        ///< Removed by the tail filter.
+  std::size_t sampled_clusters = 0;   ///< Those that count_long_pulses() has looked at.
+  std::size_t long_pulses = 0;        ///< Those of them that fill their five time bins.
+  std::size_t sampled_sigma_pad = 0;  ///< The sums of their packed widths, in the time bins that the finder saw.
+  std::size_t sampled_sigma_time = 0;
+  /// The least and the most of each of traits() in the frames that the networks learned, if their metadata say.
+  std::map<std::string, std::pair<double, double>> learned;
+
   Summary& operator+=(const Summary& other);
+  /// sigma_pad, sigma_time and double_share: the means by which data is held against what networks learned.
+  /// None for too few clusters.
+  [[nodiscard]] std::map<std::string, double> traits() const;
   /// The counts in one line, leaving out those that are zero.
   [[nodiscard]] std::string text() const;
   /// What the user would not expect to have happened, each with its likely cause or remedy.
@@ -88,5 +112,9 @@ struct BasicResult {
 
 using Result = BasicResult<Cluster>;
 using PackedResult = BasicResult<PackedCluster>;
+
+/// Looks at some rows, so that the summary can warn of pulses too long for a cluster.
+template <class AnyCluster>
+void count_long_pulses(BasicResult<AnyCluster>& result, int rebin_time);
 
 }  // namespace driftline::tpc

@@ -32,6 +32,7 @@ struct NeuralSettings {
   bool share_charges = false;
   bool flags_from_sharing = true;
   int batch_size = 1;
+  bool class_scores = false;
 
   /// How many a network must take.
   [[nodiscard]] int inputs() const {
@@ -67,7 +68,15 @@ struct Settings {
 
   NeuralSettings neural;
 
-  /// "default", or "o2-2024": O2 of October 2024 exactly. Throws InputError for any other name.
+  int cut_time_bin = 0;
+  bool hip_tail_filter = false;
+  int hip_tail_minimum = 1023;
+  int hip_tail_threshold = 100;
+  float hip_tail_alpha = 0.5;
+  int rebin_time = 1;
+
+  /// "default"; "o2-2024": O2 of October 2024 exactly; or "o2-2026": O2's defaults of June 2026. Throws InputError for
+  /// any other name.
   static Settings preset(std::string_view name);
 };
 

@@ -54,7 +54,8 @@ void read_dense_fields(Page& page, const std::uint8_t* fields) {
 }  // namespace
 
 std::string PageFault::text() const {
-  return std::format("page at byte {} (CRU {}): {}", offset, cru ? std::to_string(*cru) : "unknown", cause);
+  return std::format("{}page at byte {} (CRU {}): {}", file.empty() ? "" : file + ": ", offset,
+                     cru ? std::to_string(*cru) : "unknown", cause);
 }
 
 void refuse(const Page& page, std::string_view cause) { throw PageError({page.offset, page.cru, std::string(cause)}); }

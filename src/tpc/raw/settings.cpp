@@ -11,6 +11,9 @@ std::vector<Setting> describe(Settings& settings) {
        {"triggered", "tpcTriggeredMode", 0, 1, "", "The pages hold one triggered event, which ends by time bin 600"}},
       {settings.skip_bad_pages,
        {"skip_bad_pages", "", 0, 1, "", "Leave out and report damaged pages, instead of stopping at the first"}},
+      {settings.orbits_per_frame,
+       {"orbits_per_frame", "nHBFPerTF", 0, 1e6, "orbits",
+        "The length of the frames in .raw files; 0 goes by the pages' trigger bits"}},
   };
 }
 

@@ -9,7 +9,9 @@
 #include "tpc/neural/reference.hpp"
 #include "tpc/noisy_pads.hpp"
 #include "tpc/reference/image.hpp"
+#include "tpc/reference/tails.hpp"
 #include "tpc/rules/peak.hpp"
+#include "tpc/tails/chains.hpp"
 
 namespace driftline::tpc {
 namespace {
@@ -111,29 +113,46 @@ std::optional<int> next_digit(std::span<const Image<int>> charges, int time) {
   return first;
 }
 
+/// Returns the clusters of the tails in `tail_clusters`.
+Image<int> without_tails(const Call& call, Image<int> charges, const Fragments& fragments, const TimeRange& core,
+                         int row, std::vector<TailCluster>& tail_clusters, Summary& summary) {
+  const Settings& settings = call.setup.settings;
+  if (!settings.hip_tail_filter) return charges;
+  const TimeRange fragment = fragments.with_overlap(core);
+  const std::size_t digits = cut_out(charges, core).size();
+  add_chains(remove_tails(charges, fragment, call.setup.geometry.pads(row), settings), fragment, settings,
+             tail_clusters);
+  summary.tail_digits += digits - cut_out(charges, core).size();
+  return charges;
+}
+
 void cluster_sector(const Call& call, const Fragments& fragments, std::span<const Image<int>> charges,
                     BasicResult<TracedCluster>& result) {
   const auto rows = std::span(result.rows).last(charges.size());
   std::vector<std::set<int>> noisy(rows.size());
-  for (auto time = next_digit(charges, 0); time;) {
-    const TimeRange core = fragments.core_around(*time);
+  std::vector<std::vector<TailCluster>> tail_clusters(rows.size());
+  for (TimeRange core{0, 0}; core.end < fragments.end();) {
+    const std::optional<int> time = next_digit(charges, core.end - time_reach);
+    if (!time) break;
+    core = fragments.core_around(std::max(core.end, *time - time_reach));
     std::vector<RowImages> images;
     for (const ClusterRow<TracedCluster>& row : rows) {
       if (tested_times(fragments, call.setup.settings).contains(core.begin)) {
         add_noisy_pads(charges[row.row], core, row.row, call.setup, noisy[row.row]);
       }
-      images.push_back(find_peaks(call, cut_out(charges[row.row], core.with_margins(call.setup.time_margin)), core,
-                                  noisy[row.row], row, result.digit_states));
+      Image<int> seen = without_tails(call, cut_out(charges[row.row], core.with_margins(call.setup.time_margin)),
+                                      fragments, core, row.row, tail_clusters[row.row], result.summary);
+      images.push_back(find_peaks(call, std::move(seen), core, noisy[row.row], row, result.digit_states));
     }
     if (call.is_neural()) {
       add_neural_clusters(call, images, core, fragments.last_time_bin(), result);
     } else {
       add_clusters(call, images, core, rows);
     }
-    time = next_digit(charges, core.end);
   }
   for (ClusterRow<TracedCluster>& row : rows) {
     std::ranges::sort(row.clusters, comes_before);
+    merge_tail_clusters(std::move(tail_clusters[row.row]), row);
     for (const int pad : noisy[row.row])
       result.noisy_pads.push_back({row.sector, row.row, static_cast<std::uint16_t>(pad)});
   }
@@ -160,18 +179,15 @@ Image<int> charge_image(const Call& call, const std::vector<std::size_t>& digits
 
 BasicResult<TracedCluster> find_by_reference(const Call& call) {
   const DigitView& digits = call.digits;
-  require_valid_digits(digits, call.setup);
-  require_distinct_cells(digits, CellOrder(digits), call.setup);
+  checked_order(digits, call.setup);
 
   std::map<std::uint8_t, std::vector<std::vector<std::size_t>>> digits_by_row;
-  int latest = 0;
   for (std::size_t digit = 0; digit < digits.size(); ++digit) {
     auto& rows = digits_by_row.try_emplace(digits.sector[digit], call.setup.geometry.rows()).first->second;
     rows[digits.row[digit]].push_back(digit);
-    latest = std::max(latest, digits.time[digit]);
   }
 
-  const Fragments fragments(call.setup.settings, std::max(latest, call.request.latest_time));
+  const Fragments fragments(call.setup.settings, call.latest_time());
   ProgressMeter meter(call.request.progress, digits.size());
   BasicResult<TracedCluster> result;
   for (const auto& [sector, rows] : digits_by_row) {

@@ -75,6 +75,7 @@ struct PageFault {
   std::uint64_t offset;
   std::optional<int> cru;  ///< As the page states it, if it is long enough to.
   std::string cause;
+  std::string file;  ///< Its name, if it is one of several.
 
   /// "page at byte 8192 (CRU 30): cause".
   [[nodiscard]] std::string text() const;

@@ -15,6 +15,7 @@ struct Settings {
   std::int64_t first_orbit = -1;
   bool triggered = false;
   bool skip_bad_pages = false;
+  int orbits_per_frame = 0;
 };
 
 /// The fields of `settings`, for assign() and to_toml().
