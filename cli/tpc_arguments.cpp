@@ -4,7 +4,7 @@ namespace driftline::cli {
 
 void add_tpc_commands(CLI::App& tpc) {
   const std::string formats = ".parquet, .csv or .npy; the last two may be gzipped";
-  const std::string inputs = ".zs, O2's tpcdigits.root, " + formats;
+  const std::string inputs = ".zs, .tf, .raw files or their folder, O2's tpcdigits.root, " + formats;
   auto [cluster_app, cluster] = add_command<TpcCluster>(tpc, "cluster", "Find the clusters in digits");
   add_file_options(cluster_app, cluster.files, "INPUT", "Digits or raw pages: " + inputs,
                    "The clusters: a table, or for ALICE O2's own format as .root; - is CSV on standard output");
@@ -12,7 +12,8 @@ void add_tpc_commands(CLI::App& tpc) {
       ->type_name("FOLDER");
 
   auto [decode_app, decode] = add_command<TpcDecode>(tpc, "decode", "Turn raw pages or O2's ROOT files into a table");
-  add_file_options(decode_app, decode.files, "INPUT", ".zs, tpcdigits.root or tpc-native-clusters.root", formats);
+  add_file_options(decode_app, decode.files, "INPUT", ".zs, .tf, .raw, tpcdigits.root or tpc-native-clusters.root",
+                   formats);
 
   auto [bench_app, bench] = add_command<TpcBench>(tpc, "bench", "Time the finder from memory to memory");
   add_bench_options(bench_app, bench.bench, inputs);
@@ -34,16 +35,19 @@ void add_tpc_commands(CLI::App& tpc) {
   add_setting_options(simulate_app, describe(simulate.settings));
 
   auto [score_app, score] = add_command<TpcScore>(tpc, "score", "Compare clusters with a simulation's truth");
-  score_app.add_option("TRUTH", score.truth, "From simulate --truth")->required();
-  score_app.add_option("CLUSTERS", score.clusters, "Float or packed; several are scored in turn")->required();
+  score_app.add_option("TRUTH", score.truth, "From simulate --truth, or digits with Monte Carlo labels")->required();
+  score_app
+      .add_option("CLUSTERS", score.clusters,
+                  "Float or packed; several are scored in turn, and save clusters against the first")
+      ->required();
   score_app.add_flag("--json", score.json, "Print JSON, a line per result");
   add_plot_options(score_app, options_of(score.arguments), score.plots, "--sectors");
 
-  add_python_command(tpc, "show", "Draw a sector's occupancy, or a row's charges and clusters",
+  add_python_command(tpc, "show", "Draw a sector's occupancy or tracks, or a row's charges and clusters",
                      {"driftline._draw", "tpc", "show"});
   add_python_command(tpc, "compare", "Say how two tables of clusters differ", {"driftline.compare", "tpc"});
   add_python_command(tpc, "batch", "Find the clusters in many files, on Dask", {"driftline.batch", "tpc"});
-  add_python_command(tpc, "train", "Train networks on digits with truth", {"driftline._train", "tpc"});
+  add_python_command(tpc, "train", "Train networks on digits with labels or truth", {"driftline._train", "tpc"});
 
   tpc.add_subcommand("settings", "List the finder's settings")->callback([] {
     jobs::TpcJobSettings defaults;

@@ -297,7 +297,7 @@ class SiliconSettings(SettingsBase):
     def __init__(
         self, base: Mapping[str, Any] | None = None, /, *,
         field: float = 2.0,
-        field_error: float = 0.005,
+        field_error: float = 0.003,
         min_pt: float = 0.15,
         luminous_length: float = 200.0,
         beam_x: float = 0.0,
@@ -388,6 +388,18 @@ class TpcSettings(SettingsBase):
     """The stretch over which pads are tested, a multiple of 4 (time bins). Takes an integer from 20 to 1000000000. Also known as overrideClusterizerFragmentLen."""
     last_time_bin: Final[int]
     """The end of the frame; -1 takes the latest digit (time bins). Takes an integer from -1 to 2000000000. Also known as continuousMaxTimeBin."""
+    cut_time_bin: Final[int]
+    """Later digits are left out; 0 is off (time bins). Takes an integer from 0 to 2000000000. Also known as tpcCutTimeBin."""
+    hip_tail_filter: Final[bool]
+    """Make one cluster of a highly ionising particle and its tail. Takes true or false. Also known as hipTailFilter."""
+    hip_tail_minimum: Final[int]
+    """A charge of this or more starts a tail (ADC). Takes an integer from 1 to 65535. Also known as hipTailFilterMinimum."""
+    hip_tail_threshold: Final[int]
+    """A tail ends where its smoothed charge falls under this (ADC). Takes an integer from 1 to 65535. Also known as hipTailFilterThreshold."""
+    hip_tail_alpha: Final[float]
+    """The weight of each new time bin in that smoothing. Takes a number from 0.001 to 1. Also known as hipTailFilterAlpha."""
+    rebin_time: Final[int]
+    """Add up this many before finding, for long pulses; 1 is off (time bins). Takes an integer from 1 to 8."""
     window_rows: Final[int]
     """A network sees this far to each side of a peak (rows). Takes an integer from 0 to 8. Also known as nnClusterizerSizeInputRow."""
     window_pads: Final[int]
@@ -399,7 +411,7 @@ class TpcSettings(SettingsBase):
     boundary_value: Final[float]
     """Fills the cells of a window that lie outside the chamber or the frame. Takes a number from -1000 to 1000. Also known as nnClusterizerBoundaryFillValue."""
     class_threshold: Final[float]
-    """The score of a one-output classifier must exceed this. Takes a number from -1000000000 to 1000000000. Also known as nnClassThreshold."""
+    """A peak's score must exceed this; with several outputs, 0.5 lets the largest decide. Takes a number from -1000000000 to 1000000000. Also known as nnClassThreshold."""
     logits: Final[bool]
     """The classifier gives logits, and class_threshold is a probability. Takes true or false. Also known as nnSigmoidTrafoClassThreshold."""
     classify: Final[bool]
@@ -414,12 +426,22 @@ class TpcSettings(SettingsBase):
     """A regressed cluster's split flags count shared cells; if false, the peaks that touch its own. Takes true or false. Also known as nnClusterizerSetDeconvolutionFlags."""
     batch_size: Final[int]
     """Has no effect: batches have one fixed size, so that it cannot change a result (peaks). Takes an integer from 1 to 1000000000. Also known as nnClusterizerBatchedMode."""
+    class_scores: Final[bool]
+    """Give each cluster its peak's score, as the column score. Takes true or false."""
     first_orbit: Final[int]
     """The orbit that starts at time bin 0; -1 takes that of the first page of each sector's first endpoint (orbits). Takes an integer from -1 to 4294967295. Also known as tfStartOrbit."""
     triggered: Final[bool]
     """The pages hold one triggered event, which ends by time bin 600. Takes true or false. Also known as tpcTriggeredMode."""
     skip_bad_pages: Final[bool]
     """Leave out and report damaged pages, instead of stopping at the first. Takes true or false."""
+    orbits_per_frame: Final[int]
+    """The length of the frames in .raw files; 0 goes by the pages' trigger bits (orbits). Takes an integer from 0 to 1000000. Also known as nHBFPerTF."""
+    cm: Final[bool]
+    """Add the columns x, y and z, in cm. Takes true or false."""
+    drift_velocity: Final[float]
+    """For z; 0 takes 2.58 if the pad plane is ALICE's (cm/us). Takes a number from 0 to 1000."""
+    time_bin_length: Final[float]
+    """For z; 0 takes 0.1996 if the pad plane is ALICE's (us). Takes a number from 0 to 1000."""
     def __init__(
         self, base: Mapping[str, Any] | None = None, /, *,
         pedestal: float = 0.0,
@@ -443,6 +465,12 @@ class TpcSettings(SettingsBase):
         noisy_blind_spots: bool = False,
         fragment_length: int = 1000,
         last_time_bin: int = -1,
+        cut_time_bin: int = 0,
+        hip_tail_filter: bool = False,
+        hip_tail_minimum: int = 1023,
+        hip_tail_threshold: int = 100,
+        hip_tail_alpha: float = 0.5,
+        rebin_time: int = 1,
         window_rows: int = 3,
         window_pads: int = 3,
         window_times: int = 3,
@@ -456,9 +484,14 @@ class TpcSettings(SettingsBase):
         share_charges: bool = False,
         flags_from_sharing: bool = True,
         batch_size: int = 1,
+        class_scores: bool = False,
         first_orbit: int = -1,
         triggered: bool = False,
         skip_bad_pages: bool = False,
+        orbits_per_frame: int = 0,
+        cm: bool = False,
+        drift_velocity: float = 0.0,
+        time_bin_length: float = 0.0,
     ) -> None: ...
 
 class TpcSimulationSettings(SettingsBase):
@@ -493,6 +526,10 @@ class TpcSimulationSettings(SettingsBase):
     """The width of one electron's avalanche (pads). Takes a number from 0.01 to 1."""
     spread: Final[float]
     """Gain, diffusion and pad response vary by this share from track to track. Takes a number from 0 to 0.5."""
+    shaping: Final[float]
+    """The shaper's peaking time, relative to ALICE's 0.8 time bins. Takes a number from 0.75 to 4."""
+    pad_gain_spread: Final[float]
+    """The gain varies by this share from pad to pad. Takes a number from 0 to 0.5."""
     def __init__(
         self, base: Mapping[str, Any] | None = None, /, *,
         seed: int = 1,
@@ -510,4 +547,6 @@ class TpcSimulationSettings(SettingsBase):
         diffusion: float = 1.0,
         pad_response: float = 0.35,
         spread: float = 0.0,
+        shaping: float = 1.0,
+        pad_gain_spread: float = 0.0,
     ) -> None: ...

@@ -10,10 +10,12 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from driftline import _native
+from driftline._columns import tpc_source
 from driftline._native import TpcSummary as Summary
 from driftline._pickling import Execution, carried, rebuild
 from driftline._selection import Chosen, as_text
 from driftline._tables import Found, TableLike, as_source, assignments, warn
+from driftline._targets import TARGETS, by_crossing, with_targets
 from driftline.settings import TpcSettings as Settings
 from driftline.settings import TpcSimulationSettings as SimulationSettings
 
@@ -30,6 +32,7 @@ __all__ = [
     "encode",
     "score",
     "simulate",
+    "truth_from_labels",
     "windows",
 ]
 
@@ -52,9 +55,20 @@ class Windows(NamedTuple):
     inputs: NDArray[np.float32]
     """One line per peak."""
     peaks: pa.Table
-    """The columns sector, row, pad, time and charge."""
+    """The columns sector, row, pad, time and charge. With a truth also crossings, the number that the peak stands for,
+    and for each of the nearest three the `targets` and whether it is wanted, as in pad_offset_0 and wanted_0."""
     settings: dict[str, str]
     """The neural settings by O2's names, as a network's ONNX metadata may state them."""
+
+    @property
+    def targets(self) -> NDArray[np.float32]:
+        """By peak, crossing and a regressor's output: the offsets in pad and time, both widths, and q_tot / q_max.
+
+        The nearest of a peak's three crossings comes first, and a missing one is NaN.
+        """
+        if "crossings" not in self.peaks.column_names:
+            raise _native.InputError("targets need windows(digits, truth=...)")
+        return np.stack([by_crossing(self.peaks, name) for name in TARGETS], axis=2)
 
 
 def _digit_source(digits: TableLike) -> object:
@@ -74,10 +88,12 @@ class ClusterFinder:
 
     Args:
         geometry: "alice", or the columns row and pads. The default is ALICE's, or the shape of a dense array.
-        preset: "default", or "o2-2024" for O2 of October 2024 exactly.
-        config: A TOML file of settings, which win over the preset.
+        preset: "default", "o2-2024" for O2 of October 2024 exactly, or "o2-2026".
+        config: A TOML file of settings, or O2's .ini file. They win over the preset.
+        configKeyValues: O2's settings, as in "GPU_rec_tpc.cfQMaxCutoff=4;...", which win over `config`.
         set: `Settings` or a dict, by our names or O2's, which win over `config`. They may also be given as keywords.
-        gain: The columns sector, row, pad and gain.
+        gain: The columns sector, row, pad and gain, which multiplies the charge. O2's maps need `gain_map`.
+        gain_map: O2's gains, which divide the charge: its CalDet in a .root file, or the same columns.
         pedestal: One value, or the columns sector, row, pad and pedestal.
         channel_map: For link-based pages: a table, a folder of O2's four tables, or "stand-in".
         networks: "none", "shipped", or a folder that `driftline tpc train` wrote.
@@ -114,6 +130,8 @@ class ClusterFinder:
         instruction_set: str = "",
         device: int = 0,
         device_memory: float = 0,
+        gain_map: TableLike = None,
+        configKeyValues: str = "",
         **settings: float,
     ) -> None:
         settings = {**(set or {}), **settings}
@@ -122,6 +140,7 @@ class ClusterFinder:
         if neural and networks not in ("none", "shipped"):
             raise _native.InputError("choose neural=True or networks, not both")
         geometry, gain, pedestal, channel_map = map(as_source, (geometry, gain, pedestal, channel_map))
+        gain_map = as_source(gain_map)
         networks = "shipped" if neural else networks
         files = {"classifier": classifier, "regressor": regressor, "pair_regressor": pair_regressor}
         execution = Execution(backend, threads, instruction_set, device, device_memory)
@@ -137,8 +156,15 @@ class ClusterFinder:
             list(files.values()),
             onnx_runtime,
             execution.checked(),
+            gain_map,
+            configKeyValues,
         )
-        sources = {"geometry": geometry, "gain": gain, "pedestal": pedestal, **files}
+        named = _native.tpc_files_named_by_o2(config, configKeyValues)
+        if gain is None and gain_map is None:
+            gain_map = named.get("gain_map")
+        if networks == "none" and not any(files.values()):
+            files = {name: named.get(name) for name in files}
+        sources = {"geometry": geometry, "gain": gain, "gain_map": gain_map, "pedestal": pedestal, **files}
         self._arguments = {
             **{name: carried(source) for name, source in sources.items()},
             "channel_map": carried(channel_map, "TABLE-*"),
@@ -189,11 +215,27 @@ class ClusterFinder:
         warn([*lines, *summary.warnings()], stacklevel=3)
         return Clusters(table, stages, summary)
 
-    def windows(self, digits: TableLike, *, axes: str | Sequence[str] = "") -> Windows:
-        """What a network is given for each peak, by sector, row, pad and time."""
-        inputs, peaks, used, lines = self._finder.windows(_digit_source(digits), _axes(axes))
+    def windows(self, digits: TableLike, *, axes: str | Sequence[str] = "", truth: TableLike = None) -> Windows:
+        """What a network is given for each peak, by sector, row, pad and time.
+
+        With `truth`, the true crossings or digits with Monte Carlo labels, also what it should give.
+        """
+        with tpc_source(digits) as source:
+            inputs, peaks, used, lines = self._finder.windows(_digit_source(source), _axes(axes))
         warn(lines, stacklevel=2)
+        if truth is not None:
+            peaks = with_targets(peaks, self.truth(truth))
         return Windows(inputs, peaks, dict(used))
+
+    def truth(self, truth: TableLike) -> pa.Table:
+        """The true crossings as scores read them, from a table of them or else by `truth_from_labels`."""
+        with tpc_source(truth) as source:
+            return self._finder.truth(as_source(source))
+
+    def truth_from_labels(self, digits: TableLike) -> pa.Table:
+        """Estimates the true crossings from the digits' Monte Carlo labels, in the charges that this finder sees."""
+        with tpc_source(digits) as source:
+            return self._finder.truth_from_labels(_digit_source(source))
 
     def pad_rows(self) -> pa.Table:
         """The pad plane, as a table for `geometry`."""
@@ -218,7 +260,10 @@ def cluster(
 def decode(
     pages: str | os.PathLike[str], *, channel_map: TableLike = None, sectors: Chosen = None, **settings: float
 ) -> pa.Table:
-    """The digits in a .zs file. The settings are first_orbit, triggered and skip_bad_pages."""
+    """The digits in a .zs, .tf or .raw file, or in a folder of .raw files.
+
+    The settings are first_orbit, triggered, skip_bad_pages, orbits_per_frame and cut_time_bin.
+    """
     digits, lines = _native.tpc_decode(pages, as_source(channel_map), assignments(settings), as_text(sectors))
     warn(lines, stacklevel=2)
     return digits
@@ -236,9 +281,15 @@ def encode(
     _native.tpc_encode(_digit_source(digits), pages, format, as_source(channel_map), first_orbit)
 
 
-def windows(digits: TableLike, *, axes: str | Sequence[str] = "", **options: Any) -> Windows:  # noqa: ANN401
+def windows(
+    digits: TableLike,
+    *,
+    axes: str | Sequence[str] = "",
+    truth: TableLike = None,
+    **options: Any,  # noqa: ANN401
+) -> Windows:
     """Makes a `ClusterFinder` from `options`, and gives its `windows`."""
-    return ClusterFinder(**options).windows(digits, axes=axes)
+    return ClusterFinder(**options).windows(digits, axes=axes, truth=truth)
 
 
 def simulate(
@@ -257,8 +308,34 @@ def simulate(
     return Simulation(*_native.tpc_simulate(as_source(geometry), list(sectors), chosen, threads))
 
 
-def score(truth: TableLike, clusters: TableLike, *, sectors: Chosen = None) -> dict[str, float]:
-    """Compares clusters with the truth: clusters, efficiency, fake_rate, precise, pad_error and time_error."""
-    figures, lines = _native.tpc_score(as_source(truth), as_source(clusters), as_text(sectors))
+def truth_from_labels(digits: TableLike, **options: Any) -> pa.Table:  # noqa: ANN401
+    """Makes a `ClusterFinder` from `options`, and gives its `truth_from_labels`."""
+    return ClusterFinder(**options).truth_from_labels(digits)
+
+
+def score(
+    truth: TableLike,
+    clusters: TableLike,
+    *,
+    sectors: Chosen = None,
+    geometry: TableLike = None,
+    baseline: TableLike = None,
+) -> dict[str, float]:
+    """Compares clusters with the truth: clusters, efficiency, fake_rate, precise, pad_error and time_error.
+
+    Where the inputs allow, also charge_response, charge_resolution, sigma_pad_response, sigma_time_response,
+    dedx_resolution and looper_rejection.
+
+    Args:
+        truth: The true crossings, or digits with Monte Carlo labels.
+        clusters: Float or packed.
+        sectors: Only these.
+        geometry: The pad plane of labelled digits. The default is ALICE's.
+        baseline: Other clusters of the same digits, against which clusters_saved is counted.
+    """
+    with tpc_source(truth) as true, tpc_source(clusters) as found, tpc_source(baseline) as other:
+        figures, lines = _native.tpc_score(
+            as_source(true), as_source(found), as_text(sectors), as_source(geometry), as_source(other)
+        )
     warn(lines, stacklevel=2)
     return dict(figures)

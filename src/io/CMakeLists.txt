@@ -11,10 +11,15 @@ driftline_library(io
   table/parquet.cpp table/parquet_lists.cpp table/table.cpp table/writer.cpp
   table/frame_columns.cpp table/npy_writer.cpp table/partition.cpp table/spool.cpp
   tpc/channel_map.cpp tpc/dense_digits.cpp tpc/frames.cpp tpc/geometry.cpp tpc/input.cpp tpc/output.cpp
-  tpc/page_reader.cpp tpc/o2_frames.cpp tpc/ordered_table.cpp tpc/positions.cpp tpc/whole_table.cpp
+  tpc/loaded_pages.cpp tpc/page_feed.cpp tpc/page_reader.cpp
+  tpc/o2_frames.cpp tpc/ordered_table.cpp tpc/positions.cpp tpc/whole_table.cpp
+  file/key_values.cpp file/root_object.cpp tpc/extra_columns.cpp tpc/gain_map.cpp
+  tpc/raw/gathered_pages.cpp tpc/raw/page_scan.cpp tpc/raw/raw_set.cpp tpc/raw/reader.cpp tpc/raw/tf_file.cpp
   table/event_table.cpp table/ids.cpp table/memory_source.cpp
   silicon/cells.cpp silicon/event_files.cpp silicon/event_source.cpp silicon/found_tracks.cpp silicon/geometry.cpp
-  silicon/hits.cpp silicon/measurements.cpp silicon/modules.cpp silicon/reader.cpp silicon/tables.cpp silicon/truth.cpp)
+  silicon/hits.cpp silicon/measurements.cpp silicon/modules.cpp silicon/reader.cpp silicon/tables.cpp silicon/truth.cpp
+  file/spill.cpp table/parquet_numbers.cpp table/parquet_packer.cpp table/parquet_page.cpp
+  tpc/digit_feed.cpp tpc/digit_window.cpp tpc/survey.cpp)
 # Every batch pays for Arrow's headers, and so there are few.
 set_target_properties(driftline_io PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
 target_link_libraries(driftline_io PUBLIC driftline_sim Arrow::arrow_shared

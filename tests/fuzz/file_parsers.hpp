@@ -14,8 +14,11 @@
 #include "driftline/io/lst/geometry.hpp"
 #include "driftline/io/silicon/events.hpp"
 #include "driftline/io/silicon/geometry.hpp"
+#include "driftline/io/tpc/geometry.hpp"
 #include "driftline/io/tpc/input.hpp"
+#include "driftline/jobs/tpc/job.hpp"
 #include "driftline/nn/model.hpp"
+#include "driftline/tpc/raw/encoder.hpp"
 
 // The parsers that are our own, each with a sound file to start from. Whatever the bytes, one either reads them or
 // throws InputError.
@@ -85,6 +88,26 @@ inline std::vector<SampleFile> silicon_event(std::size_t varied) {
   return files;
 }
 
+/// One digit's page, which starts a frame.
+inline std::string tpc_page(std::uint32_t orbit) {
+  tpc::Digits digits;
+  digits.add({3, 0, 5, 7}, 9);
+  const auto bytes = tpc::raw::Encoder({tpc::raw::Format::row_12bit, orbit, true}).encode(digits.view());
+  const tpc::raw::Page first = tpc::raw::read_rdh(bytes, 0);
+  return std::string(bytes.begin(), bytes.begin() + first.stride).replace(32, 4, record(1U << 11));
+}
+
+inline std::string tf_block(std::string description, const std::string& payload, std::uint32_t orbit) {
+  description.resize(16);
+  return "O2O2" + record(96, 0, 3) + std::string(16, ' ') + description + "TPC" + std::string(21, '\0') +
+         record(std::uint64_t{payload.size()}, orbit, 0, 0, 0) + payload;
+}
+
+inline std::string tf_frame(std::uint32_t orbit) {
+  const std::string body = tf_block("FILE_STF_INDEX", "", 0) + tf_block("RAWDATA", tpc_page(orbit), orbit);
+  return tf_block("FILE_STF_META", record(std::uint64_t{1}, std::uint64_t{120 + body.size()}, 0.0), 0) + body;
+}
+
 }  // namespace samples
 
 inline std::vector<Parser> file_parsers() {
@@ -102,6 +125,14 @@ inline std::vector<Parser> file_parsers() {
                              true);
     while (const auto pending = reader.next()) pending->load();
   };
+  const auto pages = [](Path file) {
+    for (const bool skips : {true, false}) {
+      io::for_each_part(file.extension() == ".raw" ? file.parent_path() : file, {.pages = {.skip_bad_pages = skips}},
+                        [](const io::FramePart&) {});
+    }
+  };
+  const auto gain_map = [](Path file) { io::load_gain_map(file); };
+  const auto o2_keys = [](Path file) { jobs::translate_o2_keys({.config = file}); };
   const std::string records =
       "{'descr': [('row', '<u4'), ('pad', '>i4'), ('time', '<i4'), ('', '|V4'), ('charge', '<f8')], "
       "'fortran_order': False, 'shape': (1,), }\n";
@@ -110,6 +141,10 @@ inline std::vector<Parser> file_parsers() {
       {"npy_records", {{"a.npy", npy(records, record(1, 0, 3, 0, 9.5))}}, digits},
       {"npy_dense", {{"a.npy", npy(dense, record(0.0F, 5.0F, 9.0F, 0.0F))}}, digits},
       {"csv", {{"a.csv", "Run 1\r\n\"a;b\";Row;pad;time;charge;labels\r\nx;1;2;3;4,5;6 7\r\n;;;;;\r\n"}}, digits},
+      {"raw_set", {{"a.raw", tpc_page(0) + tpc_page(32)}, {"b.raw", tpc_page(64)}}, pages},
+      {"tf", {{"a.tf", tf_frame(0) + tf_frame(32)}}, pages},
+      {"gain_map", {{"a.root", content_of(DRIFTLINE_TEST_DATA "/o2/gain_map_regions.root")}}, gain_map},
+      {"ini", {{"a.ini", "[A]\nx=1\n[GPU_rec_tpc]\ncfQMaxCutoff=4\n[GPU_proc_nn]\napplyNNclusterizer=1\n"}}, o2_keys},
       {"onnx", {{"a.onnx", content_of(DRIFTLINE_TEST_DATA "/../../models/lst/pls_embedding.onnx")}}, network},
       {"cms_centroids", {centroids(), tilts()}, tracker},
       {"cms_tilts", {tilts(), centroids()}, tracker},

@@ -30,6 +30,13 @@ def _text(value: object) -> str:
     return ",".join(value) if isinstance(value, list | tuple) else str(value)
 
 
+def _with_raw_sets_joined(inputs: list[Path]) -> list[Path]:
+    named = set(inputs)
+    sets = [_native.tpc_raw_files(folder) for folder in {source.parent for source in inputs}]
+    joined = {Path(file) for files in sets if len(files) > 1 and named.issuperset(files) for file in files}
+    return [source.parent if source in joined else source for source in inputs]
+
+
 @dataclass(frozen=True)
 class Command:
     program: Path
@@ -83,17 +90,28 @@ class Command:
     def paths_read(self) -> list[Path]:
         """The files and folders that the options name. Built-in ones, such as alice, are not among them."""
         declared, kinds = self.declared, (OptionKind.path, OptionKind.number_or_path)
-        named = (option[1] for option in self.options if declared[option[0]].kind in kinds)
+        named: list[str | Path] = [option[1] for option in self.options if declared[option[0]].kind in kinds]
+        if self.engine == "tpc":
+            given = {option[0]: option[-1] for option in self.options}
+            config = self.working_folder / given["--config"] if "--config" in given else None
+            named += _native.tpc_files_named_by_o2(config, given.get("--configKeyValues", "")).values()
         return [path for name in named if (path := self.working_folder / name).exists()]
 
     def files_among(self, inputs: list[Path]) -> list[Path]:
-        """Stems and folders of events in TrackML's layout stand for their files of hits."""
+        """Stems and folders of events in TrackML's layout stand for their files of hits.
+
+        All the .raw files of a folder are one stream, for which the folder stands.
+        """
+        if self.engine == "tpc":
+            return _with_raw_sets_joined(inputs)
         if self.engine != "silicon":
             return inputs
         return [hits for source in inputs for hits, _ in _native.silicon_files(source)]
 
     def read_with(self, source: Path) -> list[Path]:
         """The input, and what is read from beside it."""
+        if self.engine == "tpc":
+            return _native.tpc_raw_files(source) or [source]
         if self.engine != "silicon":
             return [source]
         return [file for event in _native.silicon_files(source) for file in event if file is not None]

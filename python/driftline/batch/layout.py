@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from driftline import _native
 from driftline._native import InputError
 
 SUMMARY = "summary.json"
@@ -51,7 +52,7 @@ def lay_out(
     if not sources:
         raise InputError("there are no inputs")
     for source in sources:
-        if source.is_dir():
+        if source.is_dir() and not (engine == "tpc" and _native.tpc_raw_files(source)):
             raise InputError(f"{source}: this is a folder; name the files in it")
     shared = _earlier_root(sources, earlier) or os.path.commonpath([source.parent for source in sources])
     owners = {folder / earlier[source]: source for source in earlier.keys() - sources}

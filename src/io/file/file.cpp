@@ -42,6 +42,19 @@ std::optional<Format> known_format_of(const fs::path& path) {
 }  // namespace
 
 bool is_page_file(const fs::path& path) { return extension_before_gz(path) == ".zs"; }
+bool is_raw_file(const fs::path& path) { return extension_before_gz(path) == ".raw"; }
+bool is_tf_file(const fs::path& path) { return extension_before_gz(path) == ".tf"; }
+
+std::vector<fs::path> raw_files_in(const fs::path& folder) {
+  std::vector<fs::path> files;
+  std::error_code no_folder;
+  for (const fs::path& file : fs::directory_iterator(folder, no_folder)) {
+    // A copy from macOS leaves a hidden ._ file beside each.
+    if (is_raw_file(file) && !file.filename().string().starts_with('.')) files.push_back(file);
+  }
+  std::ranges::sort(files);
+  return files;
+}
 
 char separator_for(const fs::path& path) { return extension_before_gz(path) == ".tsv" ? '\t' : ','; }
 

@@ -10,8 +10,20 @@
 namespace driftline::io {
 namespace {
 
+PartReader with_warning(PartReader read, std::string warning) {
+  return [read = std::move(read), warning = std::move(warning)]() mutable {
+    std::optional<FramePart> part = read();
+    if (part && !warning.empty()) part->warnings.push_back(std::exchange(warning, {}));
+    return part;
+  };
+}
+
 PartReader reader_for(const std::filesystem::path& path, const FrameOptions& options) {
-  if (is_page_file(path)) return read_page_file(path, options);
+  if (is_page_file(path)) {
+    if (options.pages.orbits_per_frame == 0) return read_page_file(path, options);
+    return with_warning(read_page_file(path, options), "setting orbits_per_frame is idle: a .zs file is one frame");
+  }
+  if (holds_raw_frames(path) || options.raw_files.contains(path)) return read_raw_frames(path, options);
   const Format format = format_of(path);
   if (format == Format::root && root_format().o2_kind(path) == O2FileKind::digits) return read_o2_digits(path, options);
   if (format == Format::parquet && !options.whole) {

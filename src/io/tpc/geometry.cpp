@@ -67,6 +67,16 @@ PadTable pad_table_in(const TableSource& source, std::string_view name) {
   });
 }
 
+PadTable gain_table_in(const TableSource& source) {
+  try {
+    return pad_table_in(source, "gain");
+  } catch (const InputError& error) {
+    const auto* path = std::get_if<std::filesystem::path>(&source);
+    if (path == nullptr || path->extension() != ".root") throw;
+    throw InputError(std::format("{}; a map of O2's needs --gain-map", error.what()));
+  }
+}
+
 }  // namespace
 
 tpc::Geometry load_pad_plane(const TableSource& source) {
@@ -97,7 +107,7 @@ std::vector<tpc::PadValue> load_pad_values(const TableSource& source, std::strin
 
 tpc::Calibration load_calibration(const std::optional<TableSource>& gains,
                                   const std::optional<TableSource>& pedestals) {
-  PadTable gain = gains ? pad_table_in(*gains, "gain") : PadTable{};
+  PadTable gain = gains ? gain_table_in(*gains) : PadTable{};
   PadTable pedestal = pedestals ? pad_table_in(*pedestals, "pedestal") : PadTable{};
   return {std::move(gain.values), std::move(pedestal.values), !gain.has_sectors, !pedestal.has_sectors};
 }

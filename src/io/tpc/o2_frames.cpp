@@ -74,8 +74,8 @@ bool read_native_clusters(const std::filesystem::path& path, const std::function
 
 bool read_chosen_native_clusters(const std::filesystem::path& path, const FrameOptions& options,
                                  const std::function<void(const Table&)>& take) {
-  if (is_page_file(path) || format_of(path) != Format::root || root_format().o2_kind(path) != O2FileKind::clusters)
-    return false;
+  if (is_page_file(path) || holds_raw_frames(path) || options.raw_files.contains(path)) return false;
+  if (format_of(path) != Format::root || root_format().o2_kind(path) != O2FileKind::clusters) return false;
   const auto reader = root_format().open_o2_clusters(path);
   if (reader->entries() == 0) take(cluster_table(tpc::PackedResult{}, false));
   std::set<std::size_t> sectors;

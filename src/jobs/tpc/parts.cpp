@@ -71,9 +71,17 @@ void stream_parts(const TpcJob& job, std::span<const io::DigitSource> inputs, co
     PartInHand& held = slot.held;
     const Progress reach = [&](double share) { progress.reach(std::lerp(slot.share_before, slot.share_after, share)); };
     job.finder_for(held.part.digits);  // A fault in the options is not this file's.
-    naming_input(inputs[held.input], [&] { steps.work(held, listener.progress ? reach : Progress()); });
+    naming_input(inputs[held.input], [&] {
+      try {
+        steps.work(held, listener.progress ? reach : Progress());
+      } catch (const tpc::raw::PageError& error) {
+        if (!held.part.locate) throw;
+        throw tpc::raw::PageError(held.part.locate(error.fault));
+      }
+    });
     held.part.digits = {};
     held.part.pages.reset();
+    held.part.feed.reset();
     reach(1);
   };
   const auto write = [&](std::size_t index) {
@@ -83,9 +91,16 @@ void stream_parts(const TpcJob& job, std::span<const io::DigitSource> inputs, co
       listener.warn({path != nullptr ? path->string() + ": " + warning : warning});
     steps.take(held);
     held.tables.clear();
+    held.earlier.clear();
   };
   const bool is_in_memory = inputs.size() == 1 && !std::holds_alternative<std::filesystem::path>(inputs.front());
   run({job.execution().threads, is_in_memory ? 1 : slots.size(), read, work, write, steps.writes_root});
+}
+
+io::FrameOptions with_feeds(io::FrameOptions reading, const TpcJob& job) {
+  reading.feeds = true;
+  reading.threads = job.execution().threads;
+  return reading;
 }
 
 std::string notes_on(const io::FrameOptions& reading) {
@@ -95,7 +110,7 @@ std::string notes_on(const io::FrameOptions& reading) {
 void find_clusters(const TpcJob& job, const io::FrameOptions& reading, bool packed, const tpc::Request& request,
                    PartInHand& held) {
   if (packed != std::holds_alternative<tpc::PackedResult>(held.found.result)) held.found = FoundClusters(packed);
-  job.cluster(held.part, request, held.found);
+  job.cluster(held.part, request, held.found, &held.earlier);
   held.found.settings += notes_on(reading);
   if (request.digit_states) held.tables = held.found.stages();
 }

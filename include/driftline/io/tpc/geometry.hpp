@@ -19,6 +19,9 @@ Table pad_row_table(const tpc::Geometry& geometry);
 /// Columns row, pad, and gain or pedestal. A table without the column sector serves every sector.
 tpc::Calibration load_calibration(const std::optional<TableSource>& gains, const std::optional<TableSource>& pedestals);
 
+/// The same with gains in O2's convention, by which charges are divided: such a table, or O2's CalDet in a .root file.
+tpc::Calibration load_gain_map(const TableSource& source, const std::optional<TableSource>& pedestals = {});
+
 /// One such table, with `column` for its values. It cannot say "every sector", and so gives 0 for a missing one.
 std::vector<tpc::PadValue> load_pad_values(const TableSource& source, std::string_view column);
 

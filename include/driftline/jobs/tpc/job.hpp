@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -12,6 +13,7 @@
 #include "driftline/io/tpc/frames.hpp"
 #include "driftline/jobs/files.hpp"
 #include "driftline/tpc/cluster_finder.hpp"
+#include "driftline/tpc/local_position.hpp"
 #include "driftline/truth/tpc/score.hpp"
 
 // Cluster finding from files or tables to tables, as the command line and Python offer it.
@@ -30,10 +32,10 @@ struct TpcNetworkOptions {
 
 tpc::Networks load_networks(const TpcNetworkOptions& options, const Execution& execution = {});
 
-/// Settings apply in this order, the later winning: preset, the networks' metadata, config, assignments.
+/// Settings apply in this order, the later winning: preset, the networks' metadata, config, key_values, assignments.
 struct TpcOptions {
   std::string preset = "default";
-  std::optional<std::filesystem::path> config;
+  std::optional<std::filesystem::path> config;  ///< TOML, or O2's .ini.
   io::Assignments assignments;
   std::optional<io::TableSource> geometry;  ///< Without one, a dense array's shape or else ALICE's plane.
   std::optional<io::TableSource> gains;
@@ -41,6 +43,23 @@ struct TpcOptions {
   Execution execution;
   TpcNetworkOptions networks;
   std::optional<io::TableSource> channel_map;
+  std::optional<io::TableSource> gain_map;  ///< Instead of `gains`, in O2's convention.
+  std::string key_values;                   ///< As O2's --configKeyValues.
+};
+
+struct TranslatedTpcOptions {
+  TpcOptions options;              ///< With neither an .ini file nor key_values.
+  std::vector<std::string> notes;  ///< On the keys that have no effect.
+};
+
+/// Turns O2's keys into assignments, and into the networks and the gain map that the options do not name already.
+TranslatedTpcOptions translate_o2_keys(TpcOptions options);
+
+/// The columns that settings add to a table of float clusters.
+struct ExtraClusterColumns {
+  bool tails = false;
+  bool scores = false;
+  std::shared_ptr<const tpc::LocalFrame> positions;
 };
 
 /// The clusters of one FramePart.
@@ -60,21 +79,26 @@ struct FoundClusters {
   bool ends_frame = true;
   std::string settings;
   bool has_pads_of_alice = true;
+  ExtraClusterColumns extra_columns;
 };
 
 /// The finder's settings and those of reading raw pages, which users give as one list.
 struct TpcJobSettings {
   tpc::Settings finder;
   tpc::raw::Settings pages;
+  tpc::PositionSettings positions;
 };
 
 std::vector<Setting> describe(TpcJobSettings& settings);
+
+class ClusterBacklog;
 
 /// A finder whose pad plane may come with the digits. Safe to share between threads.
 class TpcJob {
  public:
   /// Throws InputError for any fault that shows without digits.
   explicit TpcJob(const TpcOptions& options);
+  explicit TpcJob(const TranslatedTpcOptions& translated);
 
   /// Keeps one finder, and so its scratch memory, for as long as the digits' geometry stays the same.
   tpc::ClusterFinder finder_for(
@@ -82,15 +106,18 @@ class TpcJob {
 
   [[nodiscard]] const TpcJobSettings& settings() const { return settings_; }
   [[nodiscard]] const Execution& execution() const { return execution_; }
+  /// On options that have no effect. They are also among the warnings of every summary.
+  [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
   [[nodiscard]] io::FrameOptions frame_options(std::string axes, bool labels) const;
-  /// Reuses the memory of `found`.
-  void cluster(const io::FramePart& part, tpc::Request request, FoundClusters& found) const;
+  /// Reuses the memory of `found`. Given `earlier`, a part with a feed may leave most of its clusters there.
+  void cluster(io::FramePart part, tpc::Request request, FoundClusters& found, ClusterBacklog* earlier = nullptr) const;
   /// Pages are decoded.
   [[nodiscard]] io::Table digits_of(const io::FramePart& part) const;
 
  private:
   TpcJobSettings settings_;
   std::string provenance_;
+  std::vector<std::string> notes_;
   Execution execution_;
   tpc::Networks networks_;
   std::optional<tpc::Geometry> geometry_;
