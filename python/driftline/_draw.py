@@ -28,15 +28,14 @@ def _add_picture_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_tpc_show(parser: argparse.ArgumentParser) -> None:
-    parser.description = (
-        "Runs the finder. Draws a sector's occupancy and noisy pads, or with --row that row's clusters."
-    )
+    parser.description = "Runs the finder. Draws a sector's occupancy and noisy pads, a row's clusters, or the tracks."
     add = parser.add_argument
     add("digits", type=Path, help="one time frame, in any format that tpc cluster reads")
     add("--sector", type=int, help="default: the first with digits")
     add("--row", type=int, help="draw this row's charges, peaks and clusters")
+    add("--tracks", action="store_true", default=None, help="draw the clusters across the rows")
     add("--pads", type=_span, metavar="FIRST:LAST", help="with --row; default: all, or the busiest 140")
-    add("--times", type=_span, metavar="FIRST:LAST", help="with --row; default: the busiest 48 time bins")
+    add("--times", type=_span, metavar="FIRST:LAST", help="with --row or --tracks; default: what can be read")
     add("--truth", type=Path, help="with --row: mark these true crossings")
     _add_picture_options(parser)
     parser.set_defaults(picture="tpc_sector")
@@ -70,6 +69,8 @@ def _add_score(parser: argparse.ArgumentParser, engine: str) -> None:
     add("truth", type=Path)
     add("results", type=Path, nargs="+")
     add("--plots", type=Path, required=True, dest="output")
+    if engine == "tpc":
+        add("--geometry")
     parser.set_defaults(picture=f"{engine}_scores")
 
 
@@ -117,7 +118,11 @@ def main() -> int:
         raise InputError("--geometry is needed: a detectors.csv, or builtin for the toy's")
     if given.pop("no_cells", False):
         given["cells"] = False
-    if "row" in given:
+    if picture == "tpc_sector" and given.pop("tracks", False):
+        if given.keys() & {"row", "pads", "truth"}:
+            raise InputError("--tracks excludes --row, --pads and --truth")
+        picture = "tpc_tracks"
+    elif "row" in given:
         picture = "tpc_row"
     elif picture == "tpc_sector" and given.keys() & {"pads", "times", "truth"}:
         raise InputError("--pads, --times and --truth need --row")

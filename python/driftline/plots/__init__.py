@@ -9,6 +9,7 @@ try:
     from driftline.plots._silicon_event import silicon_event
     from driftline.plots._tpc_display import tpc_row, tpc_sector
     from driftline.plots._tpc_scores import tpc_curves, tpc_scores
+    from driftline.plots._tpc_tracks import tpc_tracks
 except ModuleNotFoundError as error:
     if error.name != "matplotlib":
         raise
@@ -26,4 +27,5 @@ __all__ = [
     "tpc_row",
     "tpc_scores",
     "tpc_sector",
+    "tpc_tracks",
 ]

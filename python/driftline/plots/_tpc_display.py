@@ -1,5 +1,6 @@
 """What the cluster finder saw and did: one pad row closely, or a whole sector."""
 
+import tomllib
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -41,6 +42,14 @@ def _with(table: pa.Table, sector: int) -> Arrays:
     return arrays_of(table.filter(np.asarray(table["sector"]) == sector))
 
 
+def _unmerged(cells: Arrays, rebin_time: int) -> Arrays:
+    """Spreads each rebinned digit over its time bins, with its marks on the middle one."""
+    step = np.tile(np.arange(rebin_time), len(cells["time"]))
+    spread = {name: np.repeat(values, rebin_time) for name, values in cells.items()}
+    marks = {name: spread[name] * (step == rebin_time // 2) for name in ("candidate", "peak")}
+    return {**spread, **marks, "time": spread["time"] + step}
+
+
 def _run_finder(digits: TableLike, sector: int | None, options: dict[str, Any]) -> _Sector:
     with tpc_source(digits) as source:
         found = tpc.cluster(source, **{**options, "dump": True, "labels": False, "packed": False})
@@ -57,7 +66,9 @@ def _run_finder(digits: TableLike, sector: int | None, options: dict[str, Any]) 
         pads = np.full(int(np.max(states["row"])) + 1, int(np.max(states["pad"])) + 1)
     else:
         pads = np.asarray(_native.tpc_pad_rows("alice" if geometry is None else as_source(geometry))["pads"])
-    return _Sector(number, pads, *(_with(table, number) for table in (states, found.stages["noisy_pads"], found.table)))
+    cells, noisy, clusters = (_with(table, number) for table in (states, found.stages["noisy_pads"], found.table))
+    settings = tomllib.loads(found.table.schema.metadata[b"driftline.settings"].decode())
+    return _Sector(number, pads, _unmerged(cells, settings["rebin_time"]), noisy, clusters)
 
 
 def _busiest(places: NDArray[Any], length: int, end: int | None = None) -> Span:
