@@ -4,6 +4,7 @@
 #include <span>
 
 #include "gpu/queue.hpp"
+#include "nn/integer_rules.hpp"
 
 namespace driftline::nn {
 
