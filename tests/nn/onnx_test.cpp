@@ -75,8 +75,8 @@ void expect_refusal(const string& file, const string& words) {
 TEST(Onnx, FoldsAChainIntoLayers) {
   const Network network = read(two_layers() + field(14, field(1, "cut") + field(2, "0.5")));
   EXPECT_THAT(network.layers,
-              ElementsAre(testing::FieldsAre(2, 3, ElementsAre(1, 4, 2, 5, 3, 6), ElementsAre(7, 8, 9), true),
-                          testing::FieldsAre(3, 2, ElementsAre(2, 4, 6, 8, 10, 12), ElementsAre(4, 4), false)));
+              ElementsAre(testing::FieldsAre(2, 3, ElementsAre(1, 4, 2, 5, 3, 6), ElementsAre(7, 8, 9), true, 0),
+                          testing::FieldsAre(3, 2, ElementsAre(2, 4, 6, 8, 10, 12), ElementsAre(4, 4), false, 0)));
   EXPECT_THAT(network.metadata, ElementsAre(testing::Pair("cut", "0.5")));
 }
 
