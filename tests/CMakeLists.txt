@@ -29,7 +29,8 @@ set_source_files_properties(core/lanes_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCL
 driftline_tests(driftline_thread_tests driftline_sim threads/shared_finder_test.cpp)
 
 if(DRIFTLINE_ARROW)
-  driftline_tests(driftline_file_tests driftline_io io/lst_geometry_test.cpp io/mutation_test.cpp io/table_writer_test.cpp
+  driftline_tests(driftline_file_tests driftline_io io/lst_geometry_test.cpp io/mutation_test.cpp io/packed_parquet_test.cpp
+    io/table_writer_test.cpp
                   jobs/stream_test.cpp tpc/raw_files_test.cpp)
   target_compile_definitions(driftline_file_tests PRIVATE DRIFTLINE_SHARED_FOLDER="${PROJECT_SOURCE_DIR}/../shared"
                                                           DRIFTLINE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "driftline/io/table.hpp"
@@ -24,6 +25,11 @@ class TableWriter {
   explicit TableWriter(std::filesystem::path path, std::int64_t patience = default_patience, bool any_columns = false);
   ~TableWriter();
 
+  /// Before the first table. Parquet is then encoded for measured numbers, on up to so many threads.
+  void pack_numbers(int threads) { packing_threads_ = threads; }
+  /// Says that no later table brings a new column, so that those for a Parquet file need not wait.
+  void settle_columns();
+
   void append(const Table& table);
   /// Does all of commit() but make the file appear, so that several can appear together.
   void finish();
@@ -39,6 +45,7 @@ class TableWriter {
   std::filesystem::path path_;
   std::int64_t patience_;
   bool any_columns_;
+  std::optional<int> packing_threads_;
   bool finished_ = false;
   std::int64_t rows_ = 0;
   std::vector<Table> waiting_;

@@ -10,6 +10,7 @@
 
 #include "io/file/arrow_status.hpp"
 #include "io/table/formats.hpp"
+#include "io/table/parquet_packer.hpp"
 #include "io/table/spool.hpp"
 
 namespace driftline::io {
@@ -18,6 +19,10 @@ TableWriter::TableWriter(std::filesystem::path path, std::int64_t patience, bool
     : path_(std::move(path)), patience_(patience), any_columns_(any_columns) {}
 
 TableWriter::~TableWriter() = default;
+
+void TableWriter::settle_columns() {
+  if (!is_standard_output() && format_of(path_) == Format::parquet) patience_ = 0;
+}
 
 void TableWriter::append(const Table& table) {
   // Arrow's own objects, which outweigh the values of a small table.
@@ -55,7 +60,10 @@ void TableWriter::open_sink() {
   const arrow::Schema& schema = *no_rows_->schema();
   const std::string tree = schema.metadata() ? schema.metadata()->Get("driftline.table").ValueOr("table") : "table";
   switch (format_of(path_)) {
-    case Format::parquet: sink_ = create_parquet(file_->open(), schema); break;
+    case Format::parquet:
+      sink_ = packing_threads_ ? create_packed_parquet(file_->open(), schema, *packing_threads_)
+                               : create_parquet(file_->open(), schema);
+      break;
     case Format::csv: sink_ = create_csv(file_->open(), separator_for(path_)); break;
     case Format::npy: sink_ = create_npy(file_->open(), schema, rows_); break;
     case Format::root: sink_ = root_format().create(file_->path(), tree, schema); break;
@@ -75,7 +83,7 @@ void TableWriter::finish() {
     if (!no_rows_) {
       const Table whole = concatenate(std::exchange(waiting_, {}));
       if (!is_standard_output()) file_ = std::make_unique<PendingFile>(path_);
-      if (file_ && format_of(path_) == Format::parquet) {
+      if (file_ && format_of(path_) == Format::parquet && !packing_threads_) {
         const OutputStream stream = file_->open();
         write_parquet(whole, stream);
         checked(stream->Close());

@@ -9,20 +9,27 @@ using tpc::Cluster;
 using tpc::DigitState;
 using tpc::PackedCluster;
 
-template <class Record>
-auto all_clusters(const tpc::BasicResult<Record>& result) {
-  return result.rows | std::views::transform(&tpc::ClusterRow<Record>::clusters) | std::views::join;
+/// A column of `field(row, cluster)`. Arrow's pool hands the same memory out again, and does not clear it.
+template <class Record, class Field>
+std::shared_ptr<arrow::Array> column_of(const tpc::BasicResult<Record>& result, Field field) {
+  using Value = std::invoke_result_t<Field, const tpc::ClusterRow<Record>&, const Record&>;
+  std::int64_t count = 0;
+  for (const auto& row : result.rows) count += std::ssize(row.clusters);
+  std::shared_ptr<arrow::Buffer> values = checked(arrow::AllocateBuffer(count * std::int64_t{sizeof(Value)}));
+  auto* next = values->mutable_data_as<Value>();
+  for (const auto& row : result.rows)
+    next = std::ranges::transform(row.clusters, next, [&](const Record& cluster) { return field(row, cluster); }).out;
+  return std::make_shared<typename arrow::CTypeTraits<Value>::ArrayType>(count, std::move(values));
 }
+
+template <auto member>
+constexpr auto cluster_field = [](const auto& /*row*/, const auto& cluster) { return std::invoke(member, cluster); };
 
 template <class Record>
 TableBuilder sector_and_row_columns(const tpc::BasicResult<Record>& result) {
-  std::vector<std::uint8_t> sector;
-  std::vector<std::uint16_t> row;
-  for (const auto& clusters : result.rows) {
-    sector.insert(sector.end(), clusters.clusters.size(), clusters.sector);
-    row.insert(row.end(), clusters.clusters.size(), clusters.row);
-  }
-  return TableBuilder().add("sector", std::move(sector)).add("row", std::move(row));
+  return TableBuilder()
+      .add_array("sector", column_of(result, [](const auto& row, const auto&) { return row.sector; }))
+      .add_array("row", column_of(result, [](const auto& row, const auto&) { return row.row; }));
 }
 
 template <class Record>
@@ -49,28 +56,26 @@ TableBuilder cell_columns(States states) {
 }  // namespace
 
 Table cluster_table(const tpc::Result& result, bool with_labels) {
-  const auto clusters = all_clusters(result);
   TableBuilder table = sector_and_row_columns(result);
-  table.add("pad", clusters, &Cluster::pad)
-      .add("time", clusters, &Cluster::time)
-      .add("sigma_pad", clusters, &Cluster::sigma_pad)
-      .add("sigma_time", clusters, &Cluster::sigma_time)
-      .add("q_max", clusters, &Cluster::q_max)
-      .add("q_tot", clusters, &Cluster::q_tot)
-      .add("flags", clusters, &Cluster::flags);
+  table.add_array("pad", column_of(result, cluster_field<&Cluster::pad>))
+      .add_array("time", column_of(result, cluster_field<&Cluster::time>))
+      .add_array("sigma_pad", column_of(result, cluster_field<&Cluster::sigma_pad>))
+      .add_array("sigma_time", column_of(result, cluster_field<&Cluster::sigma_time>))
+      .add_array("q_max", column_of(result, cluster_field<&Cluster::q_max>))
+      .add_array("q_tot", column_of(result, cluster_field<&Cluster::q_tot>))
+      .add_array("flags", column_of(result, cluster_field<&Cluster::flags>));
   return finished(table, result, with_labels);
 }
 
 Table cluster_table(const tpc::PackedResult& result, bool with_labels) {
-  const auto clusters = all_clusters(result);
   TableBuilder table = sector_and_row_columns(result);
-  table.add("time_packed", clusters, &PackedCluster::time_packed)
-      .add("flags", clusters, &PackedCluster::flags)
-      .add("pad_packed", clusters, &PackedCluster::pad_packed)
-      .add("sigma_time_packed", clusters, &PackedCluster::sigma_time_packed)
-      .add("sigma_pad_packed", clusters, &PackedCluster::sigma_pad_packed)
-      .add("q_max", clusters, &PackedCluster::q_max)
-      .add("q_tot", clusters, &PackedCluster::q_tot);
+  table.add_array("time_packed", column_of(result, cluster_field<&PackedCluster::time_packed>))
+      .add_array("flags", column_of(result, cluster_field<&PackedCluster::flags>))
+      .add_array("pad_packed", column_of(result, cluster_field<&PackedCluster::pad_packed>))
+      .add_array("sigma_time_packed", column_of(result, cluster_field<&PackedCluster::sigma_time_packed>))
+      .add_array("sigma_pad_packed", column_of(result, cluster_field<&PackedCluster::sigma_pad_packed>))
+      .add_array("q_max", column_of(result, cluster_field<&PackedCluster::q_max>))
+      .add_array("q_tot", column_of(result, cluster_field<&PackedCluster::q_tot>));
   return finished(table, result, with_labels);
 }
 

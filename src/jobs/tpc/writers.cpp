@@ -17,11 +17,13 @@ tpc::raw::Encoder encoder_for(const tpc::raw::Encoding& encoding, const std::opt
 
 }  // namespace
 
-ClusterWriter::ClusterWriter(std::filesystem::path path, bool branch_per_sector)
+ClusterWriter::ClusterWriter(std::filesystem::path path, bool branch_per_sector, int threads)
     : path_(std::move(path)),
       is_root_(path_ != "-" && naming(path_.string(), [&] { return io::format_of(path_); }) == io::Format::root),
       branch_per_sector_(branch_per_sector),
-      table_(path_) {}
+      table_(path_) {
+  table_.pack_numbers(threads);
+}
 
 ClusterWriter::~ClusterWriter() = default;
 
@@ -35,6 +37,8 @@ void ClusterWriter::append(const FoundClusters& found, const std::optional<std::
     table_.append(file ? io::with_file_column(found.table(), *file) : found.table());
     return;
   }
+  if (found.extra_columns.scores)
+    throw InputError(path_.string() + ": O2's file of clusters has no place for class_scores; choose another format");
   io::writing(path_, [&] {
     if (!o2_) o2_ = io::root_format().create_o2_clusters(path_, {found.has_labels, branch_per_sector_, found.settings});
     o2_->append(std::get<tpc::PackedResult>(found.result).rows);
@@ -42,6 +46,11 @@ void ClusterWriter::append(const FoundClusters& found, const std::optional<std::
   });
   renumbers_entries_ = renumbers_entries_ || (!file && found.entry.value_or(entries_) != entries_);
   if (found.ends_frame) ++entries_;
+}
+
+void ClusterWriter::append_table(const io::Table& clusters, const std::optional<std::filesystem::path>& file) {
+  if (!file) table_.settle_columns();
+  table_.append(file ? io::with_file_column(clusters, *file) : clusters);
 }
 
 void ClusterWriter::commit() {

@@ -20,13 +20,16 @@ namespace driftline::jobs {
 /// Anything else is a table.
 class ClusterWriter {
  public:
-  ClusterWriter(std::filesystem::path path, bool branch_per_sector);
+  /// `threads` share the encoding of Parquet, and count as in Execution.
+  ClusterWriter(std::filesystem::path path, bool branch_per_sector, int threads = 1);
   ~ClusterWriter();
 
   /// If the pad plane is ALICE's.
   [[nodiscard]] bool needs_packed() const { return is_root_; }
   /// `file` fills a first column of that name.
   void append(const FoundClusters& found, const std::optional<std::filesystem::path>& file);
+  /// The same for FoundClusters::table(), unless needs_packed(). Without a `file`, all tables have the same columns.
+  void append_table(const io::Table& clusters, const std::optional<std::filesystem::path>& file);
   void commit();
   /// After the last append.
   [[nodiscard]] std::vector<std::string> warnings() const;
