@@ -56,6 +56,7 @@ class ClusterFinder {
  private:
   template <class AnyCluster>
   friend class BasicClusterStream;
+  friend class StretchFinder;
 
   std::shared_ptr<const Engine> engine_;
 };

@@ -5,7 +5,6 @@
 #include <arrow/table.h>
 
 #include <charconv>
-#include <cmath>
 #include <limits>
 #include <ranges>
 
@@ -16,19 +15,6 @@
 
 namespace driftline::io {
 namespace {
-
-template <class To, class From>
-bool fits(From value) {
-  if constexpr (std::is_floating_point_v<To>) {
-    return true;
-  } else if constexpr (std::is_floating_point_v<From>) {
-    const double number = value;
-    return number >= std::numeric_limits<To>::min() && number <= std::numeric_limits<To>::max() &&
-           number == std::floor(number);
-  } else {
-    return std::in_range<To>(value);
-  }
-}
 
 /// Booleans, half floats, decimals and pandas' categories are rare enough to go through Arrow's cast.
 std::shared_ptr<arrow::Array> as_plain_numbers(const std::shared_ptr<arrow::Array>& chunk, std::string_view name) {

@@ -8,6 +8,8 @@
 #include <cmath>
 #include <cstdint>
 #include <format>
+#include <limits>
+#include <utility>
 
 #include "driftline/error.hpp"
 
@@ -17,6 +19,20 @@ namespace driftline::io {
 inline char kind_of(const arrow::DataType& type) {
   if (arrow::is_floating(type.id())) return 'f';
   return arrow::is_signed_integer(type.id()) ? 'i' : 'u';
+}
+
+/// Whether `value` stays the same as a `To`. A float may round.
+template <class To, class From>
+bool fits(From value) {
+  if constexpr (std::is_floating_point_v<To>) {
+    return true;
+  } else if constexpr (std::is_floating_point_v<From>) {
+    const double number = value;
+    return number >= std::numeric_limits<To>::min() && number <= std::numeric_limits<To>::max() &&
+           number == std::floor(number);
+  } else {
+    return std::in_range<To>(value);
+  }
 }
 
 /// A cast, except that a finite double stays finite as a float.
