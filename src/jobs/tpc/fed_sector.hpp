@@ -8,7 +8,7 @@ namespace driftline::jobs {
 /// Finds the clusters of a part that has a feed, while it is read. `found` gets those of the last stretch and the
 /// summary of all, and `earlier` the other clusters. False, with nothing in `earlier`, if the sector is out of order
 /// or faulty, and so has to be taken whole.
-bool find_as_fed(const tpc::ClusterFinder& finder, const tpc::raw::ChannelMap* map, const Progress& progress,
-                 io::FramePart& part, FoundClusters& found, ClusterBacklog& earlier);
+bool find_as_fed(const tpc::ClusterFinder& finder, int threads, const tpc::raw::ChannelMap* map,
+                 const Progress& progress, io::FramePart& part, FoundClusters& found, ClusterBacklog& earlier);
 
 }  // namespace driftline::jobs

@@ -116,8 +116,8 @@ void TpcJob::cluster(io::FramePart part, tpc::Request request, FoundClusters& fo
   // A GPU wants large calls, and the reference whole frames.
   const bool takes_batches = part.feed && earlier != nullptr && execution_.backend == Backend::cpu &&
                              !request.digit_states && !request.stage_times && !request.windows;
-  const bool is_found =
-      takes_batches && find_as_fed(finder, map_ ? &*map_ : nullptr, request.progress, part, found, *earlier);
+  const bool is_found = takes_batches && find_as_fed(finder, execution_.threads, map_ ? &*map_ : nullptr,
+                                                     request.progress, part, found, *earlier);
   if (part.feed && !is_found) part.feed->load(part);
   const auto find_whole = [&](auto& result) {
     if (part.pages) {
