@@ -57,8 +57,10 @@ std::optional<std::string> pulses_too_long(const Summary& summary) {
 
 template <class AnyCluster>
 void count_long_pulses(BasicResult<AnyCluster>& result, int rebin_time) {
+  // A network's widths are its own opinion, and not what its window holds.
+  if (!result.summary.networks.empty()) return;
   constexpr int row_step = 8;
-  // Derived: five bins of a Gaussian of width 1.5 have this spread, and hold 90% of its charge.
+  // Derived: five bins of a Gaussian a little wider than 1.5 have this spread, and hold under 90% of its charge.
   constexpr int full_window = 39;
   const int limit = std::min(full_window * rebin_time, 255);
   for (const ClusterRow<AnyCluster>& row : result.rows) {

@@ -26,12 +26,11 @@ std::vector<std::filesystem::path> files_read_by(const TpcOptions& options) {
 
 }  // namespace
 
-tpc::Summary cluster_files(const TpcArguments& arguments, const Files& given, const Listener& listener) {
-  const JoinedInputs joined(given);
-  const Files& files = joined.files;
+tpc::Summary cluster_files(const TpcArguments& arguments, const Files& files, const Listener& listener) {
+  const JoinedInputs joined(files);
   const TranslatedTpcOptions translated = translate_o2_keys(arguments.options);
   constexpr std::array<std::string_view, 4> stages{"peaks", "peaks_kept", "noisy_pads", "digit_states"};
-  Dump dump(files, {stages, ".csv.gz", files.inputs.size() > 1}, files_read_by(translated.options));
+  Dump dump(joined.files, {stages, ".csv.gz", joined.files.inputs.size() > 1}, files_read_by(translated.options));
   ClusterWriter output(files.output, arguments.branch_per_sector, arguments.options.execution.threads);
   const TpcJob job(translated);
   if (files.dry_run) return {};
@@ -40,7 +39,7 @@ tpc::Summary cluster_files(const TpcArguments& arguments, const Files& given, co
   reading.raw_files = joined.raw_files;
   JoinedRows rows(job.execution().threads);
   tpc::Summary summary;
-  InputWarnings<tpc::Summary> warnings(files, listener);
+  InputWarnings<tpc::Summary> warnings(joined.files, listener);
   const auto work = [&](PartInHand& held, const Progress& progress) {
     const bool is_for_o2 = output.needs_packed() && job.finder_for(held.part.digits).geometry().has_pads_of_alice();
     held.earlier.keep_beside(files.output);
@@ -48,7 +47,7 @@ tpc::Summary cluster_files(const TpcArguments& arguments, const Files& given, co
                   {.digit_states = files.dump.has_value(), .progress = progress}, held);
   };
   const auto write = [&](PartInHand& held) {
-    const auto label = file_label(files, held.input, held.part.file);
+    const auto label = file_label(joined.files, held.input, held.part.file);
     summary += held.found.summary();
     warnings.add(held.input, held.found.summary());
     if (output.needs_packed()) {
@@ -58,7 +57,7 @@ tpc::Summary cluster_files(const TpcArguments& arguments, const Files& given, co
     }
     dump.append(with_label(held.tables, label));
   };
-  const std::vector<io::DigitSource> inputs(files.inputs.begin(), files.inputs.end());
+  const std::vector<io::DigitSource> inputs(joined.files.inputs.begin(), joined.files.inputs.end());
   stream_parts(job, inputs, reading, {work, write, output.needs_packed()}, listener);
   dump.commit([&] { output.commit(); });
   listener.warn(output.warnings());
@@ -66,10 +65,9 @@ tpc::Summary cluster_files(const TpcArguments& arguments, const Files& given, co
   return summary;
 }
 
-std::int64_t decode_files(const TpcArguments& arguments, const Files& given, const Listener& listener) {
-  const JoinedInputs joined(given);
-  const Files& files = joined.files;
-  Dump no_stages({files.inputs, files.output}, {}, files_read_by(arguments.options));
+std::int64_t decode_files(const TpcArguments& arguments, const Files& files, const Listener& listener) {
+  const JoinedInputs joined(files);
+  Dump no_stages({joined.files.inputs, files.output}, {}, files_read_by(arguments.options));
   const TpcJob job(arguments.options);
   if (files.dry_run) return 0;
 
@@ -79,16 +77,16 @@ std::int64_t decode_files(const TpcArguments& arguments, const Files& given, con
   listener.warn(job.notes());
   io::TableWriter output(files.output);
   std::int64_t rows = 0;
-  for (std::size_t input = 0; input < files.inputs.size(); ++input) {
+  for (std::size_t input = 0; input < joined.files.inputs.size(); ++input) {
     const auto write = [&](const io::Table& table, const std::optional<std::string>& own_file = {}) {
-      output.append(with_label(table, file_label(files, input, own_file)));
+      output.append(with_label(table, file_label(joined.files, input, own_file)));
       rows += table->num_rows();
     };
-    const auto& path = files.inputs[input];
+    const auto& path = joined.files.inputs[input];
     if (naming(path.string(), [&] { return io::read_chosen_native_clusters(path, reading, write); })) continue;
     const auto reach = [&](double share) {
       if (listener.progress)
-        listener.progress((static_cast<double>(input) + share) / static_cast<double>(files.inputs.size()));
+        listener.progress((static_cast<double>(input) + share) / static_cast<double>(joined.files.inputs.size()));
     };
     const io::DigitSource source = path;
     stream_parts(job, {&source, 1}, reading,

@@ -26,7 +26,7 @@ void FragmentFilter::test_pads(std::span<const Signal> signals, const TimeRange&
   };
   const Geometry& geometry = setup_.geometry;
   std::vector<Watch> watches(geometry.pads_per_sector());
-  std::set<Pad> known(noisy_pads.begin(), noisy_pads.end());
+  const std::set<Pad> known(noisy_pads.begin(), noisy_pads.end());
   std::vector<Pad> hit;
   for (const auto& [cell, corrected, place] : signals) {
     const int charge = quantise(corrected);

@@ -30,6 +30,7 @@ std::vector<RawFile> raw_files_at(const std::filesystem::path& path, const Frame
   }
   if (names.empty()) return {opened_raw_file(path, "")};
   std::vector<RawFile> files;
+  files.reserve(names.size());
   for (const std::filesystem::path& name : names) files.push_back(opened_raw_file(path / name, name.string()));
   return files;
 }
