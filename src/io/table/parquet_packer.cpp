@@ -8,6 +8,7 @@
 #include <arrow/util/key_value_metadata.h>
 #include <parquet/arrow/schema.h>
 #include <parquet/column_writer.h>
+#include <parquet/exception.h>
 #include <parquet/file_writer.h>
 
 #include "core/executor.hpp"
@@ -17,25 +18,47 @@
 namespace driftline::io {
 namespace {
 
-/// For what page_of_numbers() does not take. A definition level counts how many of the nested fields are there.
-void write_by_library(std::shared_ptr<arrow::Array> values, parquet::ColumnWriter& writer) {
+/// A definition level counts how many of the nested fields are there, and that of repetition is 0 where a row starts.
+struct ValueLevels {
   std::vector<std::int16_t> definitions;
   std::vector<std::int16_t> repetitions;
+};
+
+ValueLevels levels_of_lists(const arrow::LargeListArray& lists, const arrow::Array& items) {
+  ValueLevels levels;
+  for (std::int64_t row = 0, item = 0; row < lists.length(); ++row) {
+    const std::int64_t end = item + (lists.IsNull(row) ? 0 : lists.value_length(row));
+    if (item == end) levels.definitions.push_back(lists.IsNull(row) ? 0 : 1);
+    for (; item < end; ++item) levels.definitions.push_back(items.IsNull(item) ? 2 : 3);
+    levels.repetitions.push_back(0);
+    levels.repetitions.resize(levels.definitions.size(), 1);
+  }
+  return levels;
+}
+
+/// For what page_of_numbers() does not take.
+void write_by_library(std::shared_ptr<arrow::Array> values, parquet::ColumnWriter& writer) {
+  ValueLevels levels;
   if (const auto lists = std::dynamic_pointer_cast<arrow::LargeListArray>(values)) {
     values = checked(lists->Flatten());
-    for (std::int64_t row = 0, value = 0; row < lists->length(); ++row) {
-      const std::int64_t length = lists->IsNull(row) ? 0 : lists->value_length(row);
-      if (length == 0) definitions.push_back(lists->IsNull(row) ? 0 : 1);
-      for (std::int64_t item = 0; item < length; ++item) definitions.push_back(values->IsNull(value++) ? 2 : 3);
-      repetitions.push_back(0);
-      repetitions.resize(definitions.size(), 1);
-    }
+    levels = levels_of_lists(*lists, *values);
   } else {
-    for (std::int64_t row = 0; row < values->length(); ++row) definitions.push_back(values->IsNull(row) ? 0 : 1);
+    for (std::int64_t row = 0; row < values->length(); ++row) levels.definitions.push_back(values->IsNull(row) ? 0 : 1);
   }
   parquet::ArrowWriteContext context(arrow::default_memory_pool(), parquet::default_arrow_writer_properties().get());
-  checked(writer.WriteArrow(definitions.data(), repetitions.empty() ? nullptr : repetitions.data(),
-                            std::ssize(definitions), *values, &context, true));
+  checked(writer.WriteArrow(levels.definitions.data(), levels.repetitions.empty() ? nullptr : levels.repetitions.data(),
+                            std::ssize(levels.definitions), *values, &context, true));
+}
+
+/// Parquet's library reports a full disk by an exception of its own.
+template <class Action>
+void with_plain_errors(Action action) {
+  try {
+    action();
+  } catch (const parquet::ParquetStatusException& error) {
+    checked(error.status());
+    throw;
+  }
 }
 
 class ParquetPacker final : public RowSink {
@@ -65,13 +88,15 @@ class ParquetPacker final : public RowSink {
       const std::int64_t count = waiting_.emplace_back(rows.Slice(first, group_rows - waiting_rows_))->num_rows();
       first += count;
       waiting_rows_ += count;
-      if (waiting_rows_ == group_rows) write_group();
+      if (waiting_rows_ == group_rows) with_plain_errors([&] { write_group(); });
     }
   }
 
   void close() override {
-    if (waiting_rows_ > 0) write_group();
-    parquet::WriteFileMetaData(*footer_->Finish(metadata_), stream_.get());
+    with_plain_errors([&] {
+      if (waiting_rows_ > 0) write_group();
+      parquet::WriteFileMetaData(*footer_->Finish(metadata_), stream_.get());
+    });
     checked(stream_->Close());
   }
 

@@ -15,11 +15,11 @@ std::shared_ptr<arrow::Array> column_of(const tpc::BasicResult<Record>& result, 
   using Value = std::invoke_result_t<Field, const tpc::ClusterRow<Record>&, const Record&>;
   std::int64_t count = 0;
   for (const auto& row : result.rows) count += std::ssize(row.clusters);
-  std::shared_ptr<arrow::Buffer> values = checked(arrow::AllocateBuffer(count * std::int64_t{sizeof(Value)}));
+  const std::shared_ptr<arrow::Buffer> values = checked(arrow::AllocateBuffer(count * std::int64_t{sizeof(Value)}));
   auto* next = values->mutable_data_as<Value>();
   for (const auto& row : result.rows)
     next = std::ranges::transform(row.clusters, next, [&](const Record& cluster) { return field(row, cluster); }).out;
-  return std::make_shared<typename arrow::CTypeTraits<Value>::ArrayType>(count, std::move(values));
+  return std::make_shared<typename arrow::CTypeTraits<Value>::ArrayType>(count, values);
 }
 
 template <auto member>

@@ -16,8 +16,8 @@ namespace driftline::tpc {
 template <class AnyCluster>
 class BasicClusterStream<AnyCluster>::Implementation {
  public:
-  Implementation(const ClusterFinder& finder, const raw::Settings& settings, std::optional<raw::ChannelMap> map)
-      : finder_(finder), page_settings_(settings), map_(std::move(map)) {}
+  Implementation(ClusterFinder finder, const raw::Settings& settings, std::optional<raw::ChannelMap> map)
+      : finder_(std::move(finder)), page_settings_(settings), map_(std::move(map)) {}
 
   void add(const DigitView& digits) {
     if (page_bytes_ > 0) refuse_mixture();
