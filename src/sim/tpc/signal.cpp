@@ -10,28 +10,6 @@ constexpr double most_electrons_per_collision = 300;
 constexpr double usual_transverse_diffusion = 0.0209;
 constexpr double usual_longitudinal_diffusion = 0.0221;
 
-constexpr double peaking_time = 0.8;  // time bins
-constexpr double mean_delay = 1.25 * peaking_time;
-constexpr int pulse_bins = 4;
-constexpr int pulse_phases = 32;
-using Pulse = std::array<float, pulse_bins>;
-
-/// The samples of a fourth-order shaper after a unit charge, by where in its time bin the charge arrived.
-const std::array<Pulse, pulse_phases>& pulses() {
-  static const auto table = [] {
-    std::array<Pulse, pulse_phases> samples{};
-    const double area = peaking_time * 24 / 1024;
-    for (int phase = 0; phase < pulse_phases; ++phase) {
-      for (int bin = 0; bin < pulse_bins; ++bin) {
-        const double age = (bin + 1 - (phase + 0.5) / pulse_phases) / peaking_time;
-        samples[phase][bin] = static_cast<float>(std::pow(age, 4) * std::exp(-4 * age) / area);
-      }
-    }
-    return samples;
-  }();
-  return table;
-}
-
 double scattered(double value, const TpcSettings& settings, Random& random) {
   return value * std::exp(settings.spread * random.normal());
 }
@@ -46,16 +24,16 @@ Response::Response(const TpcSettings& settings, Random random)
       longitudinal_diffusion(scattered(usual_longitudinal_diffusion * settings.diffusion, settings, random)),
       pad_response(std::min(scattered(settings.pad_response, settings, random), 1.0)) {}
 
-double Signal::mean_time(const Helix& helix, const Passage& passage) {
-  return helix.start_time + passage.drift / drift_per_bin + mean_delay;
+double Signal::mean_time(const Helix& helix, const Passage& passage, const Shaper& shaper) {
+  return helix.start_time + passage.drift / drift_per_bin + shaper.mean_delay();
 }
 
 Signal::Signal(const tpc::PadRow& row, const Helix& helix, const Passage& passage, const Response& response,
-               Random& random)
-    : crossing_{
-          .position = {.pad = passage.y / row.pad_width + (row.pads - 1) / 2.0, .time = mean_time(helix, passage)},
-          .track = passage.track,
-          .looper = helix.looper},
+               const Shaper& shaper, Random& random)
+    : crossing_{.position = {.pad = passage.y / row.pad_width + (row.pads - 1) / 2.0,
+                             .time = mean_time(helix, passage, shaper)},
+                .track = passage.track,
+                .looper = helix.looper},
       pad_response_(response.pad_response),
       corner_pad_(static_cast<int>(crossing_.position.pad) - reach),
       corner_time_(static_cast<int>(crossing_.position.time) - reach) {
@@ -66,24 +44,26 @@ Signal::Signal(const tpc::PadRow& row, const Helix& helix, const Passage& passag
   double x = -row.pad_height / 2;
   while ((x += mean_step * random.exponential()) < row.pad_height / 2) {
     const double column = crossing_.position.pad - corner_pad_ + x * passage.y_per_x / row.pad_width;
-    const double line = crossing_.position.time - mean_delay - corner_time_ - x * passage.z_per_x / drift_per_bin;
+    const double line =
+        crossing_.position.time - shaper.mean_delay() - corner_time_ - x * passage.z_per_x / drift_per_bin;
     // Rutherford's 1 / E^2 spectrum, which gives the sum its Landau tail.
     const int electrons =
         static_cast<int>(std::clamp(response.landau_tail / random.uniform(), 1.0, most_electrons_per_collision));
     for (int electron = 0; electron < electrons; ++electron) {
       const double landing_column = column + column_spread * random.normal();
       const double landing_line = line + line_spread * random.normal();
-      add_electron(landing_column, landing_line, static_cast<float>(response.gain * random.exponential()));
+      add_electron(landing_column, landing_line, static_cast<float>(response.gain * random.exponential()), shaper);
     }
   }
 }
 
-void Signal::add_electron(double column, double line, float charge) {
+void Signal::add_electron(double column, double line, float charge, const Shaper& shaper) {
+  const int pulse_bins = shaper.bins();
   if (column < 0 || column >= size - 1 || line < 0 || line >= size - pulse_bins) return;
   const int left = static_cast<int>(column);
   const int before = static_cast<int>(line);
   const auto right_share = static_cast<float>(std::clamp(0.5 + (column - left - 0.5) / pad_response_, 0.0, 1.0));
-  const Pulse& pulse = pulses()[static_cast<int>((line - before) * pulse_phases)];
+  const std::span<const float> pulse = shaper.pulse(line - before);
   for (int bin = 0; bin < pulse_bins; ++bin) {
     patch_[before + 1 + bin][left] += charge * pulse[bin] * (1 - right_share);
     patch_[before + 1 + bin][left + 1] += charge * pulse[bin] * right_share;

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "sim/tpc/shaper.hpp"
 #include "sim/tpc/tracks.hpp"
 
 namespace driftline::sim {
@@ -22,7 +23,8 @@ struct Response {
 /// The charge that one passage leaves on a row, built electron by electron.
 class Signal {
  public:
-  Signal(const tpc::PadRow& row, const Helix& helix, const Passage& passage, const Response& response, Random& random);
+  Signal(const tpc::PadRow& row, const Helix& helix, const Passage& passage, const Response& response,
+         const Shaper& shaper, Random& random);
 
   /// The crossing point and the signal's shape. Sector and row are left to the caller.
   [[nodiscard]] truth::RowCrossing truth() const;
@@ -38,7 +40,7 @@ class Signal {
   }
 
   /// When the signal of a passage is at its mean, in time bins.
-  static double mean_time(const Helix& helix, const Passage& passage);
+  static double mean_time(const Helix& helix, const Passage& passage, const Shaper& shaper);
 
   /// No cell lies further from the crossing point.
   static constexpr int reach = 16;
@@ -46,7 +48,7 @@ class Signal {
  private:
   static constexpr int size = 2 * reach;
 
-  void add_electron(double column, double line, float charge);
+  void add_electron(double column, double line, float charge, const Shaper& shaper);
 
   truth::RowCrossing crossing_;
   double pad_response_;

@@ -51,6 +51,14 @@ tpc::Digits digitise(std::span<const float> adc, std::vector<Contribution> contr
   return digits;
 }
 
+/// What calibration leaves of the differences between pads. The truth does not know of it.
+void scatter_pad_gains(std::span<float> adc, std::size_t pads, float spread, Random& random) {
+  for (std::size_t pad = 0; pad < pads; ++pad) {
+    const float gain = std::exp(spread * random.normal());
+    for (std::size_t cell = pad; cell < adc.size(); cell += pads) adc[cell] *= gain;
+  }
+}
+
 /// One row's digits, by time and pad, and its crossings.
 TpcFrame simulate_row(const tpc::PadRow& row, const tpc::Pad& address, std::span<const Helix> tracks, int noisy_pads,
                       const TpcSettings& settings, Random random) {
@@ -58,11 +66,12 @@ TpcFrame simulate_row(const tpc::PadRow& row, const tpc::Pad& address, std::span
   const std::size_t pads = row.pads;
   std::vector<float> adc(pads * settings.time_bins);
   std::vector<Contribution> contributions;
+  const Shaper shaper(settings.shaping);
   for (const Passage& passage : passages_through(row, tracks)) {
-    const double mean_time = Signal::mean_time(tracks[passage.track], passage);
+    const double mean_time = Signal::mean_time(tracks[passage.track], passage, shaper);
     if (mean_time < -Signal::reach || mean_time > settings.time_bins + Signal::reach) continue;
     const Response response(settings, Random{settings.seed, address.sector, track_streams + passage.track});
-    const Signal signal(row, tracks[passage.track], passage, response, random);
+    const Signal signal(row, tracks[passage.track], passage, response, shaper, random);
     signal.for_each_cell([&](int pad, int time, float charge) {
       if (pad < 0 || pad >= row.pads || time < 0 || time >= settings.time_bins) return;
       adc[time * pads + pad] += charge;
@@ -74,6 +83,7 @@ TpcFrame simulate_row(const tpc::PadRow& row, const tpc::Pad& address, std::span
     position.sector = address.sector;
     position.row = address.row;
   }
+  if (settings.pad_gain_spread > 0) scatter_pad_gains(adc, pads, settings.pad_gain_spread, random);
   for (int noisy = 0; noisy < noisy_pads; ++noisy) {
     const auto baseline = static_cast<float>(random.uniform(2, 8));
     for (std::size_t cell = random.below(row.pads); cell < adc.size(); cell += pads)
@@ -197,6 +207,8 @@ std::vector<Setting> describe(TpcSettings& settings) {
       {settings.pad_response, {"pad_response", "", 0.01, 1, "pads", "The width of one electron's avalanche"}},
       {settings.spread,
        {"spread", "", 0, 0.5, "", "Gain, diffusion and pad response vary by this share from track to track"}},
+      {settings.shaping, {"shaping", "", 0.75, 4, "", "The shaper's peaking time, relative to ALICE's 0.8 time bins"}},
+      {settings.pad_gain_spread, {"pad_gain_spread", "", 0, 0.5, "", "The gain varies by this share from pad to pad"}},
   };
 }
 

@@ -29,6 +29,8 @@ struct TpcSettings {
   float diffusion = 1;
   float pad_response = 0.35F;
   float spread = 0;
+  float shaping = 1;
+  float pad_gain_spread = 0;
 };
 
 /// All the fields but `sectors`.
