@@ -8,6 +8,7 @@
 #include "driftline/io/tpc/geometry.hpp"
 #include "driftline/io/tpc/output.hpp"
 #include "driftline/jobs/provenance.hpp"
+#include "driftline/jobs/tpc/truth.hpp"
 #include "driftline/jobs/tpc/writers.hpp"
 #include "driftline/truth/tpc/score.hpp"
 
@@ -60,9 +61,14 @@ void run(const TpcSimulate& command, Console& console) {
 
 void run(const TpcScore& command, Console& console) {
   const jobs::Listener listener{.on_warning = [&](const std::string& warning) { console.warn(warning); }};
+  const std::optional<io::TableSource>& geometry = command.arguments.options.geometry;
+  const auto crossings = jobs::truth_in(jobs::TpcJob({.geometry = geometry}), command.truth);
+  std::optional<truth::TpcScore> first;
   for (const Path& clusters : command.clusters) {
-    const Figures figures =
-        jobs::score_chosen_sectors(command.truth, clusters, command.arguments.sectors, listener).figures();
+    truth::TpcScore score = jobs::score_against(crossings, clusters, command.arguments.sectors, listener);
+    if (first) score.compare_with(*first);
+    if (!first) first = score;
+    const Figures figures = score.figures();
     if (command.json) {
       std::cout << '{' << json_members(figures) << "}\n";
     } else {
@@ -70,7 +76,9 @@ void run(const TpcScore& command, Console& console) {
       print_figures(figures);
     }
   }
-  plot_scores("tpc", command.truth, command.clusters, command.plots);
+  PlotArguments plots = command.plots;
+  if (geometry) plots.options.push_back("--geometry=" + std::get<Path>(*geometry).string());
+  plot_scores("tpc", command.truth, command.clusters, plots);
 }
 
 }  // namespace driftline::cli

@@ -9,6 +9,14 @@ efficiency             The paired share of the crossings that are not loopers' a
 precise                The share of those crossings whose cluster lies within 0.25 cells.
 fake_rate              The share of clusters paired with no crossing at all, second clusters of one included.
 pad_error, time_error  The 68th percentile of the absolute residuals, in cells.
+charge_response        The median of q_tot over the crossing's charge; charge_resolution is that ratio's spread: half
+                       the width of its central 68%, over its median.
+sigma_pad_response, sigma_time_response    The same median for the widths.
+dedx_resolution        The spread, over tracks with ten clusters or more, of the mean of the lowest 70% of their
+                       clusters' charges over that of their crossings'. Charges are in units of their row's median.
+looper_rejection       The unpaired share of the loopers' crossings with q_max >= 6.
+
+Those from charge_response on are left out if the files lack what they need.
 """
 
 import json
@@ -20,6 +28,7 @@ from scipy.spatial import cKDTree
 
 from validation.arrays import Floats, Ints
 from validation.command import new_parser, open_parquet, require_columns, run
+from validation.tpc.responses import responses
 
 MAX_DISTANCE, PRECISE_DISTANCE, MIN_Q_MAX = 1.5, 0.25, 6.0
 PACKED_PER_CELL = 64
@@ -47,9 +56,11 @@ def pair(truth: Floats, clusters: Floats) -> Ints:
 
 def score(truth_path: Path, clusters_path: Path) -> dict[str, float]:
     table = open_parquet(truth_path, ["looper", "q_max"]).read()
-    truth, clusters = positions(table, truth_path), positions(open_parquet(clusters_path).read(), clusters_path)
+    cluster_table = open_parquet(clusters_path).read()
+    truth, clusters = positions(table, truth_path), positions(cluster_table, clusters_path)
     partner = pair(truth, clusters)
-    wanted = (table["looper"].to_numpy() == 0) & (table["q_max"].to_numpy() >= MIN_Q_MAX)
+    looper, strong = table["looper"].to_numpy() != 0, table["q_max"].to_numpy() >= MIN_Q_MAX
+    wanted, loopers = strong & ~looper, strong & looper
     found = wanted & (partner >= 0)
     if not found.any():
         raise ValueError(f"no cluster of {clusters_path} lies near a wanted crossing of {truth_path}")
@@ -62,6 +73,8 @@ def score(truth_path: Path, clusters_path: Path) -> dict[str, float]:
         "precise": float((np.hypot(*residual.T) < PRECISE_DISTANCE).sum() / wanted.sum()),
         "pad_error": float(pad_error),
         "time_error": float(time_error),
+        **responses(table.filter(wanted), cluster_table, partner[wanted]),
+        **({"looper_rejection": float(np.mean(partner[loopers] < 0))} if loopers.any() else {}),
     }
 
 
@@ -72,7 +85,7 @@ def main() -> None:
     parser.add_argument("--json", action="store_true", help="print JSON instead of a table")
     options = parser.parse_args()
     scores = score(options.truth, options.clusters)
-    print(json.dumps(scores) if options.json else "\n".join(f"{name:12}{x:12.6g}" for name, x in scores.items()))
+    print(json.dumps(scores) if options.json else "\n".join(f"{name:20}{x:12.6g}" for name, x in scores.items()))
 
 
 if __name__ == "__main__":

@@ -3,9 +3,9 @@
 #include <limits>
 
 #include "driftline/error.hpp"
-#include "driftline/io/tpc/input.hpp"
+#include "driftline/io/tpc/scored.hpp"
 #include "driftline/jobs/inspection.hpp"
-#include "driftline/jobs/tpc/job.hpp"
+#include "driftline/jobs/tpc/truth.hpp"
 #include "driftline/truth/tpc/score.hpp"
 #include "io/table/builder.hpp"
 
@@ -25,16 +25,20 @@ io::TableBuilder position_columns(const Positions& positions) {
 
 truth::TpcScore score_chosen_sectors(const io::TableSource& truth, const io::TableSource& clusters,
                                      const io::Selection& sectors, const Listener& listener) {
+  return score_against(truth_in(TpcJob(TpcOptions{}), truth), clusters, sectors, listener);
+}
+
+truth::TpcScore score_against(std::vector<truth::RowCrossing> crossings, const io::TableSource& clusters,
+                              const io::Selection& sectors, const Listener& listener) {
   // So many crossings leave some clusters, if their sector is looked at.
   constexpr int telling_crossings = 20;
-  std::vector<truth::RowCrossing> crossings = io::load_truth(truth);
-  std::vector<truth::RowPosition> found = io::load_cluster_positions(clusters);
+  std::vector<truth::MeasuredCluster> found = io::load_measured_clusters(clusters);
   std::map<std::size_t, int> wanted_by_sector;
   for (const truth::RowCrossing& crossing : crossings)
     wanted_by_sector[crossing.position.sector] += is_wanted(crossing) ? 1 : 0;
   const auto present = std::views::keys(wanted_by_sector);
   listener.warn(naming("the truth", [&] { return sectors.check_among(std::vector(present.begin(), present.end())); }));
-  for (const truth::RowPosition& cluster : found) wanted_by_sector.erase(cluster.sector);
+  for (const truth::MeasuredCluster& cluster : found) wanted_by_sector.erase(cluster.position.sector);
   for (const auto& [sector, wanted] : wanted_by_sector) {
     if (wanted < telling_crossings || !sectors.contains(sector)) continue;
     listener.warn(
@@ -43,8 +47,9 @@ truth::TpcScore score_chosen_sectors(const io::TableSource& truth, const io::Tab
   }
   std::erase_if(crossings,
                 [&](const truth::RowCrossing& crossing) { return !sectors.contains(crossing.position.sector); });
-  std::erase_if(found, [&](const truth::RowPosition& cluster) { return !sectors.contains(cluster.sector); });
-  return truth::score_clusters(crossings, found);
+  std::erase_if(found,
+                [&](const truth::MeasuredCluster& cluster) { return !sectors.contains(cluster.position.sector); });
+  return truth::score_measured_clusters(crossings, found);
 }
 
 std::map<std::string, io::Table> cluster_outcomes(const io::TableSource& truth, const io::TableSource& clusters) {

@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <format>
-#include <limits>
 #include <numeric>
 #include <tuple>
 
 #include "driftline/error.hpp"
+#include "truth/tpc/response.hpp"
+#include "truth/tpc/statistics.hpp"
 
 namespace driftline::truth {
 namespace {
@@ -15,7 +16,6 @@ namespace {
 constexpr double furthest_match = 1.5;
 constexpr double precise_match = 0.25;
 constexpr float least_wanted_q_max = 6;
-constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 struct Pair {
   double distance;
@@ -53,28 +53,29 @@ std::vector<Pair> pairs_nearest_first(std::span<const RowPosition> first, std::s
   return pairs;
 }
 
-double percentile_68(std::vector<double> values) {
-  if (values.empty()) return not_a_number;
-  std::ranges::sort(values);
-  const double place = 0.68 * static_cast<double>(values.size() - 1);
-  const auto below = static_cast<std::size_t>(place);
-  return std::lerp(values[below], values[std::min(below + 1, values.size() - 1)], place - std::floor(place));
-}
-
-double share(std::size_t part, std::size_t whole) {
-  return whole == 0 ? not_a_number : static_cast<double>(part) / static_cast<double>(whole);
-}
-
 }  // namespace
 
 std::vector<std::pair<std::string_view, double>> TpcScore::figures() const {
-  return {{"clusters", static_cast<double>(clusters)},
-          {"efficiency", efficiency},
-          {"fake_rate", fake_rate},
-          {"precise", precise},
-          {"pad_error", pad_error},
-          {"time_error", time_error}};
+  std::vector<std::pair<std::string_view, double>> all{{"clusters", static_cast<double>(clusters)},
+                                                       {"efficiency", efficiency},
+                                                       {"fake_rate", fake_rate},
+                                                       {"precise", precise},
+                                                       {"pad_error", pad_error},
+                                                       {"time_error", time_error}};
+  const auto add_if_known = [&](std::string_view name, double value) {
+    if (std::isfinite(value)) all.emplace_back(name, value);
+  };
+  add_if_known("charge_response", charge_response);
+  add_if_known("charge_resolution", charge_resolution);
+  add_if_known("sigma_pad_response", sigma_pad_response);
+  add_if_known("sigma_time_response", sigma_time_response);
+  add_if_known("dedx_resolution", dedx_resolution);
+  add_if_known("looper_rejection", looper_rejection);
+  add_if_known("clusters_saved", clusters_saved);
+  return all;
 }
+
+void TpcScore::compare_with(const TpcScore& baseline) { clusters_saved = 1 - share_of(clusters, baseline.clusters); }
 
 bool is_wanted(const RowCrossing& crossing) { return !crossing.looper && crossing.q_max >= least_wanted_q_max; }
 
@@ -98,28 +99,45 @@ std::vector<std::int64_t> match_clusters(std::span<const RowCrossing> truth, std
 }
 
 TpcScore score_clusters(std::span<const RowCrossing> truth, std::span<const RowPosition> clusters) {
-  const std::vector<std::int64_t> partners = match_clusters(truth, clusters);
+  std::vector<MeasuredCluster> measured(clusters.size());
+  std::ranges::transform(clusters, measured.begin(), [](const RowPosition& at) { return MeasuredCluster{at}; });
+  return score_measured_clusters(truth, measured);
+}
+
+TpcScore score_measured_clusters(std::span<const RowCrossing> truth, std::span<const MeasuredCluster> clusters) {
+  std::vector<RowPosition> positions(clusters.size());
+  std::ranges::transform(clusters, positions.begin(), &MeasuredCluster::position);
+  const std::vector<std::int64_t> partners = match_clusters(truth, positions);
   std::vector<double> pad_residuals;
   std::vector<double> time_residuals;
   std::size_t matched = 0;
   std::size_t precise = 0;
+  std::size_t loopers = 0;
+  std::size_t rejected_loopers = 0;
   for (std::size_t index = 0; index < truth.size(); ++index) {
+    if (truth[index].looper && truth[index].q_max >= least_wanted_q_max) {
+      ++loopers;
+      if (partners[index] < 0) ++rejected_loopers;
+    }
     if (partners[index] < 0) continue;
     ++matched;
     if (!is_wanted(truth[index])) continue;
     const RowPosition& crossing = truth[index].position;
-    const RowPosition& cluster = clusters[partners[index]];
+    const RowPosition& cluster = positions[partners[index]];
     pad_residuals.push_back(std::abs(cluster.pad - crossing.pad));
     time_residuals.push_back(std::abs(cluster.time - crossing.time));
     if (distance_between(crossing, cluster) < precise_match) ++precise;
   }
   const std::size_t wanted = std::ranges::count_if(truth, is_wanted);
-  return {.clusters = clusters.size(),
-          .efficiency = share(pad_residuals.size(), wanted),
-          .fake_rate = share(clusters.size() - matched, clusters.size()),
-          .precise = share(precise, wanted),
-          .pad_error = percentile_68(std::move(pad_residuals)),
-          .time_error = percentile_68(std::move(time_residuals))};
+  TpcScore score{.clusters = clusters.size(),
+                 .efficiency = share_of(pad_residuals.size(), wanted),
+                 .fake_rate = share_of(clusters.size() - matched, clusters.size()),
+                 .precise = share_of(precise, wanted),
+                 .pad_error = quantile_of(pad_residuals, 0.68),
+                 .time_error = quantile_of(time_residuals, 0.68),
+                 .looper_rejection = share_of(rejected_loopers, loopers)};
+  add_responses(truth, clusters, partners, score);
+  return score;
 }
 
 }  // namespace driftline::truth

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -14,6 +15,14 @@ namespace driftline::truth {
 /// A crossing is wanted if it is not a looper's and reaches 6 ADC counts.
 bool is_wanted(const RowCrossing& crossing);
 
+/// What is not known is NaN.
+struct MeasuredCluster {
+  RowPosition position;
+  float sigma_pad = std::numeric_limits<float>::quiet_NaN();
+  float sigma_time = std::numeric_limits<float>::quiet_NaN();
+  float q_tot = std::numeric_limits<float>::quiet_NaN();
+};
+
 /// A share of nothing is NaN.
 struct TpcScore {
   std::size_t clusters;
@@ -23,6 +32,18 @@ struct TpcScore {
   double pad_error;   ///< The 68th percentile of the wanted crossings' absolute residuals, in cells.
   double time_error;
 
+  // These stay NaN if the truth or the clusters lack what they need, and figures() then leaves them out.
+  static constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
+  double charge_response = unknown;     ///< The median of q_tot over the true charge, for wanted crossings.
+  double charge_resolution = unknown;   ///< Half the width of that ratio's central 68%, over its median.
+  double sigma_pad_response = unknown;  ///< The median of the width over the true one.
+  double sigma_time_response = unknown;
+  double dedx_resolution = unknown;   ///< The same spread, of a track's truncated mean charge over the true one.
+  double looper_rejection = unknown;  ///< The share of loopers' crossings of 6 ADC counts or more without a cluster.
+  double clusters_saved = unknown;    ///< The share by which there are fewer clusters than in a baseline.
+
+  /// Sets clusters_saved.
+  void compare_with(const TpcScore& baseline);
   [[nodiscard]] std::vector<std::pair<std::string_view, double>> figures() const;
 };
 
@@ -34,5 +55,7 @@ std::vector<std::int64_t> pair_positions(std::span<const RowPosition> first, std
 std::vector<std::int64_t> match_clusters(std::span<const RowCrossing> truth, std::span<const RowPosition> clusters);
 
 TpcScore score_clusters(std::span<const RowCrossing> truth, std::span<const RowPosition> clusters);
+/// The same with the scores of charges and widths.
+TpcScore score_measured_clusters(std::span<const RowCrossing> truth, std::span<const MeasuredCluster> clusters);
 
 }  // namespace driftline::truth
