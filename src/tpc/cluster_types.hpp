@@ -16,6 +16,7 @@ struct TracedCluster {
   std::int32_t peak_time;
   std::uint16_t peak_pad;
   std::uint32_t label_cells;  ///< The label_bit of each cell that gives its labels.
+  float score;                ///< class_score() of its peak, if there is a classifier.
 };
 
 DRIFTLINE_RULE constexpr std::uint32_t label_bit(int dp, int dt) { return 1U << (5 * (dt + 2) + dp + 2); }
@@ -94,7 +95,7 @@ void start_rows(std::span<ClusterRow<AnyCluster>> rows, std::uint8_t sector) {
   }
 }
 
-/// A cluster's centre lies up to two time bins from its peak, so neighbouring tiles interleave a little.
+/// A cluster's centre lies up to two time bins from its peak, so neighbouring stretches interleave a little.
 template <class AnyCluster>
 void mend_seam(std::vector<AnyCluster>& clusters, std::size_t seam) {
   const auto middle = clusters.begin() + static_cast<std::ptrdiff_t>(seam);

@@ -93,7 +93,7 @@ TEST(TpcWarnings, IdleSettingsAreNamedWithTheirReason) {
               ElementsAre(HasSubstr("setting q_max_cutoff_single_pad is idle")));
   const Settings strict{.neural = {.class_threshold = 0.9F}};
   EXPECT_THAT(warnings_of_setup(strict, {constant_network(1)}), IsEmpty());
-  EXPECT_THAT(warnings_of_setup(strict, {constant_network(3)}), ElementsAre(HasSubstr("several outputs")));
+  EXPECT_THAT(warnings_of_setup(strict, {constant_network(3)}), IsEmpty());
   EXPECT_THAT(warnings_of_setup({}, {constant_network(1), constant_network(5), constant_network(10)}),
               ElementsAre(HasSubstr("the pair regressor of the test is idle")));
 }

@@ -146,7 +146,9 @@ class Outlet {
   }
 
   /// Comes before add() if it is_traced.
-  HWY_INLINE void trace(const Ints::Mask& chosen, const Ints& time, const Ints& pad, const Ints& label_cells) {
+  HWY_INLINE void trace(const Ints::Mask& chosen, const Ints& time, const Ints& pad, const Ints& label_cells,
+                        const Ints& score = 0) {
+    score.append(chosen, waiting_[WaitingClusters::score] + waiting_.size);
     time.append(chosen, waiting_[WaitingClusters::peak_time] + waiting_.size);
     pad.append(chosen, waiting_[WaitingClusters::peak_pad] + waiting_.size);
     label_cells.append(chosen, waiting_[WaitingClusters::label_cells] + waiting_.size);

@@ -71,7 +71,8 @@ void RowWriter<AnyCluster>::take(WaitingClusters& clusters, std::span<const std:
     AnyCluster& added = rows[row].clusters.emplace_back();
     if constexpr (std::is_same_v<AnyCluster, TracedCluster>) {
       added = {cluster, static_cast<std::int32_t>(field(Waiting::peak_time)),
-               static_cast<std::uint16_t>(field(Waiting::peak_pad)), field(Waiting::label_cells)};
+               static_cast<std::uint16_t>(field(Waiting::peak_pad)), field(Waiting::label_cells),
+               float_with(static_cast<std::int32_t>(field(Waiting::score)))};
     } else {
       added = converted_to<AnyCluster>(cluster);
     }
@@ -88,6 +89,7 @@ void RowWriter<AnyCluster>::take(WaitingClusters& clusters, std::span<const std:
     }
   }
   summary_.wrapped_clusters += wrapped;
+  taken_ += order.size();
 }
 
 template <class AnyCluster>
@@ -105,10 +107,11 @@ template <class AnyCluster>
 }
 
 template <class AnyCluster>
-void RowWriter<AnyCluster>::finish() {
+std::size_t RowWriter<AnyCluster>::finish() {
   for (std::size_t row = 0; row < rows_.size(); ++row) {
     if (is_jumbled_[row]) std::ranges::sort(rows_[row].clusters, comes_before);
   }
+  return taken_;
 }
 
 template class RowWriter<Cluster>;

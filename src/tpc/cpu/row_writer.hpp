@@ -22,7 +22,7 @@ class WaitingClusters {
   static constexpr int overhang = 2;
   static constexpr int keys_in_all = (lines + 2 * overhang) * position_steps;
 
-  // Each is a column. The last three serve labels only.
+  // Each is a column. The last four serve traces only.
   enum Field : std::uint8_t {
     time,     ///< Packed, from `origin`.
     place,    ///< The row above the packed pad.
@@ -32,6 +32,7 @@ class WaitingClusters {
     peak_time,
     peak_pad,
     label_cells,
+    score,  ///< A float's bits.
     fields
   };
   static constexpr int packed_pad_bits = 20;
@@ -66,7 +67,8 @@ class RowWriter final : public ClusterSink {
 
   void take(WaitingClusters& clusters, std::span<const std::uint16_t> order) override;
   [[nodiscard]] bool is_traced() const override { return std::is_same_v<AnyCluster, TracedCluster>; }
-  void finish();
+  /// Returns how many it took.
+  std::size_t finish();
 
  private:
   void move_last_back(std::size_t row);
@@ -74,6 +76,7 @@ class RowWriter final : public ClusterSink {
   std::span<ClusterRow<AnyCluster>> rows_;
   Summary& summary_;
   std::vector<std::int64_t> latest_;  ///< Of each row's times.
+  std::size_t taken_ = 0;
   std::vector<bool> is_jumbled_;
 };
 

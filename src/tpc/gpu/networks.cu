@@ -13,26 +13,30 @@ struct Decide {
   Windows windows;
   Outputs scores;
   int classes;  ///< 0 without a classifier.
-  float threshold;
+  ClassCut cut;
   int most_members;  ///< 0 without a regressor.
   Span<std::int8_t> decisions;
+  Span<float> class_scores;
   Span<std::uint32_t> lists[2];
   Span<std::uint32_t> listed;
   Span<Found> clusters;
 
   DRIFTLINE_RULE void operator()(int sample) const {
     Counters& count = windows.piece.count();
-    const int decision = classes == 0 ? 1 : decide<int>(scores[sample], classes, threshold);
+    const int decision = classes == 0 ? 1 : decide<int>(scores[sample], classes, cut);
     if (decision == undecided) gpu::take_place(count.non_finite_outputs);
     if (decision == 0) gpu::take_place(count.rejected_peaks);
     if (decision == 2) gpu::take_place(count.double_peaks);
     if (decision < 1) return;
     decisions[sample] = static_cast<std::int8_t>(decision);
+    class_scores[sample] = classes == 0 ? 0 : class_score(scores[sample], classes, cut);
     if (most_members > 0) {
       const int list = minimum(decision, most_members) - 1;
       lists[list][gpu::take_place(listed[list])] = sample;
     } else if (windows.peak(sample).measured) {
-      clusters[gpu::take_place(count.clusters)] = windows.peak(sample);
+      Found found = windows.peak(sample);
+      found.traced.score = class_scores[sample];
+      clusters[gpu::take_place(count.clusters)] = found;
     }
   }
 };
@@ -42,6 +46,7 @@ struct PlaceClusters {
   Outputs outputs;
   int members;
   Span<const std::int8_t> decisions;
+  Span<const float> class_scores;
   Span<Found> clusters;
 
   DRIFTLINE_RULE void operator()(int item) const {
@@ -58,6 +63,7 @@ struct PlaceClusters {
                    marks_for<int>(found.marks, decisions[windows.chosen[sample]], members),
                    {piece.plane.rows[found.row].pads, piece.exact_times_from}, piece.thresholds);
     found.traced.cluster = cluster_of(placed);
+    found.traced.score = class_scores[windows.chosen[sample]];
     if (placed.accepted) clusters[gpu::take_place(piece.count().clusters)] = found;
   }
 };
@@ -69,9 +75,10 @@ void apply_to_batch(gpu::Queue& queue, const Tables& tables, Windows windows, Sp
   const Decide decide{windows,
                       tables.classifier ? evaluate(queue, *tables.classifier, windows) : Outputs{},
                       tables.classifier ? tables.classifier->outputs : 0,
-                      tables.class_threshold,
+                      tables.class_cut,
                       most_members,
                       queue.allocate<std::int8_t>(count),
+                      queue.allocate<float>(count),
                       {queue.allocate<std::uint32_t>(count), queue.allocate<std::uint32_t>(count)},
                       queue.zeros<std::uint32_t>(2),
                       clusters};
@@ -82,7 +89,8 @@ void apply_to_batch(gpu::Queue& queue, const Tables& tables, Windows windows, Sp
     if (!regressor) continue;
     windows.chosen = decide.lists[members - 1].part(0, listed[members - 1]);
     gpu::for_each(queue, members * windows.chosen.size(),
-                  PlaceClusters{windows, evaluate(queue, *regressor, windows), members, decide.decisions, clusters});
+                  PlaceClusters{windows, evaluate(queue, *regressor, windows), members, decide.decisions,
+                                decide.class_scores, clusters});
   }
 }
 

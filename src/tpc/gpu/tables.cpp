@@ -61,7 +61,7 @@ Tables::Tables(gpu::Queue& queue, const Setup& setup)
       gains(upload_map(queue, setup.gains, setup.geometry.sectors())),
       pedestals(upload_map(queue, setup.pedestals, setup.geometry.sectors())),
       shape(setup.neural.shape),
-      class_threshold(setup.neural.threshold),
+      class_cut(setup.neural.cut),
       classifier(upload_network(queue, setup.neural.classifier, shape)),
       regressor(upload_network(queue, setup.neural.regressor, shape)),
       pair_regressor(upload_network(queue, setup.neural.pair_regressor, shape)) {}

@@ -7,6 +7,7 @@
 #include "driftline/nn/model.hpp"
 #include "nn/gpu/byte_layer.hpp"
 #include "tpc/gpu/tiling.hpp"
+#include "tpc/neural/class_cut.hpp"
 #include "tpc/neural/window_shape.hpp"
 #include "tpc/rules/thresholds.hpp"
 
@@ -51,7 +52,7 @@ struct Tables {
   std::vector<PadValues> gains;  ///< By sector.
   std::vector<PadValues> pedestals;
   WindowShape shape;
-  float class_threshold;
+  ClassCut class_cut;
   std::optional<Network> classifier;
   std::optional<Network> regressor;
   std::optional<Network> pair_regressor;

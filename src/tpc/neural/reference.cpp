@@ -63,12 +63,21 @@ int marks_at(const Setup& setup, const RowImages& images, int row, const Positio
                   settings.flags_from_sharing, setup.thresholds);
 }
 
-std::vector<Cluster> clusters_of(const Call& call, const Sample& sample, const RowImages& images, int row,
+struct Decision {
+  int clusters = 1;
+  float score = 0;
+};
+
+Decision decision_on(const Sample& sample, const NeuralSetup& neural) {
+  if (!neural.classifier) return {};
+  const std::vector<float> outputs = sample.outputs_of(*neural.classifier);
+  const int classes = neural.classifier->outputs;
+  return {decide<int>(outputs.data(), classes, neural.cut), class_score(outputs.data(), classes, neural.cut)};
+}
+
+std::vector<Cluster> clusters_of(const Call& call, const Sample& sample, int count, const RowImages& images, int row,
                                  const Position& peak, Summary& summary) {
   const NeuralSetup& neural = call.setup.neural;
-  const int count = neural.classifier ? decide<int>(sample.outputs_of(*neural.classifier).data(),
-                                                    neural.classifier->outputs, neural.threshold)
-                                      : 1;
   if (count == undecided) ++summary.non_finite_outputs;
   if (count == 0) ++summary.rejected_peaks;
   if (count == 2) ++summary.double_peaks;
@@ -105,8 +114,10 @@ void add_neural_clusters(const Call& call, std::span<const RowImages> images, co
       const Cell cell{row.sector, row.row, static_cast<std::uint16_t>(peak.pad), peak.time};
       const Sample sample(call.setup, images, cell, last_time_bin);
       if (call.request.windows) result.windows.push_back({cell, to_float(charge) / charge_steps, sample.inputs()});
-      for (const Cluster& cluster : clusters_of(call, sample, images[row.row], row.row, peak, result.summary)) {
+      const auto [count, score] = decision_on(sample, call.setup.neural);
+      for (const Cluster& cluster : clusters_of(call, sample, count, images[row.row], row.row, peak, result.summary)) {
         row.clusters.push_back(traced(cluster, images[row.row], peak, call.setup.thresholds));
+        row.clusters.back().score = score;
       }
     }
   }

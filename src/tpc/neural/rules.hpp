@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <type_traits>
 
+#include "tpc/neural/class_cut.hpp"
 #include "tpc/rules/measurement.hpp"
 
 namespace driftline::tpc {
@@ -58,16 +59,18 @@ inline constexpr int undecided = -1;
 
 /// The number of clusters in a peak, or `undecided` if a score is not finite. Of equal scores the first wins.
 template <class I, class Scores>
-DRIFTLINE_RULE I decide(const Scores& scores, int count, float threshold) {
-  I best(0);
-  auto top = scores[0];
-  auto finite = is_finite(top);
-  for (int index = 1; index < count; ++index) {
-    best = where(scores[index] > top, I(minimum(index, 2)), best);
+DRIFTLINE_RULE I decide(const Scores& scores, int count, const ClassCut& cut) {
+  const auto none = scores[0];
+  if (count == 1) return where(is_finite(none), where(none > cut.level, I(1), I(0)), I(undecided));
+  I best(1);
+  auto top = scores[1];
+  auto finite = is_finite(none) && is_finite(top);
+  for (int index = 2; index < count; ++index) {
+    best = where(scores[index] > top, I(2), best);
     top = maximum(top, scores[index]);
     finite = finite && is_finite(scores[index]);
   }
-  return where(finite, count == 1 ? where(top > threshold, I(1), I(0)) : best, I(undecided));
+  return where(finite, where(cut.keeps(top, none), best, I(0)), I(undecided));
 }
 
 /// A regressor's outputs for one cluster, in their order. A pair regressor interleaves two of these.

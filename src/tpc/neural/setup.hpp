@@ -1,10 +1,13 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "driftline/tpc/networks.hpp"
+#include "tpc/neural/class_cut.hpp"
 #include "tpc/neural/ready_network.hpp"
 
 namespace driftline::tpc {
@@ -16,12 +19,13 @@ struct NeuralSetup {
 
   bool has_networks;
   WindowShape shape;
-  float threshold;  ///< On the classifier's own output.
+  ClassCut cut;
   std::optional<ReadyNetwork> classifier;
   std::optional<ReadyNetwork> regressor;
   std::optional<ReadyNetwork> pair_regressor;
   std::string description;
   std::vector<std::string> warnings;
+  std::map<std::string, std::pair<double, double>> learned;  ///< As in Summary.
 };
 
 }  // namespace driftline::tpc

@@ -101,9 +101,12 @@ class NetworkStages {
     for (int first = 0; first < count; first += Ints::count) {
       const auto counts = Ints::counting_from(first) < count;
       Ints decision = 1;
-      if (neural_.classifier)
-        decision = decide<Ints>(OutputLanes{scratch_.scores.data() + first, queue.stride(), counts},
-                                neural_.classifier->outputs, neural_.threshold);
+      if (neural_.classifier) {
+        const OutputLanes scores{scratch_.scores.data() + first, queue.stride(), counts};
+        decision = decide<Ints>(scores, neural_.classifier->outputs, neural_.cut);
+        if (outlet_.is_traced)
+          bits_in(class_score(scores, neural_.classifier->outputs, neural_.cut)).store(queue[PeakQueue::score] + first);
+      }
       summary_.non_finite_outputs += count_true(counts && decision == undecided);
       summary_.rejected_peaks += count_true(counts && decision == 0);
       summary_.double_peaks += count_true(counts && decision == 2);
@@ -170,7 +173,8 @@ class NetworkStages {
   HWY_INLINE void emit(const PeakQueue& queue, int first, const Ints::Mask& chosen, const ClusterFields& fields) {
     const auto field = [&](PeakQueue::Field which) HWY_ATTR { return Ints::load(queue[which] + first); };
     if (outlet_.is_traced)
-      outlet_.trace(chosen, field(PeakQueue::time), field(PeakQueue::pad), field(PeakQueue::label_cells));
+      outlet_.trace(chosen, field(PeakQueue::time), field(PeakQueue::pad), field(PeakQueue::label_cells),
+                    field(PeakQueue::score));
     outlet_.add(chosen, fields);
   }
 

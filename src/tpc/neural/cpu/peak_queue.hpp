@@ -25,6 +25,7 @@ class PeakQueue {
     is_heavy,  ///< Its window has so much charge that a sum could overflow.
     decision,
     label_cells,
+    score,  ///< A float's bits, for traces.
     // Its centre of gravity, where no regressor is in use: whether it stands, and the first WaitingClusters::Fields.
     has_centre,
     centre,

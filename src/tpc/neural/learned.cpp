@@ -1,0 +1,71 @@
+// A network gives no sign that its input is foreign. But its clusters then differ in shape from those that it found in
+// the frames that it learned, whose range the training records.
+#include "tpc/neural/learned.hpp"
+
+#include <array>
+#include <format>
+#include <sstream>
+#include <vector>
+
+#include "core/text.hpp"
+#include "driftline/error.hpp"
+
+namespace driftline::tpc {
+namespace {
+
+struct Trait {
+  const char* name;
+  const char* meaning;
+  double below;  ///< The margins beyond the learned range.
+  double above;
+};
+
+// The widths' margins exceed what occupancy does to them. Few double peaks only mean little overlap, which is no harm.
+constexpr std::array<Trait, 3> known_traits{{{"sigma_pad", "the clusters' mean sigma_pad", 0.1, 0.1},
+                                             {"sigma_time", "the clusters' mean sigma_time", 0.1, 0.1},
+                                             {"double_share", "the share of double peaks", 1, 0.1}}};
+
+}  // namespace
+
+std::map<std::string, double> Summary::traits() const {
+  constexpr std::size_t least_sampled_clusters = 100;
+  if (sampled_clusters < least_sampled_clusters) return {};
+  const auto mean = [](std::size_t sum, std::size_t count) {
+    return static_cast<double>(sum) / static_cast<double>(count);
+  };
+  return {{"sigma_pad", mean(sampled_sigma_pad, sampled_clusters) / sigma_steps},
+          {"sigma_time", mean(sampled_sigma_time, sampled_clusters) / sigma_steps},
+          {"double_share", mean(double_peaks, clusters)}};
+}
+
+std::map<std::string, std::pair<double, double>> learned_by(const nn::Model& model) {
+  std::map<std::string, std::pair<double, double>> learned;
+  for (const Trait& trait : known_traits) {
+    const auto stated = model.metadata.find(std::string("driftline.") + trait.name);
+    if (stated == model.metadata.end()) continue;
+    std::istringstream words(stated->second);
+    auto& [least, most] = learned[trait.name];
+    if (words >> least >> most && least <= most) continue;
+    throw InputError(
+        std::format("its metadata {} must be two rising numbers, not '{}'", stated->first, stated->second));
+  }
+  return learned;
+}
+
+std::optional<std::string> far_from_learned(const Summary& summary) {
+  const std::map<std::string, double> seen = summary.traits();
+  std::vector<std::string> signs;
+  for (const Trait& trait : known_traits) {
+    if (!seen.contains(trait.name) || !summary.learned.contains(trait.name)) continue;
+    const auto [least, most] = summary.learned.at(trait.name);
+    if (const double value = seen.at(trait.name); value < least - trait.below || value > most + trait.above)
+      signs.push_back(std::format("{} is {:.2f}, against {:.2f} to {:.2f}", trait.meaning, value, least, most));
+  }
+  if (signs.empty()) return std::nullopt;
+  return std::format(
+      "the data is far from what the networks learned: {}; train them on this detector with `tpc train`, or raise "
+      "rebin_time for long pulses",
+      joined(signs, "; "));
+}
+
+}  // namespace driftline::tpc
