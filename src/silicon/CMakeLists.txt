@@ -6,8 +6,11 @@ add_library(driftline_silicon_reference OBJECT
 target_include_directories(driftline_silicon_reference PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(driftline_silicon_reference PRIVATE -O1)
 target_sources(driftline_silicon PRIVATE $<TARGET_OBJECTS:driftline_silicon_reference>)
-driftline_vector_kernels(silicon
-  cpu/fit_kernels.cpp cpu/following_kernels.cpp cpu/refinement_kernels.cpp cpu/seeding_kernels.cpp)
+set(kernels cpu/fit_kernels.cpp cpu/following_kernels.cpp cpu/refinement_kernels.cpp cpu/seeding_kernels.cpp)
+driftline_vector_kernels(silicon ${kernels})
+# These checks take many minutes to compile into kernels so large. The reference runs the same rules with them.
+set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
+  "$<$<CONFIG:Sanitize>:-fno-sanitize-address-use-after-scope;-fno-sanitize=null,alignment,object-size,pointer-overflow>")
 driftline_embed_models(silicon hit_classifier.onnx seed_classifier.onnx track_classifier.onnx)
 target_link_libraries(driftline_silicon PUBLIC driftline_tracking PRIVATE driftline_simd)
 # As for lst. -O3 would unroll every loop over the lanes, which takes long to compile.

@@ -44,11 +44,13 @@ nn::Model read_dense(const OnnxSource& source) {
   nn::Network network = nn::read_dense_onnx(source.bytes, {most_inputs, read_external, true});
   nn::require_quantisable(network);
   auto metadata = std::move(network.metadata);
+  const bool has_sigmoid = nn::ends_in_sigmoid(source.bytes);
   return {.name = source.name,
           .network = std::move(network),
           .metadata = std::move(metadata),
+          .ends_in_sigmoid = has_sigmoid,
           .open_in_floats = opener_of(source),
-          .adds_sigmoid = nn::ends_in_sigmoid(source.bytes)};
+          .adds_sigmoid = has_sigmoid};
 }
 
 }  // namespace

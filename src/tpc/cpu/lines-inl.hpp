@@ -73,7 +73,7 @@ inline constexpr int lines_per_watch = 8;
 
 /// Counts the newest `count` lines, which follow the first `before` of the leg.
 HWY_NOINLINE HWY_FLATTEN inline void watch_pads(const Lines& lines, int count, int before, Activity& activity) {
-  const LineCell* in_order[lines_per_watch];
+  const LineCell* in_order[lines_per_watch] = {};
   for (int line = 0; line < count; ++line) in_order[line] = lines.cells[count - 1 - line];
   std::int16_t* const columns[] = {activity.hits.data(), activity.first_run.data(), activity.last_run.data(),
                                    activity.longest_run.data(), activity.top_charge.data()};
@@ -86,7 +86,9 @@ HWY_NOINLINE HWY_FLATTEN inline void watch_pads(const Lines& lines, int count, i
     const auto charge_at = [&](int line) HWY_ATTR {
       return charge_in(Shorts::load(reinterpret_cast<const std::int16_t*>(in_order[line]) + cell));
     };
-    for (int line = 0; line < count; ++line) {
+    DRIFTLINE_UNROLL
+    for (int line = 0; line < lines_per_watch; ++line) {
+      if (line == count) break;
       const Shorts charge = charge_at(line);
       const auto is_hit = charge > 0;
       hits = where(is_hit, hits + 1, hits);

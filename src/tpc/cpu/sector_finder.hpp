@@ -63,15 +63,23 @@ class SectorFinder {
   struct Swept {
     LegOutcome outcome;
     std::optional<typename Pool<SpareRows<AnyCluster>>::Lease> rows;  ///< Unless it wrote into the result.
+    std::size_t clusters = 0;
   };
   using Legs = std::vector<Swept>;
 
+  /// The clusters bound the spare rows, as far as those so far foretell them, and the digits the wait for progress.
+  [[nodiscard]] std::size_t digits_per_leg() const {
+    constexpr std::size_t most_digits = 4'000'000;
+    constexpr std::size_t most_clusters = 250'000;
+    if (call_.threads == 1) return most_digits;
+    return std::clamp(most_clusters * swept_digits_ / (found_clusters_ + 1), most_clusters, most_digits);
+  }
+
   /// Up to `count` of about equal work, which it takes off `left`.
   Legs plan(TimeRange& left, int count, int longest) const {
-    constexpr std::size_t most_digits = 4'000'000;  // Bounds the spare rows, and the wait for a sign of progress.
     Legs legs;
     for (; count > 0; --count) {
-      const std::optional<Leg> leg = call_.sector.first_leg(left, longest, count, most_digits);
+      const std::optional<Leg> leg = call_.sector.first_leg(left, longest, count, digits_per_leg());
       if (!leg) break;
       legs.push_back({{.leg = *leg}});
       left.begin = leg->times.end;
@@ -98,7 +106,7 @@ class SectorFinder {
     keep(all);
   }
 
-  void sweep(Legs& legs, bool watches_pads, bool first_is_final) const {
+  void sweep(Legs& legs, bool watches_pads, bool first_is_final) {
     const Workspace& workspace = call_.workspace;
     workspace.executor.for_each(legs.size(), [&](std::size_t index) {
       Swept& own = legs[index];
@@ -116,8 +124,12 @@ class SectorFinder {
       const auto scratch = workspace.scratch.borrow();
       workspace.kernels.sweep({call_.whole, workspace.layout, call_.fragments, call_.sector.source, noisy_.cells(),
                                watches_pads, *scratch, writer, own.outcome});
-      writer.finish();
+      own.clusters = writer.finish();
     });
+    for (const Swept& leg : legs) {
+      swept_digits_ += leg.outcome.summary.digits;
+      found_clusters_ += leg.clusters;
+    }
   }
 
   void keep(const Legs& legs) {
@@ -150,6 +162,8 @@ class SectorFinder {
   NoisyPads noisy_;
   SectorOutcome outcome_;
   bool is_empty_ = true;
+  std::size_t swept_digits_ = 0;
+  std::size_t found_clusters_ = 0;
 };
 
 }  // namespace driftline::tpc::cpu
