@@ -57,8 +57,6 @@ std::optional<std::string> pulses_too_long(const Summary& summary) {
 
 template <class AnyCluster>
 void count_long_pulses(BasicResult<AnyCluster>& result, int rebin_time) {
-  // A network's widths are its own opinion, and not what its window holds.
-  if (!result.summary.networks.empty()) return;
   constexpr int row_step = 8;
   // Derived: five bins of a Gaussian a little wider than 1.5 have this spread, and hold under 90% of its charge.
   constexpr int full_window = 39;
@@ -70,6 +68,8 @@ void count_long_pulses(BasicResult<AnyCluster>& result, int rebin_time) {
       result.summary.sampled_sigma_pad += cluster.sigma_pad_packed;
       result.summary.sampled_sigma_time += cluster.sigma_time_packed / rebin_time;
     }
+    // A network's widths are its own opinion, and not what its window holds.
+    if (!result.summary.networks.empty()) continue;
     result.summary.long_pulses += std::ranges::count_if(
         row.clusters, [limit](const AnyCluster& cluster) { return cluster.sigma_time_packed >= limit; });
   }

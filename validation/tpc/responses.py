@@ -47,7 +47,7 @@ def responses(crossings: pa.Table, clusters: pa.Table, partner: Ints) -> dict[st
         known = (partner >= 0) & (true > 0)
         return values, values[known] / true[known]
 
-    scores = {}
+    scores: dict[str, float] = {}
     charges, ratios = measured("q_tot", "charge")
     if len(ratios):
         scores |= {"charge_response": float(np.median(ratios)), "charge_resolution": spread(ratios)}

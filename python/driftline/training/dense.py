@@ -24,7 +24,12 @@ class Perceptron(nn.Module):
         self.layers = nn.ModuleList(self.linears)
 
     def forward(self, inputs: Tensor) -> Tensor:
-        values = (inputs - self.mean) * self.scale
+        return self.from_standardised(self.standardised(inputs))
+
+    def standardised(self, inputs: Tensor) -> Tensor:
+        return (inputs - self.mean) * self.scale
+
+    def from_standardised(self, values: Tensor) -> Tensor:
         for layer in self.linears[:-1]:
             values = torch.relu(layer(values))
         return self.linears[-1].forward(values)

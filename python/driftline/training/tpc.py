@@ -1,29 +1,32 @@
-"""Trains the networks of the neural cluster finder on digits with truth."""
+"""Trains the networks of the neural cluster finder on digits with Monte Carlo labels, or with a truth."""
 
 import argparse
 import os
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 import torch
 
-from driftline import InputError, _native, tpc
+from driftline import InputError, tpc
 from driftline._command import exit_with, reporter
 from driftline._options import add_options, keywords_from, options_of
-from driftline._tables import TableLike, as_source, warn
-from driftline.training.tpc_networks import Recipe, fit_classifier, fit_regressor
-from driftline.training.tpc_samples import Samples, samples_of
+from driftline._tables import TableLike, warn
+from driftline.training.dense import Perceptron
+from driftline.training.tpc_frames import Frame, HeldOut, load
+from driftline.training.tpc_networks import Recipe, fit_networks
+from driftline.training.tpc_samples import Samples
+
+__all__ = ["Frame", "main", "train"]
 
 HIDDEN = (64, 32)
 STEPS = 10_000
 FAKE_COST = 2.0
-HELD_OUT = 0.2
 LEAST_PAIRS = 100
+REPORTED = ("efficiency", "fake_rate", "precise", "pad_error", "time_error", "charge_response", "dedx_resolution")
 INPUT_SETTINGS = [
     f"nnClusterizer{name}"
     for name in (
@@ -33,49 +36,50 @@ INPUT_SETTINGS = [
 ]
 
 
-class Frame(NamedTuple):
-    digits: TableLike
-    truth: TableLike
-    """The columns row, pad, time, sigma_pad, sigma_time, charge and q_max, and optionally sector and looper."""
-
-
-def _label(source: TableLike, number: int) -> str:
-    return str(source) if isinstance(source, str | Path) else f"frame {number}"
-
-
-def _load(frame: Frame, number: int, options: dict[str, Any]) -> tuple[Samples, pa.Table, float, dict[str, str]]:
-    """The samples to learn from, the truth that is held out, the time from which it is, and the settings."""
-    truth = _native.tpc_truth(as_source(frame.truth))
-    for name in ("pad", "time", "sigma_pad", "sigma_time", "charge"):
-        values = np.asarray(truth[name])
-        if not (values.any() and np.isfinite(values).all()):
-            raise InputError(
-                f"{_label(frame.truth, number)}: training needs a column {name} of finite numbers, not all 0"
-            )
-    windows = tpc.windows(frame.digits, **options)
-    times = np.asarray(windows.peaks["time"])
-    if len(times) == 0:
-        raise InputError(f"{_label(frame.digits, number)}: there are no peaks")
-    cut = float(np.quantile(times, 1 - HELD_OUT))
-    unseen = np.flatnonzero(times < cut - int(windows.settings["nnClusterizerSizeInputTime"]))
-    return (
-        samples_of(windows, truth)[torch.from_numpy(unseen)],
-        truth.filter(pc.field("time") >= cut),
-        cut,
-        windows.settings,
-    )
-
-
-def _reporter(report: Callable[[str], None], steps: int) -> Callable[[str, int, float], None]:
+def _progress(report: Callable[[str], None], steps: int) -> Callable[[int, float], None]:
     losses: list[float] = []
 
-    def progress(name: str, step: int, loss: float) -> None:
+    def progress(step: int, loss: float) -> None:
         losses.append(loss)
-        if 5 * step // steps > 5 * (step - 1) // steps:
-            report(f"{name}: step {step} of {steps}, loss {np.mean(losses):.4f}")
+        if 10 * step // steps > 10 * (step - 1) // steps:
+            report(f"step {step} of {steps}, loss {np.mean(losses):.4f}")
             losses.clear()
 
     return progress
+
+
+def _scores(frame: HeldOut, neural: tpc.Clusters, report: Callable[[str], None]) -> dict[str, dict[str, float]]:
+    scores = {"classical": frame.score(frame.clusters()), "neural": frame.score(neural)}
+    if np.isnan(scores["neural"]["efficiency"]):
+        cause = f"its truth has no wanted crossing from time bin {frame.first_time:.0f} on"
+        warn([f"{frame.name}: the networks are validated on nothing: {cause}"], stacklevel=3)
+    report(f"{frame.name}, held out from time bin {frame.first_time:.0f}")
+    for name, score in scores.items():
+        report(f"  {name:10}" + "".join(f"  {key} {score[key]:.3f}" for key in REPORTED if key in score))
+    return scores
+
+
+def _require_pairs(samples: Samples, report: Callable[[str], None]) -> None:
+    pairs = len(samples.with_crossings(2))
+    if pairs < LEAST_PAIRS:
+        raise InputError(
+            f"only {pairs} peaks stand for two crossings, and training needs {LEAST_PAIRS}; give more digits"
+        )
+    report(f"learning from {len(samples):,} peaks, of which {pairs:,} stand for several crossings")
+
+
+def _ranges(traits: Sequence[Mapping[str, float]]) -> dict[str, str]:
+    """The metadata by which the finder knows data that is far from these frames."""
+    known = [frame for frame in traits if frame]
+    values = {name: [frame[name] for frame in known] for name in (known[0] if known else ())}
+    return {f"driftline.{name}": f"{min(own):.3f} {max(own):.3f}" for name, own in values.items()}
+
+
+def _save(networks: Mapping[str, Perceptron], metadata: Mapping[str, str], folder: str) -> None:
+    for role, network in networks.items():
+        # Log odds bear more rounding than positions, which keeps a wide classifier on the fused path.
+        own = {"driftline.log_odds": "true"} if role == "classifier" else {}
+        Path(folder, f"{role}.onnx").write_bytes(network.to_onnx({**metadata, **own}))
 
 
 def train(
@@ -87,12 +91,14 @@ def train(
     fake_cost: float = FAKE_COST,
     seed: int = 0,
     report: Callable[[str], None] = print,
+    shared_layers: bool = False,
     **options: Any,  # noqa: ANN401
 ) -> list[dict[str, dict[str, float]]]:
     """Writes classifier.onnx, regressor.onnx and pair_regressor.onnx into the folder `output`.
 
     The last fifth of each frame is held out. Returns, for each frame, the scores of the classical and the neural
-    finder there. `options` are those of `driftline.tpc.windows`.
+    finder there. `options` are those of `driftline.tpc.windows`. With `shared_layers` the three networks learn the
+    same hidden layers, which suits wide ones and takes a third of the time.
     """
     if not frames or steps < 10 or not 0 <= fake_cost <= 1000 or not all(1 <= width <= 512 for width in hidden):
         raise InputError("training needs a frame, 10 steps or more, a fake cost of 0 to 1000 and layers 1 to 512 wide")
@@ -100,50 +106,26 @@ def train(
     output.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(seed)
     torch.set_num_threads(1)  # Sums in one order, and these networks are too small to gain from more.
-    given = [Frame(*frame) for frame in frames]
-    parts, truths, cuts, settings = zip(
-        *(_load(frame, number, options) for number, frame in enumerate(given)), strict=True
-    )
-    samples = Samples.joined(parts)
-    del parts
-    pairs = len(samples.with_crossings(2))
-    if pairs < LEAST_PAIRS:
-        raise InputError(
-            f"only {pairs} peaks stand for two crossings, and training needs {LEAST_PAIRS}; give more digits"
+    with ExitStack() as files:
+        parts, held_out, settings = zip(
+            *(load(Frame(*frame), number, options, files) for number, frame in enumerate(frames)), strict=True
         )
-    report(f"learning from {len(samples):,} peaks, of which {pairs:,} stand for several crossings")
+        samples = Samples.joined(parts)
+        del parts
+        _require_pairs(samples, report)
+        metadata = {name: settings[0][name] for name in INPUT_SETTINGS}
+        cells = samples.inputs.shape[1] - (3 if metadata["nnClusterizerAddIndexData"] == "true" else 0)
+        recipe = Recipe(tuple(hidden), shared_layers, steps, fake_cost, cells, _progress(report, steps))
+        networks = fit_networks(samples, recipe)
 
-    metadata = {name: settings[0][name] for name in INPUT_SETTINGS}
-    cells = samples.inputs.shape[1] - (3 if metadata["nnClusterizerAddIndexData"] == "true" else 0)
-    recipe = Recipe(tuple(hidden), steps, fake_cost, cells, _reporter(report, steps))
-    single, pair = fit_regressor("regressor", samples, 1, recipe), fit_regressor("pair regressor", samples, 2, recipe)
-    networks = {
-        "classifier": fit_classifier(samples, single, pair, recipe),
-        "regressor": single,
-        "pair_regressor": pair,
-    }
-
-    scores = []
-    with tempfile.TemporaryDirectory(dir=output) as folder:
-        for name, network in networks.items():
-            Path(folder, f"{name}.onnx").write_bytes(network.to_onnx(metadata))
-        for number, (frame, truth, cut) in enumerate(zip(given, truths, cuts, strict=True)):
-            found = {
-                "classical": tpc.cluster(frame.digits, labels=False, **options),
-                "neural": tpc.cluster(frame.digits, labels=False, networks=folder, **options),
-            }
-            scores.append(
-                {name: tpc.score(truth, one.table.filter(pc.field("time") >= cut)) for name, one in found.items()}
-            )
-            if np.isnan(scores[-1]["neural"]["efficiency"]):
-                cause = f"its truth has no wanted crossing from time bin {cut:.0f} on"
-                warn([f"{_label(frame.digits, number)}: the networks are validated on nothing: {cause}"], stacklevel=2)
-            report(f"{_label(frame.digits, number)}, held out from time bin {cut:.0f}")
-            for name, score in scores[-1].items():
-                report(
-                    f"  {name:10}"
-                    + "".join(f"  {key} {value:.3f}" for key, value in score.items() if key != "clusters")
-                )
+        folder = files.enter_context(tempfile.TemporaryDirectory(dir=output))
+        _save(networks, metadata, folder)
+        scores, traits = [], []
+        for frame in held_out:
+            neural = frame.clusters(folder)
+            scores.append(_scores(frame, neural, report))
+            traits.append(neural.summary.traits())
+        _save(networks, metadata | _ranges(traits), folder)
         for file in Path(folder).iterdir():
             file.replace(output / file.name)
     return scores
@@ -153,9 +135,10 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="driftline tpc train", description=__doc__)
     add = parser.add_argument
     add("digits", nargs="+", type=Path, help="a time frame per file; the last fifth of each is held out")
-    add("--truth", nargs="+", type=Path, required=True, help="the true crossings, one file for each of digits")
+    add("--truth", nargs="+", type=Path, help="the true crossings, a file for each frame; default: from the labels")
     add("-o", "--output", type=Path, required=True, help="the folder to give to --networks")
     add("--hidden", nargs="*", type=int, default=HIDDEN, metavar="WIDTH", help="the layers (default: 64 32)")
+    add("--shared-layers", action="store_true", help="one set of hidden layers for all three; quicker, for wide ones")
     add("--steps", type=int, default=STEPS, help="batches per network (default: %(default)s)")
     add(
         "--fake-cost",
@@ -167,7 +150,8 @@ def main() -> int:
     add("-q", "--quiet", action="store_true", help="no progress and no report")
     add_options(parser, options_of("tpc", "train"))
     given = keywords_from(parser)
-    digits, truth, quiet = given.pop("digits"), given.pop("truth"), given.pop("quiet")
+    digits, truth, quiet = given.pop("digits"), given.pop("truth", None), given.pop("quiet")
+    truth = truth or [None] * len(digits)
     if len(digits) != len(truth):
         parser.error(f"there are {len(digits)} files of digits and {len(truth)} of truth")
     frames = list(zip(digits, truth, strict=True))

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <format>
 #include <map>
 #include <utility>
 
@@ -118,10 +119,14 @@ bool holds_digits_for_truth(const TableSource& source) {
 void for_each_part_of_one_frame(const DigitSource& source, const FrameOptions& options,
                                 const std::function<void(const FramePart&)>& take) {
   bool has_ended = false;
+  std::optional<std::string> file;
   for_each_part(source, options, [&](const FramePart& part) {
     if (part.pages) throw InputError("these are raw pages, where digits are needed; decode them first");
-    if (std::exchange(has_ended, part.ends_frame))
-      throw InputError("it holds several time frames, where one is needed");
+    if (std::exchange(has_ended, part.ends_frame)) {
+      throw InputError(std::format("by its column {} it holds several time frames; only one is taken here",
+                                   part.file == file ? "entry" : "file"));
+    }
+    file = part.file;
     take(part);
   });
 }

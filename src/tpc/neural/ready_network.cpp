@@ -31,12 +31,14 @@ ReadyNetwork prepare_dense(const nn::Model& model, const Geometry& geometry, con
   const auto& dense = std::get<nn::Network>(model.network);
   const auto outputs = static_cast<int>(dense.outputs());
   const WindowShape shape(settings.neural);
+  const bool log_odds = model.metadata.contains("driftline.log_odds");
   // Folding changes the rounding, so a network that needs none keeps its clusters bit for bit.
   FusedNetwork fused(dense, shape, settings.neural.boundary_value);
-  if (model.suits_integers || follows(fused, dense, shape, geometry)) return {std::move(fused), nullptr, outputs};
+  if (model.suits_integers || follows(fused, dense, shape, geometry, log_odds))
+    return {std::move(fused), nullptr, outputs};
   if (centre_is_constant(settings)) {
     fused = FusedNetwork(with_centre_folded(dense, shape), shape, settings.neural.boundary_value);
-    if (follows(fused, dense, shape, geometry)) return {std::move(fused), nullptr, outputs};
+    if (follows(fused, dense, shape, geometry, log_odds)) return {std::move(fused), nullptr, outputs};
   }
   const std::string fault =
       "16-bit integers cannot follow its weights, as when it standardises an input that never varied in training";

@@ -70,21 +70,22 @@ class Probe {
 };
 
 /// A quarter of a packed position's step, and a little of the largest output: integers round to a share of that.
-bool agree(std::span<const float> wanted, std::span<const float> found) {
-  const float tolerance = 0.25F / position_steps + nn::range_of(wanted.data(), static_cast<int>(wanted.size())) / 2048;
+bool agree(std::span<const float> wanted, std::span<const float> found, bool log_odds) {
+  const float tolerance = (log_odds ? 1.0F / 32 : 0.25F / position_steps) +
+                          nn::range_of(wanted.data(), static_cast<int>(wanted.size())) / 2048;
   return std::ranges::equal(wanted, found.first(wanted.size()),
                             [&](float a, float b) { return std::abs(a - b) <= tolerance; });
 }
 
 }  // namespace
 
-bool follows(const FusedNetwork& fused, const nn::Network& network, const WindowShape& shape,
-             const Geometry& geometry) {
+bool follows(const FusedNetwork& fused, const nn::Network& network, const WindowShape& shape, const Geometry& geometry,
+             bool log_odds) {
   std::mt19937 random;  // NOLINT(bugprone-random-generator-seed): the probes must always be the same.
   for (int number = 0; number < Probe::count; ++number) {
     const Probe probe(number, shape, geometry, random);
     if (!agree(probe.outputs_in_floats(network, fused.boundary_value()),
-               fused.evaluate(probe.charges, probe.peak_charge, probe.index_values)))
+               fused.evaluate(probe.charges, probe.peak_charge, probe.index_values), log_odds))
       return false;
   }
   return true;

@@ -8,7 +8,9 @@
 namespace driftline::tpc {
 
 /// Whether `fused` gives the outputs of `network`, well within a packed unit, on a fixed set of made-up peaks.
-bool follows(const FusedNetwork& fused, const nn::Network& network, const WindowShape& shape, const Geometry& geometry);
+/// Outputs that are `log_odds` need only give their probability within a hundredth.
+bool follows(const FusedNetwork& fused, const nn::Network& network, const WindowShape& shape, const Geometry& geometry,
+             bool log_odds);
 
 /// The same network for windows whose centre is 1, with the weights of that cell moved into the biases.
 nn::Network with_centre_folded(nn::Network network, const WindowShape& shape);
