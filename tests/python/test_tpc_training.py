@@ -59,7 +59,7 @@ def test_networks_learn_from_labels_and_know_foreign_data(shared_layers, tmp_pat
     assert neural["precise"] > classical["precise"]
     assert neural["charge_response"] == pytest.approx(1, abs=0.1)
     foreign = tpc.simulate(geometry=PLANE, occupancy=0.2, time_bins=500, shaping=2).digits
-    with pytest.warns(UserWarning, match="far from what the networks learned.*sigma_time"):
+    with pytest.warns(UserWarning, match="far from what the networks learned.*digits per peak"):
         tpc.cluster(foreign, geometry=PLANE, networks=tmp_path)
 
 

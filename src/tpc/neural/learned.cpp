@@ -1,7 +1,8 @@
-// A network gives no sign that its input is foreign. But its clusters then differ in shape from those that it found in
-// the frames that it learned, whose range the training records.
+// A network gives no sign that its input is foreign, and even its widths stay near those that it knows. But the size of
+// the signals shows it, and so do its clusters in part. Training records the range of each over its frames.
 #include "tpc/neural/learned.hpp"
 
+#include <algorithm>
 #include <array>
 #include <format>
 #include <sstream>
@@ -18,10 +19,12 @@ struct Trait {
   const char* meaning;
   double below;  ///< The margins beyond the learned range.
   double above;
+  bool is_relative = false;
 };
 
-// The widths' margins exceed what occupancy does to them. Few double peaks only mean little overlap, which is no harm.
-constexpr std::array<Trait, 3> known_traits{{{"sigma_pad", "the clusters' mean sigma_pad", 0.1, 0.1},
+// The margins allow for another occupancy. Few double peaks only mean little overlap, which is no harm.
+constexpr std::array<Trait, 4> known_traits{{{"digits_per_peak", "the number of digits per peak", 0.2, 0.2, true},
+                                             {"sigma_pad", "the clusters' mean sigma_pad", 0.1, 0.1},
                                              {"sigma_time", "the clusters' mean sigma_time", 0.1, 0.1},
                                              {"double_share", "the share of double peaks", 1, 0.1}}};
 
@@ -33,7 +36,9 @@ std::map<std::string, double> Summary::traits() const {
   const auto mean = [](std::size_t sum, std::size_t count) {
     return static_cast<double>(sum) / static_cast<double>(count);
   };
-  return {{"sigma_pad", mean(sampled_sigma_pad, sampled_clusters) / sigma_steps},
+  const std::size_t peaks = std::max(clusters + rejected_peaks, double_peaks + 1) - double_peaks;
+  return {{"digits_per_peak", mean(digits - suppressed_digits - late_digits, peaks)},
+          {"sigma_pad", mean(sampled_sigma_pad, sampled_clusters) / sigma_steps},
           {"sigma_time", mean(sampled_sigma_time, sampled_clusters) / sigma_steps},
           {"double_share", mean(double_peaks, clusters)}};
 }
@@ -58,7 +63,9 @@ std::optional<std::string> far_from_learned(const Summary& summary) {
   for (const Trait& trait : known_traits) {
     if (!seen.contains(trait.name) || !summary.learned.contains(trait.name)) continue;
     const auto [least, most] = summary.learned.at(trait.name);
-    if (const double value = seen.at(trait.name); value < least - trait.below || value > most + trait.above)
+    const double low = least - trait.below * (trait.is_relative ? least : 1);
+    const double high = most + trait.above * (trait.is_relative ? most : 1);
+    if (const double value = seen.at(trait.name); value < low || value > high)
       signs.push_back(std::format("{} is {:.2f}, against {:.2f} to {:.2f}", trait.meaning, value, least, most));
   }
   if (signs.empty()) return std::nullopt;
