@@ -58,12 +58,6 @@ struct Lanes {
     hn::StoreU(hn::Compress(raw, mask), Tag{}, to);
     return to + hn::CountTrue(Tag{}, mask);
   }
-  /// The same for the lanes whose bits are set, lowest first. Bits past the last lane are ignored.
-  DRIFTLINE_LANE_OP T* append_by_bits(std::uint64_t bits, T* to) const {
-    bits &= (std::uint64_t{1} << count) - 1;
-    hn::StoreU(hn::CompressBits(raw, reinterpret_cast<const std::uint8_t*>(&bits)), Tag{}, to);
-    return to + hwy::PopCount(bits);
-  }
   static DRIFTLINE_LANE_OP Lanes counting_from(Scalar value) { return hn::Iota(Tag{}, value); }
   static DRIFTLINE_LANE_OP Mask first(std::size_t lanes) { return mask_of(hn::FirstN(Tag{}, lanes)); }
 
@@ -123,16 +117,6 @@ template <std::unsigned_integral Narrow>
 DRIFTLINE_LANE_OP Ints load_widened(const Narrow* from) {
   return hn::PromoteTo(Ints::Tag{}, hn::LoadU(hn::Rebind<Narrow, Ints::Tag>{}, from));
 }
-/// The lower (0) or upper (1) half of the lanes.
-DRIFTLINE_LANE_OP Ints widen(const Shorts& lanes, int half) {
-  return half == 0 ? hn::PromoteLowerTo(Ints::Tag{}, lanes.raw) : hn::PromoteUpperTo(Ints::Tag{}, lanes.raw);
-}
-DRIFTLINE_LANE_OP Ints::Mask widen(const Shorts::Mask& mask, int half) {
-  return widen(Shorts(hn::VecFromMask(Shorts::Tag{}, mask.raw)), half) < 0;
-}
-DRIFTLINE_LANE_OP Shorts narrow(const Ints& lower, const Ints& upper) {
-  return hn::OrderedDemote2To(Shorts::Tag{}, lower.raw, upper.raw);
-}
 
 DRIFTLINE_LANE_OP Floats to_float(const Ints& value) { return hn::ConvertTo(Floats::Tag{}, value.raw); }
 DRIFTLINE_LANE_OP Ints truncate_to_int(const Floats& value) { return hn::ConvertInRangeTo(Ints::Tag{}, value.raw); }
@@ -149,12 +133,6 @@ DRIFTLINE_LANE_OP Ints nearest_int(const Floats& value) {
 DRIFTLINE_LANE_OP Floats round_down(const Floats& value) { return hn::Floor(value.raw); }
 DRIFTLINE_LANE_OP Floats magnitude(const Floats& value) { return hn::Abs(value.raw); }
 DRIFTLINE_LANE_OP Floats square_root(const Floats& value) { return hn::Sqrt(value.raw); }
-DRIFTLINE_LANE_OP Floats multiply_add(const Floats& a, const Floats& b, const Floats& c) {
-  return hn::MulAdd(a.raw, b.raw, c.raw);
-}
-DRIFTLINE_LANE_OP Floats multiply_subtract(const Floats& a, const Floats& b, const Floats& c) {
-  return hn::MulSub(a.raw, b.raw, c.raw);
-}
 
 DRIFTLINE_LANE_OP Shorts magnitude(const Shorts& value) { return hn::Abs(value.raw); }
 DRIFTLINE_LANE_OP Shorts wrapped_to_short(const Shorts& value) { return value; }

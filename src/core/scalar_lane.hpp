@@ -60,10 +60,6 @@ DRIFTLINE_RULE int short_sum(int a, int b) { return minimum(maximum(a + b, -3276
 /// Over 2^15, to the nearest and else upwards. They are not both the least.
 DRIFTLINE_RULE int fixed_product(int a, int b) { return (a * b + (1 << 14)) >> 15; }
 
-/// On vectors these two may round once or twice, so no result may depend on which.
-DRIFTLINE_RULE float multiply_add(float a, float b, float c) { return a * b + c; }
-DRIFTLINE_RULE float multiply_subtract(float a, float b, float c) { return a * b - c; }
-
 DRIFTLINE_RULE int count_bits(std::uint64_t bits) {
 #ifdef __CUDA_ARCH__
   return __popcll(bits);

@@ -35,7 +35,9 @@ DRIFTLINE_RULE F sigmoid(const F& x) {
   const F power = minimum(maximum(-x, F(-furthest)), F(furthest));
   const F doublings = round_down(power * std::numbers::log2e_v<float> + 0.5F);
   // ln 2 in two parts, of which the first leaves room for the product.
-  const F rest = power - doublings * 0.693359375F + doublings * 2.12194440e-4F;
+  constexpr float coarse = 355.0F / 512;
+  constexpr auto fine = static_cast<float>(std::numbers::ln2 - coarse);
+  const F rest = power - doublings * coarse - doublings * fine;
   F series(1.0F);
   DRIFTLINE_UNROLL
   for (int order = 7; order > 0; --order) series = 1.0F + series * rest * (1.0F / static_cast<float>(order));

@@ -14,7 +14,8 @@ struct HostClassifier {
   AllSamples* samples;  ///< Null unless they are asked for. Their hits are HitIds.
 
   template <class L, class F, std::size_t Count, class HitsOf>
-  DRIFTLINE_RULE F score(Role role, const F (&features)[Count], typename L::Set lanes, const HitsOf& hits_of) const {
+  [[nodiscard]] DRIFTLINE_RULE F score(Role role, const F (&features)[Count], L::Set lanes,
+                                       const HitsOf& hits_of) const {
     F values[nn::Network::max_width];
     F spare[nn::Network::max_width];
     for (std::size_t i = 0; i < Count; ++i) values[i] = tamed(features[i]);

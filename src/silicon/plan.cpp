@@ -31,19 +31,19 @@ struct Aim {
   float firm_score;
 };
 
-constexpr float softest = 0;
+constexpr float any_pt = 0;
 constexpr float furthest = 1e4;
 
 // Each takes the hits of its tracks away, which is what makes the wider windows of the next affordable.
 constexpr std::array quick{
-    Aim{1.0F, 0.5F, true, second, false, 1, -3, 3},   Aim{0.35F, 0.5F, true, second, false, 1, -3, 3},
-    Aim{softest, 0.8F, true, first, false, 1, -2, 3}, Aim{softest, 1, true, second | third, false, 1, -2, 1},
+    Aim{1.0F, 0.5F, true, second, false, 1, -3, 3},  Aim{0.35F, 0.5F, true, second, false, 1, -3, 3},
+    Aim{any_pt, 0.8F, true, first, false, 1, -2, 3}, Aim{any_pt, 1, true, second | third, false, 1, -2, 1},
     Aim{0.3F, 50, false, any, false, 1, -2, 1},
 };
 constexpr std::array thorough{
-    Aim{1.0F, 0.5F, true, first, false, 1, -3, 3},       Aim{0.35F, 0.5F, true, first, false, 1, -3, 3},
-    Aim{softest, 0.8F, true, first, false, 2, -3, 3},    Aim{softest, 1.5F, true, first_four, true, 2, -4, 1},
-    Aim{softest, 9, false, first_four, false, 2, -4, 1}, Aim{softest, furthest, false, any, false, 2, -4, 0},
+    Aim{1.0F, 0.5F, true, first, false, 1, -3, 3},      Aim{0.35F, 0.5F, true, first, false, 1, -3, 3},
+    Aim{any_pt, 0.8F, true, first, false, 2, -3, 3},    Aim{any_pt, 1.5F, true, first_four, true, 2, -4, 1},
+    Aim{any_pt, 9, false, first_four, false, 2, -4, 1}, Aim{any_pt, furthest, false, any, false, 2, -4, 0},
 };
 
 /// Those that the settings leave something to do.

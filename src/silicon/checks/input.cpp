@@ -30,7 +30,7 @@ void require_sound_sizes(const EventView& event) {
   if (count > max_hits_per_event)
     throw InputError(std::format("{} hits are over the limit of {}", count, max_hits_per_event));
   const auto require = [&](std::string_view name, std::size_t size, bool may_be_empty = false) {
-    if (size != count && !(may_be_empty && size == 0))
+    if (size != count && (!may_be_empty || size > 0))
       throw InputError(std::format("the column {} has {} values for {} hits", name, size, count));
   };
   require("y", event.y.size());

@@ -104,7 +104,7 @@ struct HitOrder {
   [[nodiscard]] DRIFTLINE_RULE std::uint64_t key(const UnsortedHit& own) const {
     const Coordinates& at = own.coordinates;
     const auto row =
-        static_cast<std::uint64_t>(at.layer.value * LayerCells::rows + LayerCells::row_of(at.phi) % LayerCells::rows);
+        static_cast<std::uint64_t>(at.layer.value) * LayerCells::rows + LayerCells::row_of(at.phi) % LayerCells::rows;
     return (row << LayerCells::step_bits | static_cast<std::uint32_t>(layers[at.layer].step_of(at.place))) << 32;
   }
   DRIFTLINE_RULE static bool precedes(const UnsortedHit& a, const UnsortedHit& b) {

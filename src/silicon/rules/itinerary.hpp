@@ -9,8 +9,8 @@ template <class L>
 struct Itinerary {
   using Set = L::Set;
 
-  typename L::template Each<HitList> lists;
-  typename L::template Each<int> done{};
+  L::template Each<HitList> lists;
+  L::template Each<int> done{};
   EachHit<L> next{};
 
   /// Those of `lanes` that have a hit left, which is then their `next`.

@@ -78,17 +78,17 @@ class Seeder {
     if (triplets_.count > 0) grade();
   }
 
-  DRIFTLINE_RULE Cluster<F> clusters_of(const Batch& batch, int which) const {
+  [[nodiscard]] DRIFTLINE_RULE Cluster<F> clusters_of(const Batch& batch, int which) const {
     EachHit<L> hits;
     for (int lane = 0; lane < L::count; ++lane) hits[lane] = batch[lane].hits[which];
     return gather_clusters<L>(event_, hits.data());
   }
-  DRIFTLINE_RULE Sheet<F> sheets_of(const Batch& batch, LayerId Link::* which) const {
+  [[nodiscard]] DRIFTLINE_RULE Sheet<F> sheets_of(const Batch& batch, LayerId Link::* which) const {
     typename L::template Each<LayerId> layers;
     for (int lane = 0; lane < L::count; ++lane) layers[lane] = batch[lane].link->*which;
     return gather_sheets<L>(event_, layers.data());
   }
-  DRIFTLINE_RULE F densities_of(const Batch& batch, int which) const {
+  [[nodiscard]] DRIFTLINE_RULE F densities_of(const Batch& batch, int which) const {
     typename L::template Each<float> densities;
     for (int lane = 0; lane < L::count; ++lane) {
       const Coordinates& own = event_.coordinates[batch[lane].hits[which]];

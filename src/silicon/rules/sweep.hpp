@@ -18,7 +18,7 @@ class Sweep {
 
   Traveller<L> track;
   Itinerary<L> known;
-  typename L::template Each<HitList> taken;  ///< In the order of the sweep.
+  L::template Each<HitList> taken;  ///< In the order of the sweep.
   Agreement<F> agreement;
 
   DRIFTLINE_RULE Sweep(const EventColumns& event, const Hits& free, float sense)
@@ -169,9 +169,9 @@ class Sweep {
 
   const EventColumns& event_;
   const Hits& free_;
-  typename L::template Each<WindowHits<most_hits>> found_;
+  L::template Each<WindowHits<most_hits>> found_;
   LayerId taken_layers_[L::count][HitList::room];
-  typename L::template Each<int> layer_starts_{};  ///< Among those taken.
+  L::template Each<int> layer_starts_{};  ///< Among those taken.
 };
 
 }  // namespace driftline::silicon

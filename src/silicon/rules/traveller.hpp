@@ -25,7 +25,7 @@ class Traveller {
 
   T state;
   F roughness;
-  typename L::template Each<LayerId> layers{};  ///< Where each is.
+  L::template Each<LayerId> layers{};  ///< Where each is.
   Sheet<F> sheet;
 
   DRIFTLINE_RULE Traveller(const EventColumns& event, float sense) : event_(event), sense_(sense) {}

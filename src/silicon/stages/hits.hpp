@@ -2,6 +2,8 @@
 
 // The hits in their own order, and what their errors make of each layer's windows.
 
+#include <utility>
+
 #include "silicon/stages/stage.hpp"
 
 namespace driftline::silicon {
@@ -15,10 +17,16 @@ struct ReadHit {
 
   DRIFTLINE_RULE void operator()(InputId id) const {
     const std::uint32_t module = input.module[id.value];
-    if (module >= static_cast<std::uint32_t>(detector.modules.rows.bound)) return refusal.raise();
+    if (std::cmp_greater_equal(module, detector.modules.rows.bound)) {
+      refusal.raise();
+      return;
+    }
     const ModuleRow& row = detector.modules[ModuleId::at(module)];
     const Hit<float> hit = hit_of(input, id, row);
-    if (!is_sound(hit)) return refusal.raise();
+    if (!is_sound(hit)) {
+      refusal.raise();
+      return;
+    }
     if (!is_on_sensor(hit, row, detector.sensors[ModuleId::at(module)])) gpu::tally(counts->hits_off_sensor, 1);
     unsorted[id] = {hit, coordinates_of(hit.position, row.layer, detector.sheets[row.layer].shape), id};
   }

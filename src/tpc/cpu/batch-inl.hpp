@@ -37,11 +37,13 @@ class Batch {
   static constexpr int size = Shorts::count;
   static constexpr int half_size = Ints::count;
 
+  static constexpr std::ptrdiff_t start_of(int half) { return std::ptrdiff_t{half} * half_size; }
+
   /// There must be `size` cells, of which the first `left` or all count.
   HWY_INLINE Batch(const std::int32_t* cells, int left) : cells_(cells), left_(left) {}
 
   [[nodiscard]] HWY_INLINE int halves() const { return left_ > half_size ? 2 : 1; }
-  [[nodiscard]] HWY_INLINE Ints cells(int half) const { return Ints::load(cells_ + half * half_size); }
+  [[nodiscard]] HWY_INLINE Ints cells(int half) const { return Ints::load(cells_ + start_of(half)); }
   [[nodiscard]] HWY_INLINE Ints::Mask counts(int half) const { return Ints::counting_from(half * half_size) < left_; }
 
   /// Lane k of result j is the j-th 16 bits from `map` plus cell k, shifted right. That costs one load per cell and
@@ -79,7 +81,7 @@ class Batch {
     Ints all = broadcast_block(map + (index(cell) >> Shift));
     DRIFTLINE_UNROLL
     for (int block = 1; block < size / 8; ++block)
-      all = where(!Ints::first(4 * block), broadcast_block(map + (index(4 * block + cell) >> Shift)), all);
+      all = where(!Ints::first(std::size_t{4} * block), broadcast_block(map + (index(4 * block + cell) >> Shift)), all);
     return same_bits<Shorts>(all);
   }
   [[nodiscard]] HWY_INLINE std::uint32_t index(int cell) const { return cells_[cell]; }

@@ -40,8 +40,8 @@ class ReadAhead {
   HWY_INLINE void fetch(std::span<const T> column) const {
     const auto first = reinterpret_cast<std::uintptr_t>(column.data() + next_);
     DRIFTLINE_UNROLL
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie past the column, where no pointer may point.
     for (std::size_t line = 0; line < sizeof(T); ++line)
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie past the column, where no pointer may point.
       __builtin_prefetch(reinterpret_cast<const void*>(first + 64 * line), 0, 2);
   }
 

@@ -34,7 +34,7 @@ class DuePeaks {
   }
 
   [[nodiscard]] HWY_INLINE Ints::Mask is_peak(int half) const {
-    return batch.counts(half) && Ints::load(values_ + half * Batch::half_size) != 0;
+    return batch.counts(half) && Ints::load(values_ + Batch::start_of(half)) != 0;
   }
   [[nodiscard]] HWY_INLINE Shorts charge(int dp, int dt) const { return charge_in(kept_cell(window_, dp, dt)); }
 

@@ -15,8 +15,10 @@ namespace driftline::tpc::cpu::HWY_NAMESPACE {
 /// A batch's 5 x 5 cells, kept until the claims on them are known.
 inline constexpr int window_size = 25 * Batch::size;
 
+constexpr std::ptrdiff_t place_in_window(int dp, int dt) { return std::ptrdiff_t{5 * (dt + 2) + dp + 2} * Batch::size; }
+
 HWY_INLINE Shorts kept_cell(const std::int16_t* window, int dp, int dt) {
-  return Shorts::load(window + (5 * (dt + 2) + dp + 2) * Batch::size);
+  return Shorts::load(window + place_in_window(dp, dt));
 }
 
 /// Gives each candidate its value, as Lines::peak_bit describes.
@@ -42,7 +44,7 @@ HWY_NOINLINE HWY_FLATTEN void choose_peaks(Lines& lines, const Thresholds& given
       const auto cells = batch.line(around[dt + reach]);
       DRIFTLINE_UNROLL
       for (int dp = -2; dp <= 2; ++dp) {
-        if (dt >= -2 && dt <= 2) cells[dp + 2].store(window + (5 * (dt + 2) + dp + 2) * Batch::size);
+        if (dt >= -2 && dt <= 2) cells[dp + 2].store(window + place_in_window(dp, dt));
         charge(dp, dt) = charge_in(cells[dp + 2]);
         candidate_charge(dp, dt) = where(has_bit(cells[dp + 2], candidate_mark), charge(dp, dt), 0);
       }
@@ -90,7 +92,10 @@ HWY_INLINE void erase_newest_claims(Lines& lines) {
   const int ago = Lags::newest_claims + lines.claims.depth();
   int peaks = 0;
   for (int dt = -2; dt <= 2; ++dt) peaks += lines.candidates[ago + dt]->size;
-  if (!are_few(2 * peaks, lines.width)) return clear_line(line, lines.width);
+  if (!are_few(2 * peaks, lines.width)) {
+    clear_line(line, lines.width);
+    return;
+  }
   for (int dt = -2; dt <= 2 && peaks > 0; ++dt) {
     CellList& earlier = *lines.candidates[ago + dt];
     for (const int cell : std::span(earlier.cells(), earlier.size)) std::memset(line + cell - 2, 0, 8);

@@ -143,10 +143,11 @@ class NetworkStages {
   }
 
   HWY_NOINLINE HWY_FLATTEN void regress(int members, int count) {
-    if (count == 0) return;
+    const std::optional<ReadyNetwork>& network = members == 1 ? neural_.regressor : neural_.pair_regressor;
+    if (count == 0 || !network) return;
     PeakQueue& queue = scratch_.queues[members];
     const Thresholds thresholds = task_.call.setup.thresholds;
-    run(members == 1 ? *neural_.regressor : *neural_.pair_regressor, first_of(queue, count), scratch_.outputs.data());
+    run(*network, first_of(queue, count), scratch_.outputs.data());
     for (int first = 0; first < count; first += Ints::count) {
       const auto counts = Ints::counting_from(first) < count;
       const auto field = [&](PeakQueue::Field which) HWY_ATTR { return Ints::load(queue[which] + first); };

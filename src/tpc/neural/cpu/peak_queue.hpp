@@ -28,9 +28,9 @@ class PeakQueue {
     score,  ///< A float's bits, for traces.
     // Its centre of gravity, where no regressor is in use: whether it stands, and the first WaitingClusters::Fields.
     has_centre,
-    centre,
-    fields = centre + 4
+    centre
   };
+  static constexpr int fields = centre + 4;
 
   int size = 0;
   int batch = 0;  ///< So many are taken at a time.

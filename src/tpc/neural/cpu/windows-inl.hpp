@@ -92,8 +92,8 @@ class WindowGatherer {
     }
     if (has_even_) add(0);
     for (const int half : {0, 1}) {
-      half_of(sees_boundary_, half).store(queue_[PeakQueue::sees_boundary] + first_ + half * Batch::half_size);
-      half_of(flags_of(total_ == -1), half).store(queue_[PeakQueue::is_heavy] + first_ + half * Batch::half_size);
+      half_of(sees_boundary_, half).store(queue_[PeakQueue::sees_boundary] + first_ + Batch::start_of(half));
+      half_of(flags_of(total_ == -1), half).store(queue_[PeakQueue::is_heavy] + first_ + Batch::start_of(half));
     }
   }
 
