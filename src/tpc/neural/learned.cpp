@@ -43,7 +43,7 @@ std::map<std::string, double> Summary::traits() const {
           {"double_share", mean(double_peaks, clusters)}};
 }
 
-std::map<std::string, std::pair<double, double>> learned_by(const nn::Model& model) {
+std::map<std::string, std::pair<double, double>> learned_by(const nn::Model& model, int rebin_time) {
   std::map<std::string, std::pair<double, double>> learned;
   for (const Trait& trait : known_traits) {
     const auto stated = model.metadata.find(std::string("driftline.") + trait.name);
@@ -54,6 +54,8 @@ std::map<std::string, std::pair<double, double>> learned_by(const nn::Model& mod
     throw InputError(
         std::format("its metadata {} must be two rising numbers, not '{}'", stated->first, stated->second));
   }
+  // A summary counts the digits before they are added up.
+  if (learned.contains("digits_per_peak")) learned["digits_per_peak"].second *= rebin_time;
   return learned;
 }
 

@@ -45,7 +45,7 @@ NeuralSetup::NeuralSetup(const Geometry& geometry, const Settings& settings, con
       return std::nullopt;
     }
     ReadyNetwork ready = naming(title, [&] { return prepare(*model, role, geometry, settings); });
-    if (learned.empty()) learned = naming(title, [&] { return learned_by(*model); });
+    if (learned.empty()) learned = naming(title, [&] { return learned_by(*model, settings.rebin_time); });
     if (!ready.warning.empty()) warnings.push_back(std::format("{}: {}", title, ready.warning));
     roles_by_path[std::string(ready.runner ? ready.runner->library() : "fused path")].emplace_back(role.name);
     return ready;
@@ -58,9 +58,6 @@ NeuralSetup::NeuralSetup(const Geometry& geometry, const Settings& settings, con
   const bool sees_pairs = classifier && classifier->outputs > 2;
   pair_regressor = take(networks.pair_regressor, pair_role,
                         sees_pairs ? unmeasured : "no classifier with three or more outputs is in use");
-  // A summary counts the digits before they are added up.
-  if (const auto size = learned.find("digits_per_peak"); size != learned.end())
-    size->second.second *= settings.rebin_time;
   // The largest of several outputs is the same whether they are logits or not.
   const bool needs_scale = classifier && (classifier->outputs == 1 || cut.level != 0 || settings.neural.class_scores);
   if (needs_scale && networks.classifier && networks.classifier->ends_in_sigmoid && settings.neural.logits) {
