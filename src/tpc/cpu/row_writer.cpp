@@ -5,6 +5,8 @@
 namespace driftline::tpc::cpu {
 namespace {
 
+constexpr std::size_t not_jumbled = SIZE_MAX;
+
 template <class AnyCluster>
 std::int64_t time_of(const AnyCluster& cluster) {
   if constexpr (std::is_same_v<AnyCluster, TracedCluster>) {
@@ -38,7 +40,7 @@ std::span<const std::uint16_t> WaitingClusters::in_order() {
 
 template <class AnyCluster>
 RowWriter<AnyCluster>::RowWriter(std::span<ClusterRow<AnyCluster>> rows, Summary& summary)
-    : rows_(rows), summary_(summary), is_jumbled_(rows.size()) {
+    : rows_(rows), summary_(summary), jumbled_from_(rows.size(), not_jumbled) {
   for (const ClusterRow<AnyCluster>& row : rows)
     latest_.push_back(row.clusters.empty() ? -1 : time_of(row.clusters.back()));
 }
@@ -94,22 +96,25 @@ void RowWriter<AnyCluster>::take(WaitingClusters& clusters, std::span<const std:
 
 template <class AnyCluster>
 [[gnu::noinline]] void RowWriter<AnyCluster>::move_last_back(std::size_t row) {
-  constexpr std::size_t furthest = 256;  // Only wrapped times and a wild network go further.
+  constexpr std::size_t furthest =
+      256;  // Only wrapped times, and networks that are wild or wait for large batches, go further.
   std::vector<AnyCluster>& clusters = rows_[row].clusters;
-  if (is_jumbled_[row]) return;
+  if (jumbled_from_[row] != not_jumbled) return;
   for (std::size_t place = clusters.size() - 1; place > 0 && comes_before(clusters[place], clusters[place - 1]);
        --place) {
     std::swap(clusters[place], clusters[place - 1]);
     if (clusters.size() - place < furthest) continue;
-    is_jumbled_[row] = true;
+    jumbled_from_[row] = place - 1;
     return;
   }
 }
 
 template <class AnyCluster>
 std::size_t RowWriter<AnyCluster>::finish() {
-  for (std::size_t row = 0; row < rows_.size(); ++row) {
-    if (is_jumbled_[row]) std::ranges::sort(rows_[row].clusters, comes_before);
+  for (std::size_t row = 0; row < rows_.size() && summary_.wrapped_clusters == 0; ++row) {
+    if (jumbled_from_[row] == not_jumbled) continue;
+    std::ranges::sort(std::span(rows_[row].clusters).subspan(jumbled_from_[row]), comes_before);
+    mend_seam(rows_[row].clusters, jumbled_from_[row]);
   }
   return taken_;
 }

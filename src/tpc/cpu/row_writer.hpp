@@ -59,7 +59,7 @@ class ClusterSink {
   [[nodiscard]] virtual bool is_traced() const = 0;
 };
 
-/// Adds to rows that are in order, and leaves them so after finish().
+/// Adds to rows that are in order, and leaves them so after finish(), unless a time has wrapped.
 template <class AnyCluster>
 class RowWriter final : public ClusterSink {
  public:
@@ -77,7 +77,7 @@ class RowWriter final : public ClusterSink {
   Summary& summary_;
   std::vector<std::int64_t> latest_;  ///< Of each row's times.
   std::size_t taken_ = 0;
-  std::vector<bool> is_jumbled_;
+  std::vector<std::size_t> jumbled_from_;
 };
 
 }  // namespace driftline::tpc::cpu

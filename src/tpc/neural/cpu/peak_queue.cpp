@@ -5,26 +5,48 @@
 namespace driftline::tpc::cpu {
 namespace {
 
-/// A network's inputs in floats.
-void write_inputs(const InferenceTask& task, int peak, float* inputs) {
+void write_boundary(const InferenceTask& task, int peak, float* inputs) {
   const WindowShape& shape = task.setup.neural.shape;
-  const PeakQueue& queue = task.queue;
-  const Cell own = queue.cell_of(peak, task.sector);
-  const float peak_charge = to_float(queue[PeakQueue::charge][peak]);
-  const float boundary_value = task.setup.settings.neural.boundary_value;
+  const float value = task.setup.settings.neural.boundary_value;
   for (int row = 0; row < shape.rows; ++row) {
     const WindowPart part = task.inside(peak, row);
+    for (int pad = 0; pad < shape.pads; ++pad) {
+      float* column = inputs + shape.input(row, pad, 0);
+      const bool exists = pad >= part.first_pad && pad < part.end_pad;
+      std::fill(column, column + (exists ? part.first_time : shape.times), value);
+      std::fill(column + part.end_time, column + shape.times, value);
+    }
+  }
+}
+
+/// So few peaks' inputs stay in the cache, and the compiler divides them in vectors. A queue has the slack for that.
+constexpr int peaks_at_once = 8;
+
+/// A network's inputs in floats, peak after peak, for up to peaks_at_once.
+void write_inputs(const InferenceTask& task, int first, int count, float* tensor) {
+  const WindowShape shape = task.setup.neural.shape;
+  const PeakQueue& queue = task.queue;
+  const std::ptrdiff_t inputs = shape.inputs();
+  std::array<float, peaks_at_once> peak_charges{};
+  for (int k = 0; k < peaks_at_once; ++k)
+    peak_charges[k] = k < count ? to_float(queue[PeakQueue::charge][first + k]) : 1;
+  for (int row = 0, place = 0; row < shape.rows; ++row) {
     for (int time = 0; time < shape.times; ++time) {
-      for (int pad = 0; pad < shape.pads; ++pad) {
-        const int place = shape.place(row, pad, time);
-        const int charge = queue[PeakQueue::fields + place / 2][peak] >> place % 2 * 16 & 0xFFFF;
-        const bool exists =
-            pad >= part.first_pad && pad < part.end_pad && time >= part.first_time && time < part.end_time;
-        inputs[shape.input(row, pad, time)] = exists ? to_float(charge) / peak_charge : boundary_value;
+      for (int pad = 0; pad < shape.pads; ++pad, ++place) {
+        const std::int32_t* pairs = queue[PeakQueue::fields + place / 2] + first;
+        std::array<float, peaks_at_once> ratios{};
+        for (int k = 0; k < peaks_at_once; ++k)
+          ratios[k] = to_float(pairs[k] >> place % 2 * 16 & 0xFFFF) / peak_charges[k];
+        float* input = tensor + shape.input(row, pad, time);
+        for (int k = 0; k < count; ++k) input[k * inputs] = ratios[k];
       }
     }
   }
-  if (shape.has_index_data) std::ranges::copy(index_data(task.setup.geometry, own), inputs + shape.cells());
+  for (int peak = first; peak < first + count; ++peak, tensor += inputs) {
+    if (queue[PeakQueue::sees_boundary][peak] != 0) write_boundary(task, peak, tensor);
+    if (shape.has_index_data)
+      std::ranges::copy(index_data(task.setup.geometry, queue.cell_of(peak, task.sector)), tensor + shape.cells());
+  }
 }
 
 }  // namespace
@@ -48,8 +70,9 @@ void run_in_floats(const nn::Runner& runner, const InferenceTask& task, NeuralSc
   const auto batch = static_cast<int>(shape.batch);
   for (int first = 0; first < task.count; first += batch) {
     const int count = std::min(batch, task.count - first);
-    for (int sample = 0; sample < count; ++sample)
-      write_inputs(task, first + sample, &scratch.tensor[sample * shape.inputs]);
+    for (int sample = 0; sample < count; sample += peaks_at_once)
+      write_inputs(task, first + sample, std::min(peaks_at_once, count - sample),
+                   &scratch.tensor[sample * shape.inputs]);
     std::ranges::fill(std::span(scratch.tensor).subspan(count * shape.inputs), 0);
     runner.run(scratch.tensor, scratch.runner_outputs);
     for (std::size_t output = 0; output < shape.outputs; ++output) {
@@ -65,7 +88,7 @@ void add_windows(const InferenceTask& task, std::vector<PeakWindow>& windows) {
     windows.push_back({task.queue.cell_of(peak, task.sector),
                        to_float(task.queue[PeakQueue::charge][peak]) / charge_steps,
                        std::vector<float>(task.setup.neural.shape.inputs())});
-    write_inputs(task, peak, windows.back().inputs.data());
+    write_inputs(task, peak, 1, windows.back().inputs.data());
   }
 }
 
