@@ -6,14 +6,10 @@
 #define DRIFTLINE_TPC_NEURAL_CPU_FUSED_INL
 #endif
 
-#include "core/transpose-inl.hpp"
-#include "nn/integer_layers-inl.hpp"
-#include "tpc/neural/cpu/peak_queue.hpp"
+#include "tpc/neural/cpu/sparse-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace driftline::tpc::cpu::HWY_NAMESPACE {
-using namespace driftline::HWY_NAMESPACE;
-using namespace nn::HWY_NAMESPACE;
 
 /// The first layer, for samples_at_once peaks.
 class FirstLayer {
@@ -32,8 +28,6 @@ class FirstLayer {
           index_data<Floats>(task.sector, to_float(field(PeakQueue::row)), to_float(field(PeakQueue::pad)),
                              to_float(where(counts, field(PeakQueue::pads), 1)));
       is_heavy_[half] = counts && field(PeakQueue::is_heavy) != 0;
-      for (std::uint64_t lanes = bits_of(is_heavy_[half]); lanes != 0; lanes &= lanes - 1)
-        sum_in_parts(from - first + std::countr_zero(lanes), scratch.values.data());
       for (std::uint64_t lanes = bits_of(counts && field(PeakQueue::sees_boundary) != 0); lanes != 0;
            lanes &= lanes - 1) {
         const int peak = from + std::countr_zero(lanes);
@@ -42,15 +36,17 @@ class FirstLayer {
     }
   }
 
-  HWY_INLINE void apply(LayerValues& to) const {
-    const bool has_heavy = any(is_heavy_[0] || is_heavy_[1]);
+  HWY_INLINE void apply(LayerValues& to, NeuralScratch& scratch) const {
+    const std::uint64_t summed = sum_one_by_one(scratch, to.values);
     for (std::size_t first = 0; first < layer_.outputs; first += outputs_at_once) {
-      auto sums = sum_pairs<outputs_at_once>(layer_, first, inputs_);
-      if (HWY_UNLIKELY(has_heavy)) {
+      Sums<outputs_at_once> sums{};
+      if (summed != all_peaks) sums = sum_pairs<outputs_at_once>(layer_, first, inputs_);
+      if (summed != 0) {
         DRIFTLINE_UNROLL
         for (std::size_t k = 0; k < 2 * outputs_at_once; ++k) {
           Floats& sum = sums.of[k / 2][k % 2];
-          sum = where(is_heavy_[k % 2], Floats::load(to.values + first * samples_at_once + k * Floats::count), sum);
+          const Floats own = Floats::load(to.values + first * samples_at_once + k * Floats::count);
+          sum = summed == all_peaks ? own : where(is_heavy_[k % 2], own, sum);
         }
       }
       sees_boundary_ ? finish<true>(first, sums, to) : finish<false>(first, sums, to);
@@ -85,25 +81,37 @@ class FirstLayer {
     }
   }
 
-  /// With an output to a lane. One pair never overflows a sum, so those are added up in two halves, and rounded once.
-  HWY_NOINLINE HWY_FLATTEN void sum_in_parts(int lane, float* values) const {
-    static_assert(2 * max_charge <= nn::safe_input_total);
-    for (std::size_t first = 0; first < layer_.outputs; first += Ints::count) {
-      Ints upper = 0;
-      Ints lower = 0;
-      for (std::size_t pair = 0; pair < layer_.inputs / 2; ++pair) {
-        Ints part = 0;
-        add_products(part, inputs_.first[static_cast<std::ptrdiff_t>(pair) * inputs_.stride + lane],
-                     same_bits<Ints>(Shorts::load(&layer_.weights[layer_.place(2 * pair, first)])));
-        upper = upper + (part >> 16);
-        lower = lower + (part & 0xFFFF);
-      }
-      std::int32_t halves[2][Ints::count];
-      upper.store(halves[0]);
-      lower.store(halves[1]);
-      for (std::size_t k = 0; k < Ints::count; ++k)
-        values[(first + k) * samples_at_once + lane] = static_cast<float>(65536.0 * halves[0][k] + halves[1][k]);
+  static constexpr std::uint64_t all_peaks = (std::uint64_t{1} << samples_at_once) - 1;
+
+  /// The heavy peaks, or all if their windows are large and empty enough. Returns their bits, and leaves their sums
+  /// where their values will be.
+  HWY_INLINE std::uint64_t sum_one_by_one(NeuralScratch& scratch, float* values) const {
+    constexpr std::size_t large_window = 128;
+    const std::uint64_t heavy = bits_of(is_heavy_[0]) | bits_of(is_heavy_[1]) << Ints::count;
+    if (heavy == 0 && layer_.inputs < large_window) return 0;
+    const SparseSums sparse(layer_, inputs_, scratch);
+    const std::uint64_t chosen = layer_.inputs >= large_window && sparse.pays() ? all_peaks : heavy;
+    float* const by_peak = scratch.sums_by_peak.data();
+    const std::size_t outputs = layer_.outputs;
+    for (std::uint64_t lanes = chosen; lanes != 0; lanes &= lanes - 1) {
+      const int lane = std::countr_zero(lanes);
+      sparse.sum(lane, (heavy >> lane & 1) != 0, by_peak + lane * outputs);
+      for (std::size_t output = 0; chosen != all_peaks && output < outputs; ++output)
+        values[output * samples_at_once + lane] = by_peak[lane * outputs + output];
     }
+    for (std::size_t half = 0; chosen == all_peaks && half < 2; ++half) {
+      std::array<const float*, Floats::count> peaks;
+      for (std::size_t lane = 0; lane < peaks.size(); ++lane)
+        peaks[lane] = by_peak + (half * Floats::count + lane) * outputs;
+      for (std::size_t first = 0; first < outputs; first += 4) {
+        Floats four[4];
+        gather_four(peaks, first, four);
+        DRIFTLINE_UNROLL
+        for (std::size_t k = 0; k < 4; ++k)
+          four[k].store(values + (first + k) * samples_at_once + half * Floats::count);
+      }
+    }
+    return chosen;
   }
 
   /// As first_layer_value(), and then the index data.
@@ -141,7 +149,7 @@ class FirstLayer {
   std::int32_t* boundary_weights_;  ///< By output and then lane, and one lane's after them.
   Floats per_charge_[2];
   std::array<Floats, 3> index_values_[2];
-  Ints::Mask is_heavy_[2];  ///< Their sums wait where their values will be.
+  Ints::Mask is_heavy_[2];
   bool sees_boundary_ = false;
 };
 
@@ -151,11 +159,14 @@ HWY_NOINLINE HWY_FLATTEN inline void run_fused(const FusedNetwork& fused, int wa
   const nn::IntegerNetwork& network = fused.network();
   const auto make_room = [](auto& list, std::size_t count) { list.resize(std::max(list.size(), count)); };
   make_room(scratch.boundary_weights, network.first.outputs * (samples_at_once + 1));
+  make_room(scratch.lit_lanes, network.first.inputs / 2 + slack);
+  make_room(scratch.lit_pairs, network.first.inputs / 2 + slack);
+  make_room(scratch.sums_by_peak, network.first.outputs * samples_at_once);
   make_room(scratch.values, network.widest * samples_at_once);
   make_room(scratch.pairs, network.widest / 2 * samples_at_once);
   for (int first = 0; first < task.count; first += samples_at_once) {
     LayerValues values{scratch.values.data()};
-    FirstLayer(fused, task, first, scratch).apply(values);
+    FirstLayer(fused, task, first, scratch).apply(values, scratch);
     apply_later_layers(network, values, wanted, scratch.pairs.data());
     for (int output = 0; output < wanted; ++output) {
       for (int lane = 0; lane < samples_at_once; lane += Floats::count)

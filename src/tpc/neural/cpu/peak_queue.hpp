@@ -75,6 +75,9 @@ struct NeuralScratch {
   hwy::AlignedVector<float> values;
   hwy::AlignedVector<std::int32_t> pairs;
   hwy::AlignedVector<std::int32_t> boundary_weights;
+  std::vector<std::int32_t> lit_lanes;
+  std::vector<std::int32_t> lit_pairs;
+  std::vector<float> sums_by_peak;
   std::vector<float> tensor;
   std::vector<float> runner_outputs;
 };
