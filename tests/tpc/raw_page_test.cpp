@@ -135,7 +135,8 @@ TEST(RawSettings, TakeO2sNames) {
   Settings settings;
   assign(describe(settings), "tfStartOrbit", "4294967295");
   assign(describe(settings), "tpcTriggeredMode", "true");
-  EXPECT_EQ(to_toml(describe(settings)), "first_orbit = 4294967295\ntriggered = true\nskip_bad_pages = false\n");
+  EXPECT_EQ(to_toml(describe(settings)),
+            "first_orbit = 4294967295\ntriggered = true\nskip_bad_pages = false\norbits_per_frame = 0\n");
   EXPECT_THAT([] { decoded({}, {.first_orbit = -2}); }, refuses_with("first_orbit (tfStartOrbit) must be"));
   EXPECT_THAT([] { format_named("dense"); }, refuses_with("choose row_10bit"));
 }
