@@ -37,7 +37,7 @@ def digits(tmp_path, monkeypatch):
     "options",
     [
         "",
-        "--neural",
+        "--neural --set class_threshold=0.1",  # At 0.5 a pulse of one time bin is noise to the shipped classifier.
         "--set noisyPadsQuickCheck=0 --set fragment_length=20",
         "--backend reference",
         "--backend cuda-on-host",

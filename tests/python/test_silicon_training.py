@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
-from silicon_support import SILICON
 
 from driftline import InputError, silicon
 from driftline.training.silicon import train
 from driftline.training.silicon_samples import label, number_particles
+from silicon_support import SILICON
 from support import command
 
 
