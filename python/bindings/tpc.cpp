@@ -125,7 +125,7 @@ auto windows(const jobs::TpcJob& job, const nb::object& digits, const std::strin
     io::for_each_part_of_one_frame(source, reading, [&](const io::FramePart& part) {
       const tpc::ClusterFinder finder = job.finder_for(part.digits);
       settings = finder.settings();
-      tpc::Result result = finder.find(
+      const tpc::Result result = finder.find(
           part.digits.view, {.progress = interruption_check(), .windows = true, .latest_time = part.latest_time});
       summary += result.summary;
       if (values->empty()) values->reserve(result.windows.size() * settings.neural.inputs());

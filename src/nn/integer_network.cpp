@@ -73,7 +73,8 @@ void require_quantisable(const Network& network) {
     if (layer.outputs > widest_hidden_layer) {
       throw InputError(std::format("a layer has {} outputs, more than {}", layer.outputs, widest_hidden_layer));
     }
-    if (!(layer.leak >= 0 && layer.leak <= 1)) throw InputError("a ReLU's leak must be from 0 to 1");
+    if (std::isnan(layer.leak) || layer.leak < 0 || layer.leak > 1)
+      throw InputError("a ReLU's leak must be from 0 to 1");
     inputs = layer.outputs;
   }
   Network balanced = network;

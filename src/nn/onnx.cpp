@@ -101,7 +101,7 @@ class Chain {
   }
 
   void rectify(const onnx::Node& node, float leak) {
-    if (!(leak >= 0 && leak <= 1)) throw InputError("alpha must be from 0 to 1");
+    if (std::isnan(leak) || leak < 0 || leak > 1) throw InputError("alpha must be from 0 to 1");
     advance(node, 0);
     DenseLayer& layer = last_layer();
     layer.leak = std::exchange(layer.rectified, true) ? layer.leak * leak : leak;

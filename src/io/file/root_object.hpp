@@ -2,7 +2,6 @@
 
 #include <arrow/util/endian.h>
 
-#include <cstring>
 #include <filesystem>
 #include <span>
 #include <string>
@@ -23,7 +22,7 @@ class RootFields {
   template <class T>
   T number() {
     T value;
-    std::memcpy(&value, bytes(sizeof value).data(), sizeof value);
+    bytes(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
     return arrow::bit_util::FromBigEndian(value);
   }
   /// Those of an object or a container, which states its length. They start with its version.

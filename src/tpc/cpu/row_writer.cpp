@@ -84,7 +84,7 @@ void RowWriter<AnyCluster>::take(WaitingClusters& clusters, std::span<const std:
     if (std::is_same_v<AnyCluster, PackedCluster> && cluster.time_packed > std::int64_t{PackedCluster::time_mask})
       ++wrapped;
     const std::int64_t time = time_of(added);
-    if (time > latest[row]) [[likely]] {
+    if (time > latest[row]) {
       latest[row] = time;
     } else {
       move_last_back(row);

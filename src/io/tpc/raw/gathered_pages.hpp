@@ -5,6 +5,7 @@
 namespace driftline::io {
 
 /// Pages that lie scattered in some files, read as if they were one .zs file.
+// NOLINTNEXTLINE(misc-multiple-inheritance): Arrow's own class does that.
 class GatheredPages final : public arrow::io::RandomAccessFile {
  public:
   /// `files` are those that the pages refer to.
