@@ -59,7 +59,7 @@ TEST(SiliconForms, IgnoreTheOrderOfTheHits) {
   const TrackFinder finder(toy_detector());
   std::vector<std::uint32_t> rows(event.x.size());
   std::iota(rows.begin(), rows.end(), 0);
-  std::ranges::shuffle(rows, std::mt19937(1));  // NOLINT(cert-msc51-cpp)
+  std::ranges::shuffle(rows, std::mt19937(1));  // NOLINT(bugprone-random-generator-seed)
   Result shuffled = finder.find(rows_of(event, rows).view());
   for (std::uint32_t& hit : shuffled.hits) hit = rows[hit];
   expect_same_tracks(shuffled, finder.find(event.view()));

@@ -23,7 +23,7 @@ FusedNetwork::FusedNetwork(const nn::Network& network, const WindowShape& shape,
     : shape_(shape),
       boundary_value_(boundary_value),
       slots_(slots_of_inputs(shape)),
-      network_(network, slots_, (shape.cells() + 1) / 2 * 2),
+      network_(network, slots_, (slots_.size() + 1) / 2 * 2),
       summed_areas_(area(shape.rows, 0, 0)),
       totals_(network_.first.outputs) {
   for (int row = 0; row < shape.rows; ++row) {
