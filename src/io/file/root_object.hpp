@@ -21,7 +21,7 @@ class RootFields {
   std::string_view text();
   template <class T>
   T number() {
-    T value;
+    T value{};
     bytes(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
     return arrow::bit_util::FromBigEndian(value);
   }
