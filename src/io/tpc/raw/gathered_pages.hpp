@@ -1,5 +1,8 @@
 #pragma once
 
+#include <arrow/io/interfaces.h>
+#include <arrow/result.h>
+
 #include "io/tpc/raw/page_scan.hpp"
 
 namespace driftline::io {
