@@ -3,7 +3,7 @@
 
 #include "tpc/raw_invariants.hpp"
 
-// A libFuzzer target. docs/tpc-raw.md says how to build and run it.
+// A libFuzzer target. README.md says how to build and run it.
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   namespace raw = driftline::tpc::raw;

@@ -19,6 +19,7 @@ import driftline
 from driftline import batch
 from driftline.batch.command import Command
 from driftline.batch.fingerprint import fingerprint
+from manual import snippets_of
 from support import ROOT, command
 
 BATCH = [sys.executable, "-m", "driftline.batch"]
@@ -256,6 +257,27 @@ def test_a_farm_gets_jobs_and_a_lost_one_is_replaced(system, lines, before_drift
     assert len(scripts) == len(set(Path("cancelled").read_text().split())) == 2
     assert set(lines) <= set(scripts[0].splitlines())
     assert "touch" not in scripts[0]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("system", "configured", "line"),
+    [
+        ("slurm", False, "#SBATCH -t 00:30:00"),
+        ("slurm", True, "#SBATCH -t 02:00:00"),
+        ("htcondor", True, '+JobFlavour = "longlunch"'),
+    ],
+)
+def test_the_manuals_site_settings_reach_the_job_scripts(system, configured, line, tools, monkeypatch):
+    (site,) = (snippet.code for snippet in snippets_of(ROOT / "docs" / "batch.md") if snippet.language == "yaml")
+    Path("config").mkdir()
+    Path("config/loopback.yaml").write_text(json.dumps({"jobqueue": {system: {"interface": "lo"}}}))
+    Path("config/jobqueue.yaml").write_text(site if configured else "")
+    monkeypatch.setenv("DASK_CONFIG", "config")
+    for name in ("sbatch", "condor_submit"):
+        write_script(tools / name, 'cp "$1" job.sh; exit 1')
+    batch_command("tpc", write_digits(Path("a.csv")), "-o", "out", "--cluster", system, code=1)
+    assert line in Path("job.sh").read_text().splitlines()
 
 
 @pytest.mark.slow
