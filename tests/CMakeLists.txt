@@ -13,7 +13,7 @@ endfunction()
 # These read no files, and so can travel to a GPU.
 driftline_tests(driftline_tests driftline_sim
   core/arena_test.cpp core/executor_test.cpp core/lanes_test.cpp core/portable_math_test.cpp core/setting_test.cpp
-  gpu/pass_test.cpp nn/evaluator_test.cpp nn/onnx_test.cpp
+  gpu/device_test.cpp gpu/pass_test.cpp nn/evaluator_test.cpp nn/onnx_test.cpp
   lst/device_test.cpp lst/cms_rules_test.cpp lst/equivalence_test.cpp lst/geometry_test.cpp lst/odd_events_test.cpp
   lst/detector_checks_test.cpp lst/quality_test.cpp lst/shortcuts_test.cpp lst/conditions_test.cpp lst/fit_test.cpp
   lst/kinks_test.cpp lst/seeds_first_test.cpp lst/seeds_test.cpp tracking/filter_test.cpp tracking/runner_test.cpp

@@ -25,7 +25,7 @@ struct Execution {
   Backend backend = Backend::cpu;
   int threads = 0;                ///< 0 takes every core that the process may use.
   std::string instruction_set;    ///< One of instruction_sets(); empty takes the best.
-  int device = 0;                 ///< Which GPU. Every call makes it the calling thread's current one.
+  int device = 0;                 ///< Which GPU. No call changes the calling thread's current one.
   std::size_t device_memory = 0;  ///< The most bytes that a finder holds there; 0 takes three quarters of what is free.
 };
 

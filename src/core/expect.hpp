@@ -2,7 +2,7 @@
 
 // Invariants, which the sanitized builds check. A broken one throws, so that it does not kill a Python host.
 
-#if defined(DRIFTLINE_CHECKED) && !defined(__CUDA_ARCH__)
+#if defined(DRIFTLINE_CHECKED) && !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
 
 #include <stdexcept>
 #include <string>

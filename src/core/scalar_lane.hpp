@@ -7,18 +7,18 @@
 #include <cmath>
 #include <cstdint>
 
-#ifdef __CUDACC__
-// nvcc can order a lambda's captures differently. The tag keeps the linker from mixing its rules with the others.
+#if defined(__CUDACC__) || defined(__HIP__)  // These can order a lambda's captures differently.
+#define DRIFTLINE_GPU_COMPILER               // The tag keeps the linker from mixing their rules with the others.
 #define DRIFTLINE_HOST_DEVICE __host__ __device__
-#define DRIFTLINE_RULE __attribute__((abi_tag("nvcc"))) __host__ __device__ __forceinline__
+#define DRIFTLINE_RULE __attribute__((abi_tag("gpu"), always_inline)) __host__ __device__ inline
 #else  // A rule has no instruction set of its own: it takes that of the kernel into which it is inlined.
 #define DRIFTLINE_HOST_DEVICE
 #define DRIFTLINE_RULE [[gnu::always_inline]] inline
 #endif
-
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define DRIFTLINE_DEVICE_CODE
 #define DRIFTLINE_UNROLL _Pragma("unroll")
-#elif defined(__CUDACC__)
+#elif defined(DRIFTLINE_GPU_COMPILER)
 #define DRIFTLINE_UNROLL
 #else
 #define DRIFTLINE_UNROLL _Pragma("GCC unroll 32")
@@ -76,7 +76,7 @@ DRIFTLINE_RULE int times_255ths(int value, int parts) { return value * parts / 2
 DRIFTLINE_RULE int divide_among(int value, int parts) { return parts > 1 ? value / parts : value; }
 
 DRIFTLINE_RULE void prefetch([[maybe_unused]] const void* address) {
-#ifndef __CUDA_ARCH__
+#ifndef DRIFTLINE_DEVICE_CODE
   __builtin_prefetch(address);
 #endif
 }

@@ -14,6 +14,9 @@ struct Budget {
   const Driver& driver;
   std::size_t limit;
   std::function<void()> reclaim;  ///< Frees what is held but not in use.
+  /// Each array on the device gets an allocation of its own and of its exact size, so that a memory checker sees its
+  /// bounds. No address then comes twice.
+  bool separate_arrays = false;
   std::atomic<std::size_t> held = 0;
 };
 
@@ -48,6 +51,8 @@ class Arena {
   };
 
   bool add_chunk(std::size_t bytes);
+  void add_needed_chunk(std::size_t bytes);
+  [[nodiscard]] bool separates() const { return budget_.separate_arrays && memory_ == Memory::device; }
   [[nodiscard]] std::size_t cost_of(std::size_t bytes) const { return memory_ == Memory::device ? bytes : 0; }
 
   Budget& budget_;

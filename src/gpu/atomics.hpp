@@ -6,12 +6,12 @@
 #include <cstdint>
 #include <utility>
 
-#include "core/scalar_lane.hpp"
+#include "gpu/vendor.hpp"
 
 namespace driftline::gpu {
 
 DRIFTLINE_RULE std::uint32_t atomic_add(std::uint32_t& target, std::uint32_t value) {
-#ifdef __CUDA_ARCH__
+#ifdef DRIFTLINE_DEVICE_CODE
   return atomicAdd(&target, value);
 #else
   return std::exchange(target, target + value);
@@ -19,7 +19,7 @@ DRIFTLINE_RULE std::uint32_t atomic_add(std::uint32_t& target, std::uint32_t val
 }
 
 DRIFTLINE_RULE std::uint64_t atomic_add(std::uint64_t& target, std::uint64_t value) {
-#ifdef __CUDA_ARCH__
+#ifdef DRIFTLINE_DEVICE_CODE
   return atomicAdd(reinterpret_cast<unsigned long long*>(&target), value);
 #else
   return std::exchange(target, target + value);
@@ -27,7 +27,7 @@ DRIFTLINE_RULE std::uint64_t atomic_add(std::uint64_t& target, std::uint64_t val
 }
 
 DRIFTLINE_RULE std::uint32_t atomic_or(std::uint32_t& target, std::uint32_t bits) {
-#ifdef __CUDA_ARCH__
+#ifdef DRIFTLINE_DEVICE_CODE
   return atomicOr(&target, bits);
 #else
   return std::exchange(target, target | bits);
@@ -35,7 +35,7 @@ DRIFTLINE_RULE std::uint32_t atomic_or(std::uint32_t& target, std::uint32_t bits
 }
 
 DRIFTLINE_RULE std::uint32_t atomic_max(std::uint32_t& target, std::uint32_t value) {
-#ifdef __CUDA_ARCH__
+#ifdef DRIFTLINE_DEVICE_CODE
   return atomicMax(&target, value);
 #else
   return std::exchange(target, maximum(target, value));
@@ -43,7 +43,7 @@ DRIFTLINE_RULE std::uint32_t atomic_max(std::uint32_t& target, std::uint32_t val
 }
 
 DRIFTLINE_RULE std::uint32_t replace_if_zero(std::uint32_t& target, std::uint32_t value) {
-#ifdef __CUDA_ARCH__
+#ifdef DRIFTLINE_DEVICE_CODE
   return atomicCAS(&target, 0U, value);
 #else
   return std::exchange(target, target == 0 ? value : target);
@@ -53,7 +53,7 @@ DRIFTLINE_RULE std::uint32_t replace_if_zero(std::uint32_t& target, std::uint32_
 /// For the 8- or 16-bit element at `index` of an array that is aligned to 32 bits. An overflow reaches its neighbour.
 template <class T>
 DRIFTLINE_RULE T add_to_element(T* array, int index, std::uint32_t value) {
-#ifdef __CUDA_ARCH__
+#ifdef DRIFTLINE_DEVICE_CODE
   constexpr unsigned per_word = 4 / sizeof(T);
   const unsigned shift = static_cast<unsigned>(index) % per_word * 8 * sizeof(T);
   auto* word = reinterpret_cast<std::uint32_t*>(array) + static_cast<unsigned>(index) / per_word;
@@ -63,14 +63,10 @@ DRIFTLINE_RULE T add_to_element(T* array, int index, std::uint32_t value) {
 #endif
 }
 
-/// Adds one. The threads of a warp that name the same counter share one atomic operation.
+/// Adds one, and is cheap where the threads of a warp name the same counter.
 DRIFTLINE_RULE std::uint32_t take_place(std::uint32_t& counter) {
-#ifdef __CUDA_ARCH__
-  const unsigned peers = __match_any_sync(__activemask(), reinterpret_cast<unsigned long long>(&counter));
-  const int lane = static_cast<int>(threadIdx.x % 32);
-  const int leader = __ffs(static_cast<int>(peers)) - 1;
-  const std::uint32_t first = lane == leader ? atomicAdd(&counter, __popc(peers)) : 0;
-  return __shfl_sync(peers, first, leader) + __popc(peers & ((1U << lane) - 1));
+#ifdef DRIFTLINE_DEVICE_CODE
+  return vendor::take_place(counter);
 #else
   return counter++;
 #endif
@@ -78,7 +74,7 @@ DRIFTLINE_RULE std::uint32_t take_place(std::uint32_t& counter) {
 
 /// Adds to a count that threads of the processor may be adding to side by side too.
 DRIFTLINE_RULE void tally(std::uint64_t& count, std::uint64_t more) {
-#ifdef __CUDA_ARCH__
+#ifdef DRIFTLINE_DEVICE_CODE
   atomic_add(count, more);
 #else
   std::atomic_ref(count).fetch_add(more, std::memory_order_relaxed);
@@ -93,7 +89,7 @@ DRIFTLINE_RULE T peek(const T& value) {
 /// Threads of the processor may do this side by side too.
 template <class T>
 DRIFTLINE_RULE void post(T& target, T value) {
-#ifdef __CUDA_ARCH__
+#ifdef DRIFTLINE_DEVICE_CODE
   *static_cast<volatile T*>(&target) = value;
 #else
   std::atomic_ref(target).store(value, std::memory_order_relaxed);

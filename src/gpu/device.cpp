@@ -1,8 +1,13 @@
 #include "gpu/device.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstdlib>
 #include <exception>
 #include <thread>
+#include <utility>
+
+#include "gpu/warp.hpp"
 
 namespace driftline::gpu {
 namespace {
@@ -10,17 +15,30 @@ namespace {
 constexpr int most_jobs_in_flight = 8;
 
 std::size_t memory_for(const Execution& execution, const Driver& driver) {
-  driver.make_current();
   // The rest is left to the kernels' stacks, and to results that stay on the device.
   return execution.device_memory > 0 ? execution.device_memory : driver.free_bytes() / 4 * 3;
 }
+
+/// On the processor, jobs take both widths of a warp in turn. The turns have no period for a loop to fall in with.
+class HostWarpWidth {
+ public:
+  HostWarpWidth() : outer_(std::exchange(host_warp_width, std::popcount(jobs++) % 2 == 0 ? widest_warp : 32)) {}
+  ~HostWarpWidth() { host_warp_width = outer_; }
+  HostWarpWidth(const HostWarpWidth&) = delete;
+  HostWarpWidth& operator=(const HostWarpWidth&) = delete;
+
+ private:
+  static inline std::atomic<unsigned> jobs = 0;
+  int outer_;
+};
 
 }  // namespace
 
 Device::Device(const Execution& execution, int threads)
     : driver_(driver_for(execution)),
       jobs_in_flight_(std::min(threads, most_jobs_in_flight)),
-      budget_{*driver_, memory_for(execution, *driver_), [this] { drop_idle_queues(); }},
+      budget_{*driver_, memory_for(execution, *driver_), [this] { drop_idle_queues(); },
+              std::getenv("DRIFTLINE_SEPARATE_ARRAYS") != nullptr},
       tables_(std::make_unique<Queue>(budget_)) {}
 
 void Device::drop_idle_queues() const {
@@ -29,7 +47,8 @@ void Device::drop_idle_queues() const {
 }
 
 void Device::run(const std::function<void(Queue&)>& job) const {
-  driver_->make_current();
+  const CurrentDevice current(*driver_);
+  const HostWarpWidth width;
   std::unique_ptr<Queue> queue;
   if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
     queue = std::move(idle_.back());
@@ -57,7 +76,12 @@ void run_each(std::size_t count, int in_flight, const std::function<void(std::si
   };
   {
     std::vector<std::jthread> helpers;
-    while (helpers.size() + 1 < std::min<std::size_t>(count, in_flight)) helpers.emplace_back(work);
+    while (helpers.size() + 1 < std::min<std::size_t>(count, in_flight)) {
+      helpers.emplace_back([&] {
+        CurrentDevice::keeps_next = true;
+        work();
+      });
+    }
     work();
   }
   for (const std::exception_ptr& failure : failures) {

@@ -22,12 +22,13 @@ class Device {
   /// What `upload(queue)` puts on the device stays for as long as this object does.
   template <class Upload>
   auto keep(Upload upload) {
+    const CurrentDevice current(*driver_);
     auto tables = upload(*tables_);
     tables_->settle();
     return tables;
   }
 
-  /// Returns once the device has finished it.
+  /// Returns once the device has finished it. The device is the thread's current one meanwhile.
   void run(const std::function<void(Queue&)>& job) const;
 
  private:

@@ -9,7 +9,7 @@ namespace {
 
 void copy_and_wait(const gpu::Driver& driver, void* to, const void* from, std::size_t bytes, std::size_t room) {
   if (bytes > room) throw InputError(std::format("{} bytes do not fit device memory of {}", bytes, room));
-  driver.make_current();
+  const gpu::CurrentDevice current(driver);
   const auto stream = driver.open_stream();
   stream->copy(to, from, bytes);
   stream->wait();
@@ -17,18 +17,12 @@ void copy_and_wait(const gpu::Driver& driver, void* to, const void* from, std::s
 
 }  // namespace
 
-std::shared_ptr<const gpu::Driver> gpu::driver_for(const Execution& execution) {
-  if (!runs_gpu_kernels(execution.backend)) throw InputError("device memory needs the back end cuda or cuda-on-host");
-  return execution.backend == Backend::cuda ? cuda_driver(execution.device) : host_driver();
-}
-
 DeviceMemory::DeviceMemory(std::size_t bytes, const Execution& execution)
     : DeviceMemory(bytes, gpu::driver_for(execution)) {}
 
 DeviceMemory::DeviceMemory(std::size_t bytes, std::shared_ptr<const gpu::Driver> driver)
     : driver_(std::move(driver)), size_(bytes) {
   if (bytes == 0) return;
-  driver_->make_current();
   void* start = driver_->allocate(gpu::Memory::device, bytes);
   if (start == nullptr) throw DeviceMemoryError(std::format("the device has no room for {} more bytes", bytes));
   data_ = {start, [owner = driver_](void* memory) { owner->release(gpu::Memory::device, memory); }};

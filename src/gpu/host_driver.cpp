@@ -3,8 +3,10 @@
 #include <new>
 #include <numeric>
 
+#include "driftline/error.hpp"
 #include "gpu/arena.hpp"
 #include "gpu/driver.hpp"
+#include "gpu/warp.hpp"
 
 namespace driftline::gpu {
 namespace {
@@ -12,12 +14,17 @@ namespace {
 class HostStream final : public Stream {
  public:
   [[nodiscard]] void* handle() const override { return nullptr; }
+  [[nodiscard]] int warp_width() const override { return host_warp_width; }
   void copy(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
   void fill(void* to, int byte, std::size_t bytes) override { std::memset(to, byte, bytes); }
   void wait() override {}
+  void start(const After& after) override {
+    if (after.kind() == After::Kind::event || after.handle() != nullptr)
+      throw InputError("the back end cuda-on-host cannot wait for a GPU's stream or event");
+  }
 
   std::size_t scan(std::span<std::byte> scratch, std::uint32_t* values, int count) override {
-    if (!scratch.empty()) std::exclusive_scan(values, values + count, values, 0U, saturating_sum);
+    if (!scratch.empty()) std::exclusive_scan(values, values + count, values, 0U, SaturatingSum{});
     return 1;
   }
 
@@ -36,7 +43,6 @@ class HostStream final : public Stream {
 
 class HostDriver final : public Driver {
  public:
-  void make_current() const override {}
   [[nodiscard]] void* allocate(Memory /*memory*/, std::size_t bytes) const override {
     return operator new(bytes, std::align_val_t{Arena::alignment}, std::nothrow);
   }
@@ -47,6 +53,11 @@ class HostDriver final : public Driver {
   [[nodiscard]] std::size_t free_bytes() const override { return std::size_t{8} << 30; }
   [[nodiscard]] bool is_pinned(const void* /*start*/) const override { return false; }
   [[nodiscard]] std::unique_ptr<Stream> open_stream() const override { return std::make_unique<HostStream>(); }
+
+ private:
+  [[nodiscard]] int make_current() const override { return 0; }
+  void restore(int /*former*/) const noexcept override {}
+  void require_byte(const std::byte* /*byte*/, std::string_view /*name*/) const override {}
 };
 
 }  // namespace

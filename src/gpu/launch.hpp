@@ -7,10 +7,7 @@
 #include <memory>
 
 #include "gpu/queue.hpp"
-
-#ifdef __CUDACC__
-#include <cuda_runtime.h>
-#endif
+#include "gpu/vendor.hpp"
 
 namespace driftline::gpu {
 
@@ -30,7 +27,7 @@ struct Block {
 
   template <class Work>
   DRIFTLINE_RULE void for_each(int count, const Work& work) const {
-#ifdef __CUDA_ARCH__
+#ifdef DRIFTLINE_DEVICE_CODE
     for (int item = static_cast<int>(threadIdx.x); item < count; item += Threads) work(item);
     __syncthreads();
 #else
@@ -41,7 +38,7 @@ struct Block {
   /// Calls `work` once in each thread, with that thread's number.
   template <class Work>
   DRIFTLINE_RULE void in_each_thread(const Work& work) const {
-#ifdef __CUDA_ARCH__
+#ifdef DRIFTLINE_DEVICE_CODE
     work(static_cast<int>(threadIdx.x));
     __syncthreads();
 #else
@@ -53,7 +50,7 @@ struct Block {
   template <class T>
   [[nodiscard]] DRIFTLINE_RULE T read(const T& shared) const {
     const T value = shared;
-#ifdef __CUDA_ARCH__
+#ifdef DRIFTLINE_DEVICE_CODE
     __syncthreads();
 #endif
     return value;
@@ -62,7 +59,7 @@ struct Block {
   template <class T>
   DRIFTLINE_RULE void clear(T& shared) const {
     static_assert(alignof(T) % 16 == 0);
-#ifdef __CUDA_ARCH__
+#ifdef DRIFTLINE_DEVICE_CODE
     for_each(sizeof(T) / 16, [&](int place) { reinterpret_cast<uint4*>(&shared)[place] = {}; });
 #else
     shared = {};
@@ -73,7 +70,7 @@ struct Block {
   template <class T>
   class Own {
    public:
-#ifdef __CUDA_ARCH__
+#ifdef DRIFTLINE_DEVICE_CODE
     DRIFTLINE_RULE T& operator[](int /*thread*/) { return values_[0]; }
 
    private:
@@ -87,18 +84,19 @@ struct Block {
   };
 };
 
-#ifdef __CUDACC__
+#ifdef DRIFTLINE_GPU_COMPILER
 inline constexpr int threads_per_block = 128;
 
 template <class Kernel>
-__global__ void __launch_bounds__(threads_per_block, 1) run_items(const __grid_constant__ Kernel kernel, int count) {
+DRIFTLINE_KERNEL(threads_per_block, 1)
+run_items(const DRIFTLINE_IN_PLACE Kernel kernel, int count) {
   const unsigned index = blockIdx.x * threads_per_block + threadIdx.x;
   if (index < static_cast<unsigned>(count)) kernel(static_cast<int>(index));
 }
 
 template <class Kernel>
-__global__ void __launch_bounds__(Kernel::threads, Kernel::resident_blocks)
-    run_blocks(const __grid_constant__ Kernel kernel) {
+DRIFTLINE_KERNEL(Kernel::threads, Kernel::resident_blocks)
+run_blocks(const DRIFTLINE_IN_PLACE Kernel kernel) {
   __shared__ typename Kernel::Shared shared;
   kernel(Block<Kernel::threads>{static_cast<int>(blockIdx.x)}, shared);
 }
@@ -116,8 +114,8 @@ class HostKernel {
 template <class Kernel>
 void for_each(Queue& queue, int count, const Kernel& kernel) {
   if (count == 0) return;
-#ifdef __CUDACC__
-  if (auto* stream = static_cast<cudaStream_t>(queue.stream())) {
+#ifdef DRIFTLINE_GPU_COMPILER
+  if (auto* stream = static_cast<vendor::StreamHandle>(queue.stream())) {
     run_items<<<(count - 1) / threads_per_block + 1, threads_per_block, 0, stream>>>(kernel, count);
     check_launch();
     return;
@@ -134,8 +132,8 @@ void for_each(Queue& queue, int count, const Kernel& kernel) {
 template <class Kernel>
 void for_each_block(Queue& queue, int count, const Kernel& kernel) {
   if (count == 0) return;
-#ifdef __CUDACC__
-  if (auto* stream = static_cast<cudaStream_t>(queue.stream())) {
+#ifdef DRIFTLINE_GPU_COMPILER
+  if (auto* stream = static_cast<vendor::StreamHandle>(queue.stream())) {
     run_blocks<<<count, Kernel::threads, 0, stream>>>(kernel);
     check_launch();
     return;

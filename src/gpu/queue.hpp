@@ -68,7 +68,10 @@ class Queue {
   /// By the keys' lowest `bits`. Equal ones keep their order.
   Keyed sort(const Keyed& input, int bits);
 
+  /// What is queued from here on waits for the caller's work. The host does not.
+  void start(const After& after) { stream_->start(after); }
   void wait();
+  [[nodiscard]] int warp_width() const { return stream_->warp_width(); }
   [[nodiscard]] void* stream() const { return stream_->handle(); }
   [[nodiscard]] std::size_t waits() const { return waits_; }
 

@@ -25,7 +25,7 @@ class Span {
   DRIFTLINE_RULE Span(const Span<Mutable>& other) : Span(other.data(), other.size()) {}
 
   DRIFTLINE_RULE T& operator[](std::int64_t index) const {
-#ifndef __CUDA_ARCH__
+#ifndef DRIFTLINE_DEVICE_CODE
     if (!in_host_kernel || index < 0 || index >= size_) refuse_access(index, size_);
 #endif
     return data_[index];
@@ -34,7 +34,7 @@ class Span {
   [[nodiscard]] DRIFTLINE_RULE int size() const { return size_; }
   [[nodiscard]] DRIFTLINE_RULE bool empty() const { return size_ == 0; }
   [[nodiscard]] DRIFTLINE_RULE Span part(std::int64_t first, std::int64_t count) const {
-#ifndef __CUDA_ARCH__
+#ifndef DRIFTLINE_DEVICE_CODE
     if (first < 0 || count < 0 || first + count > size_) refuse_access(first + count, size_);
 #endif
     return {data_ + first, static_cast<int>(count)};

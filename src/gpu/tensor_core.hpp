@@ -1,14 +1,14 @@
 #pragma once
 
 #include <cstdint>
-#include <type_traits>
 
-#include "core/scalar_lane.hpp"
+#include "gpu/vendor.hpp"
 
 namespace driftline::gpu {
 
 /// A team of threads multiplies two matrices of bytes, and each thread gets two of the sums. The layout is that of
-/// mma.m8n8k16 in the PTX manual, which every card from Turing on has.
+/// mma.m8n8k16 in the PTX manual, which every card from Turing on has. Elsewhere each thread works alone, so a team
+/// need not be a warp.
 struct TensorCore {
   static constexpr int team = 32;
   static constexpr int rows = 8;  ///< Of either matrix.
@@ -23,18 +23,10 @@ struct TensorCore {
   template <class Byte>
   DRIFTLINE_RULE static void multiply(std::int32_t (&sum)[sums], int member, const std::int8_t* left, int left_stride,
                                       const Byte* right, int right_stride) {
-#ifdef __CUDA_ARCH__
+#ifdef DRIFTLINE_TENSOR_CORES
     const auto a = *reinterpret_cast<const std::uint32_t*>(left + member / 4 * left_stride + member % 4 * 4);
     const auto b = *reinterpret_cast<const std::uint32_t*>(right + member / 4 * right_stride + member % 4 * 4);
-    if constexpr (std::is_signed_v<Byte>) {
-      asm volatile("mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 {%0, %1}, {%2}, {%3}, {%0, %1};"
-                   : "+r"(sum[0]), "+r"(sum[1])
-                   : "r"(a), "r"(b));
-    } else {
-      asm volatile("mma.sync.aligned.m8n8k16.row.col.s32.s8.u8.s32 {%0, %1}, {%2}, {%3}, {%0, %1};"
-                   : "+r"(sum[0]), "+r"(sum[1])
-                   : "r"(a), "r"(b));
-    }
+    vendor::multiply_bytes<Byte>(sum, a, b);
 #else
     for (int own = 0; own < sums; ++own) {
       const std::int8_t* a = left + std::ptrdiff_t{left_row(member)} * left_stride;

@@ -39,11 +39,21 @@ void ClusterFinder::find_in_pages(PackedResult& result, const PageView& pages, c
 }
 
 void ClusterFinder::find_on_device(DeviceResult& result, const DigitView& digits, const Request& request) const {
-  engine_->find_on_device(result, digits, request);
+  engine_->find_on_device(result, digits, After::nothing(), request);
 }
 
 void ClusterFinder::find_on_device(PackedDeviceResult& result, const DigitView& digits, const Request& request) const {
-  engine_->find_on_device(result, digits, request);
+  engine_->find_on_device(result, digits, After::nothing(), request);
+}
+
+void ClusterFinder::find_on_device(DeviceResult& result, const DigitView& digits, After after,
+                                   const Request& request) const {
+  engine_->find_on_device(result, digits, after, request);
+}
+
+void ClusterFinder::find_on_device(PackedDeviceResult& result, const DigitView& digits, After after,
+                                   const Request& request) const {
+  engine_->find_on_device(result, digits, after, request);
 }
 
 const Geometry& ClusterFinder::geometry() const { return engine_->setup().geometry; }

@@ -167,13 +167,13 @@ void Engine::find(BasicResult<AnyCluster>& result, const Input& input, const Req
 }
 
 template <class AnyCluster>
-void Engine::find_on_device(BasicDeviceResult<AnyCluster>& result, const DigitView& digits,
+void Engine::find_on_device(BasicDeviceResult<AnyCluster>& result, const DigitView& digits, After after,
                             const Request& request) const {
   if (!cuda_) throw InputError("digits in device memory need the back end cuda or cuda-on-host");
   if (digits.has_labels() || request.digit_states || request.windows || setup_.settings.neural.class_scores)
     throw InputError("labels, digit states, windows and class_scores need digits in the host's memory");
   if (behind_stage_) throw InputError("hip_tail_filter and rebin_time need digits in the host's memory");
-  cuda_->find(call_for<AnyCluster>({.digits = digits}, request), result);
+  cuda_->find(call_for<AnyCluster>({.digits = digits}, request), after, result);
   result.summary += summary_of_setup(request);
   result.summary += summary_of_noise(result.noisy_pads, std::nullopt);
   for (const DeviceSector<AnyCluster>& sector : result.sectors) result.summary.clusters += sector.clusters.size;
@@ -207,7 +207,7 @@ void Engine::finish(BasicResult<TracedCluster> traced, const Call& call, BasicRe
 
 template void Engine::find(Result&, const Input&, const Request&) const;
 template void Engine::find(PackedResult&, const Input&, const Request&) const;
-template void Engine::find_on_device(DeviceResult&, const DigitView&, const Request&) const;
-template void Engine::find_on_device(PackedDeviceResult&, const DigitView&, const Request&) const;
+template void Engine::find_on_device(DeviceResult&, const DigitView&, After, const Request&) const;
+template void Engine::find_on_device(PackedDeviceResult&, const DigitView&, After, const Request&) const;
 
 }  // namespace driftline::tpc

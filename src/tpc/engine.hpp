@@ -26,7 +26,8 @@ class Engine {
   void find(BasicResult<AnyCluster>& result, const Input& input, const Request& request) const;
 
   template <class AnyCluster>
-  void find_on_device(BasicDeviceResult<AnyCluster>& result, const DigitView& digits, const Request& request) const;
+  void find_on_device(BasicDeviceResult<AnyCluster>& result, const DigitView& digits, After after,
+                      const Request& request) const;
 
  private:
   [[nodiscard]] Summary summary_of_noise(std::span<const Pad> noisy, const std::optional<Stretch>& stretch) const;

@@ -16,7 +16,7 @@ PUBLIC = ROOT / "include" / "driftline"
 # Other people's headers, and the only layers that may include them.
 LIBRARIES = {
     r"oneapi/": {"core"},
-    r"cuda|cub/": {"gpu"},
+    r"cuda|cub/|hip/|rocprim/": {"gpu"},
     r"arrow/": {"io", "jobs"},
     r"parquet/|toml\+\+|onnxruntime|T[A-Z]\w+\.h|ROOT/": {"io"},
     r"CLI/|indicators/|nanobind/": set(),
@@ -66,6 +66,23 @@ def test_a_layer_includes_only_those_below(layer):
     assert [pair for pair in includes(files_of(layer), '""') if layer_of(pair[1]) not in allowed] == []
     forbidden = "|".join(pattern for pattern, layers in LIBRARIES.items() if layer not in layers)
     assert [pair for pair in includes(files_of(layer), "<>") if re.match(forbidden, pair[1])] == []
+
+
+def test_only_the_vendors_headers_use_a_vendors_words():
+    compilers = r"__CUDA\w*|__HIP\w*|__NV\w*|__GFX\w*|__AMDGCN\w*|__popcll"
+    runtimes = r"\b(cuda|hip)[A-Z]\w+|<(cuda|cub|hip|rocprim)\W|\b(cub|rocprim)::|gpu/vendor/"
+    kernels = r"\b__(\w+_sync|syncwarp|activemask|shfl\w*|ballot|launch_bounds__|grid_constant__)\b|amdgcn|warpSize"
+    source = ROOT / "src"
+    found = {}
+    for file in [*source.rglob("*.[ch][pu]*"), *PUBLIC.rglob("*.hpp")]:
+        code = re.sub(r'(?m)//.*|^(#include.*)|"(?:\\.|[^"\\\n])*"', r"\1", file.read_text())
+        # These lie below the launcher, and tell the compilers apart for everyone.
+        tells_compilers = file in (source / "core" / "scalar_lane.hpp", source / "core" / "expect.hpp")
+        if word := re.search("|".join([runtimes, kernels] + [compilers] * (not tells_compilers)), code):
+            found[file] = word[0]
+    vendors = {source / "gpu" / "vendor.hpp", *(source / "gpu" / "vendor").iterdir()}
+    assert {"vendor.hpp", "cuda.hpp", "hip.hpp", "cub.cu", "rocprim.cu"} <= {file.name for file in found}
+    assert {file: word for file, word in found.items() if file not in vendors} == {}
 
 
 def test_public_headers_include_no_private_ones():

@@ -30,6 +30,22 @@ TEST(TpcDevice, DigitsAndClustersMayStayOnTheDevice) {
   }
 }
 
+TEST(TpcDevice, TheCallersDefaultStreamMayBeAwaitedButNoNullEvent) {
+  const Digits digits = raw::digits_of({{0, 5, 0, 3, 9.0F}});
+  for (const Execution& execution : gpu_forms()) {
+    const ClusterFinder finder(Geometry::alice(), {}, {}, execution);
+    const DeviceDigits on_device(digits, execution);
+    DeviceResult result;
+    EXPECT_THAT([&] { finder.find_on_device(result, on_device.view(), After::event(nullptr)); }, refuses_with("event"));
+    finder.find_on_device(result, on_device.view(), After::stream(nullptr));
+    EXPECT_EQ(result.summary.clusters, 1);
+    finder.find_on_device(result, on_device.view(), {});  // Still a Request.
+    EXPECT_EQ(result.summary.clusters, 1);
+    if (execution.backend == Backend::cuda_on_host) continue;
+    EXPECT_THAT([&] { finder.find_on_device(result, digits.view()); }, refuses_with("column sector must lie wholly"));
+  }
+}
+
 TEST(TpcDevice, FaultsInDeviceMemoryAreNamed) {
   for (const Execution& execution : gpu_forms()) {
     const ClusterFinder finder(Geometry::alice(), {}, {}, execution);

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "driftline/after.hpp"
 #include "driftline/execution.hpp"
 #include "driftline/tpc/calibration.hpp"
 #include "driftline/tpc/device_result.hpp"
@@ -49,6 +50,10 @@ class ClusterFinder {
   /// `result`.
   void find_on_device(DeviceResult& result, const DigitView& digits, const Request& request = {}) const;
   void find_on_device(PackedDeviceResult& result, const DigitView& digits, const Request& request = {}) const;
+  /// For digits that the caller's work on the device is still writing. `result` is not written before that work ends.
+  void find_on_device(DeviceResult& result, const DigitView& digits, After after, const Request& request = {}) const;
+  void find_on_device(PackedDeviceResult& result, const DigitView& digits, After after,
+                      const Request& request = {}) const;
 
   [[nodiscard]] const Geometry& geometry() const;
   [[nodiscard]] const Settings& settings() const;

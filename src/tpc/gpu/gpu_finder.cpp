@@ -44,6 +44,14 @@ Span<Found> joined(gpu::Queue& queue, std::span<const Span<Found>> parts) {
   return all;
 }
 
+void require_on_device(const gpu::Driver& driver, const DigitView& digits) {
+  driver.require_on_device(digits.sector, "the digits' column sector");
+  driver.require_on_device(digits.row, "the digits' column row");
+  driver.require_on_device(digits.pad, "the digits' column pad");
+  driver.require_on_device(digits.time, "the digits' column time");
+  driver.require_on_device(digits.charge, "the digits' column charge");
+}
+
 }  // namespace
 
 GpuFinder::GpuFinder(const Setup& setup, const Execution& execution, int threads)
@@ -156,6 +164,7 @@ void GpuFinder::work_through(const Call& call, Frame& frame, int in_flight,
 }
 
 Digits GpuFinder::copy_to_host(const DigitView& digits) const {
+  const gpu::CurrentDevice current(*device_.driver());
   const auto stream = device_.driver()->open_stream();
   const auto copy = [&]<class T>(std::span<const T> column) {
     std::vector<T> values(column.size());
@@ -167,11 +176,16 @@ Digits GpuFinder::copy_to_host(const DigitView& digits) const {
 }
 
 template <class AnyCluster>
-void GpuFinder::find(const Call& call, BasicDeviceResult<AnyCluster>& result) const {
+void GpuFinder::find(const Call& call, After after, BasicDeviceResult<AnyCluster>& result) const {
   const Geometry& geometry = call.setup.geometry;
+  require_on_device(*device_.driver(), call.digits);
   try {
     std::optional<Outline> outline;
-    device_.run([&](gpu::Queue& queue) { outline = outline_on_device(queue, call.digits); });
+    // The host waits for this job, so the later ones come after the caller's work too.
+    device_.run([&](gpu::Queue& queue) {
+      queue.start(after);
+      outline = outline_on_device(queue, call.digits);
+    });
     if (!outline) throw IrregularDigits();
     find_in_sorted(call, extent_of(*outline, call.digits.size(), geometry), true, result);
   } catch (const IrregularDigits&) {
@@ -185,7 +199,7 @@ void GpuFinder::find(const Call& call, BasicDeviceResult<AnyCluster>& result) co
 template void GpuFinder::find(const Call&, BasicResult<Cluster>&) const;
 template void GpuFinder::find(const Call&, BasicResult<PackedCluster>&) const;
 template void GpuFinder::find(const Call&, BasicResult<TracedCluster>&) const;
-template void GpuFinder::find(const Call&, BasicDeviceResult<Cluster>&) const;
-template void GpuFinder::find(const Call&, BasicDeviceResult<PackedCluster>&) const;
+template void GpuFinder::find(const Call&, After, BasicDeviceResult<Cluster>&) const;
+template void GpuFinder::find(const Call&, After, BasicDeviceResult<PackedCluster>&) const;
 
 }  // namespace driftline::tpc::on_gpu

@@ -19,7 +19,7 @@ class GpuFinder {
 
   /// From the device's memory to the device's.
   template <class AnyCluster>
-  void find(const Call& call, BasicDeviceResult<AnyCluster>& result) const;
+  void find(const Call& call, After after, BasicDeviceResult<AnyCluster>& result) const;
 
  private:
   template <class AnyResult>
