@@ -159,4 +159,16 @@ class Warp {
 #endif
 };
 
+/// A phase of a block, in which its first warp does `work` while the others wait.
+template <int Threads, class Work>
+DRIFTLINE_RULE void in_first_warp(const Block<Threads>& block, const Work& work) {
+  static_assert(Threads >= widest_warp);
+#ifdef DRIFTLINE_DEVICE_CODE
+  constexpr int callers = vendor::warp_width;
+#else
+  constexpr int callers = 1;
+#endif
+  block.for_each(callers, [&](int /*thread*/) { work(); });
+}
+
 }  // namespace driftline::gpu
