@@ -22,7 +22,7 @@ driftline_tests(driftline_tests driftline_sim
   tpc/bad_input_test.cpp tpc/cluster_finder_test.cpp tpc/device_test.cpp tpc/equivalence_test.cpp
   tpc/neural_contract_test.cpp tpc/neural_equivalence_test.cpp tpc/noisy_pads_test.cpp
   tpc/raw_damage_test.cpp tpc/raw_page_test.cpp tpc/raw_round_trip_test.cpp tpc/stream_test.cpp
-  tpc/stages_test.cpp tpc/warnings_test.cpp)
+  tpc/stages_test.cpp tpc/warnings_test.cpp tpc/device_kernels_test.cpp)
 target_link_libraries(driftline_tests PRIVATE Eigen3::Eigen)
 set_source_files_properties(core/lanes_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -1,18 +1,30 @@
 #include "gpu/launch.hpp"
+#include "tpc/gpu/dense_parser.hpp"
 #include "tpc/gpu/page_parser.hpp"
 
 namespace driftline::tpc::on_gpu {
 namespace {
 
+/// A block parses a page into groups of samples. It then takes those in rounds: a thread lists the channels of a group,
+/// and a thread unpacks each sample.
 struct DecodePage {
-  static constexpr int threads = 64;
-  static constexpr int resident_blocks = 1;
+  static constexpr int threads = 128;
+  static constexpr int resident_blocks = 8;  // As many as fit the shared memory of an H100.
+  using PageBlock = gpu::Block<threads>;
+
+  struct alignas(2) SampleSource {
+    std::uint8_t group;    ///< In its round.
+    std::uint8_t channel;  ///< Or pad, counted from the group's first.
+  };
   struct Shared {
     /// A dense block's headers are read before its end is checked.
     PageWord words[(raw::page_bytes + 2 * raw::DenseWalker::max_block_bytes) / sizeof(PageWord)];
-    int groups;
-    int digits;
+    SampleGroup groups[threads];
+    SampleSource sources[raw::page_bytes * 8 / raw::sample_bits(raw::Format::row_10bit)];
+    PageTotals totals;
   };
+  static_assert((raw::page_bytes + raw::DenseWalker::max_block_bytes) * 8 / raw::LinkBlock::bits <=
+                sizeof(Shared::sources) / sizeof(SampleSource));
 
   Piece piece;
   Pages pages;
@@ -24,49 +36,78 @@ struct DecodePage {
   Span<std::int32_t> times;
   Span<float> charges;
 
-  DRIFTLINE_RULE void unpack(const PageTask& task, const std::uint8_t* bytes, SampleGroup group) const {
-    const raw::Format format = task.page.format;
-    const int bits = raw::sample_bits(format);
-    for (int sample = 0; sample < int{group.count}; ++sample) {
-      // The improved format leaves four bits free after every five samples.
-      const int bit = group.first_bit + sample * bits + (format == raw::Format::link_improved ? sample / 5 * 4 : 0);
-      const int value = (bytes[bit / 8] | bytes[bit / 8 + 1] << 8) >> bit % 8 & ((1 << bits) - 1);
-      const int digit = task.first_digit + group.first_digit + sample;
-      times[digit] = group.time;
-      charges[digit] = to_float(value) / to_float(raw::steps_per_count(format));
-      if (!raw::is_link_based(format)) {
-        rows[digit] = group.row;
-        pads[digit] = static_cast<std::uint16_t>(group.first + sample);
-        continue;
-      }
-      if (group.low_channels == 0) {
-        group.low_channels = group.high_channels;
-        group.first += 64;
-      }
-      const int channel = group.first + lowest_bit(group.low_channels);
-      group.low_channels &= group.low_channels - 1;
-      rows[digit] = pages.channel_rows[channel];
-      pads[digit] = pages.channel_pads[channel];
+  /// A faulty page has no groups.
+  [[nodiscard]] DRIFTLINE_RULE PageTotals parse(const PageBlock& block, const LoadedPage& loaded,
+                                                Shared& shared) const {
+    const raw::Page& page = loaded.task.page;
+    const auto report = [&](bool parsed, const PageTotals& totals, const CellRange& range) {
+      const bool sound = parsed && (page.cut_block_lost || totals.digits == int{page.samples});
+      if (!sound) gpu::post(piece.count().faults, 1U);
+      gpu::atomic_add(piece.count().decoded_digits, totals.digits_in_piece);
+      cells[block.index] = range;
+      shared.totals = sound ? totals : PageTotals{};
+    };
+    if (page.format == raw::Format::link_dense) {
+      gpu::in_first_warp(block, [&] {
+        DenseParser parser(loaded);
+        const bool parsed = parser.parse();
+        gpu::Warp::once([&] { report(parsed, parser.totals, {}); });
+      });
+    } else {
+      block.for_each(1, [&](int /*thread*/) {
+        PageParser parser(loaded);
+        const bool parsed = parser.parse();
+        report(parsed, parser.totals, parser.cells);
+      });
     }
+    return block.read(shared.totals);
   }
 
-  DRIFTLINE_RULE void operator()(const gpu::Block<threads>& block, Shared& shared) const {
-    const PageTask task = pages.tasks[block.index];
-    const auto* bytes = reinterpret_cast<const std::uint8_t*>(shared.words);
-    const Span<SampleGroup> own = groups.part(task.first_group, task.most_groups());
-    block.for_each(task.words(), [&](int word) { shared.words[word] = pages.words[task.first_word + word]; });
-    block.for_each(1, [&](int /*thread*/) {
-      PageParser parser(piece, task, bytes, own, ledger);
-      const bool sound = parser.parse();
-      if (!sound) gpu::post(piece.count().faults, 1U);
-      gpu::atomic_add(piece.count().decoded_digits, parser.digits_in_piece);
-      cells[block.index] = parser.cells;
-      shared.groups = sound ? parser.groups : 0;
-      shared.digits = sound ? parser.digits : 0;
+  DRIFTLINE_RULE void unpack(const PageBlock& block, const LoadedPage& loaded, Span<const SampleGroup> round,
+                             Shared& shared) const {
+    const raw::Format format = loaded.task.page.format;
+    block.for_each(round.size(), [&](int number) {
+      const SampleGroup group = round[number];
+      shared.groups[number] = group;
+      group.for_each_channel(loaded.bytes, raw::is_link_based(format), [&](int digit, int channel) {
+        shared.sources[digit] = {static_cast<std::uint8_t>(number), static_cast<std::uint8_t>(channel)};
+      });
     });
-    block.for_each(block.read(shared.groups), [&](int group) { unpack(task, bytes, own[group]); });
-    const int digits = block.read(shared.digits);
-    block.for_each(task.page.samples - digits, [&](int unused) { times[task.first_digit + digits + unused] = -1; });
+
+    const int bits = raw::sample_bits(format);
+    // The improved format leaves four bits free after every five samples.
+    const int gap = format == raw::Format::link_improved ? 4 : 0;
+    const float step = 1 / to_float(raw::steps_per_count(format));
+    const int first = round[0].first_digit;
+    const int first_of_page = loaded.task.first_digit;
+    block.for_each(round[round.size() - 1].end_digit() - first, [&](int index) {
+      const SampleSource source = shared.sources[first + index];
+      const SampleGroup group = shared.groups[source.group];
+      const unsigned sample = first + index - group.first_digit;
+      const unsigned bit = group.first_bit + sample * bits + sample / 5 * gap;
+      const int address = group.first_address + source.channel;
+      const int digit = first_of_page + first + index;
+      const bool is_mapped = raw::is_link_based(format);
+      const int row = is_mapped ? pages.channel_rows[address] : address / SampleGroup::row_addresses;
+      const int pad = is_mapped ? pages.channel_pads[address] : address % SampleGroup::row_addresses;
+      rows[digit] = static_cast<std::uint16_t>(row);
+      pads[digit] = static_cast<std::uint16_t>(pad);
+      times[digit] = group.time;
+      charges[digit] = to_float(loaded.two_bytes(static_cast<int>(bit / 8)) >> bit % 8 & ((1 << bits) - 1)) * step;
+    });
+  }
+
+  DRIFTLINE_RULE void operator()(const PageBlock& block, Shared& shared) const {
+    const PageTask& task = pages.tasks[block.index];
+    const Span<const PageWord> words = pages.words.part(task.first_word, task.words());
+    block.for_each(words.size(), [&](int word) { shared.words[word] = words[word]; });
+    const LoadedPage loaded{piece, task, reinterpret_cast<const std::uint8_t*>(shared.words),
+                            groups.part(task.first_group, task.most_groups()), ledger};
+    const PageTotals totals = parse(block, loaded, shared);
+    for (int first = 0; first < totals.groups; first += threads)
+      unpack(block, loaded, loaded.groups.part(first, minimum(totals.groups - first, int{threads})), shared);
+    block.for_each(task.page.samples - totals.digits,
+                   [&](int unused) { times[task.first_digit + totals.digits + unused] = -1; });
   }
 };
 

@@ -27,13 +27,31 @@ struct Windows {
     const int first_time = centre.traced.peak_time - shape.times / 2;
     int slab = slab_at(piece.slabs, first_time);
     for (int time = first_time; time < first_time + shape.times; ++time) {
-      const int bin = time & (slab_bins - 1);
-      if (bin == 0) slab = slab_at(piece.slabs, time);
+      if (time % slab_bins == 0) slab = slab_at(piece.slabs, time);
       int charge = boundary_cell;
       if (has_pad && time >= 0 && time <= piece.last_time_bin)
-        charge = slab < 0 ? 0 : charges[(slab * piece.plane.pads() + row.first_pad + pad) * slab_bins + bin];
+        charge = slab < 0 ? 0 : charges[piece.cell_of(slab, row.first_pad + pad, time)];
       visit(time - first_time, charge);
     }
+  }
+
+  /// The peak and the cells that touch it. Those outside the row or the frame are empty.
+  [[nodiscard]] DRIFTLINE_RULE Neighbourhood<int, 1, 1> around_peak(int sample) const {
+    const Found& centre = peak(sample);
+    const Row row = piece.plane.rows[centre.row];
+    Neighbourhood<int, 1, 1> cells;
+    DRIFTLINE_UNROLL
+    for (int dt = -1; dt <= 1; ++dt) {
+      const int time = centre.traced.peak_time + dt;
+      const int slab = slab_at(piece.slabs, time);
+      DRIFTLINE_UNROLL
+      for (int dp = -1; dp <= 1; ++dp) {
+        const int pad = centre.traced.peak_pad + dp;
+        const bool exists = slab >= 0 && pad >= 0 && pad < row.pads;
+        cells(dp, dt) = exists ? charges[piece.cell_of(slab, row.first_pad + pad, time)] : 0;
+      }
+    }
+    return cells;
   }
 
   [[nodiscard]] DRIFTLINE_RULE std::array<float, 3> index_values(int sample) const {

@@ -58,10 +58,12 @@ struct PlaceClusters {
       return;
     }
     Found found = windows.peak(sample);
-    const Measurement<int> placed =
-        place<int>(regressed, found.traced.peak_pad, found.traced.peak_time, found.charge,
-                   marks_for<int>(found.marks, decisions[windows.chosen[sample]], members),
-                   {piece.plane.rows[found.row].pads, piece.exact_times_from}, piece.thresholds);
+    const int pads = piece.plane.rows[found.row].pads;
+    const int marks = found.split_flags | marks_of<int>({}, windows.around_peak(sample), found.traced.peak_pad, pads,
+                                                        false, piece.thresholds);
+    const Measurement<int> placed = place<int>(regressed, found.traced.peak_pad, found.traced.peak_time, found.charge,
+                                               marks_for<int>(marks, decisions[windows.chosen[sample]], members),
+                                               {pads, piece.exact_times_from}, piece.thresholds);
     found.traced.cluster = cluster_of(placed);
     found.traced.score = class_scores[windows.chosen[sample]];
     if (placed.accepted) clusters[gpu::take_place(piece.count().clusters)] = found;

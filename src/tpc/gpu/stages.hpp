@@ -38,6 +38,10 @@ struct Piece {
   Span<Counters> counters;
 
   [[nodiscard]] DRIFTLINE_RULE Counters& count() const { return counters[0]; }
+  /// In TileOutput::charges. `pad` is counted through the sector.
+  [[nodiscard]] DRIFTLINE_RULE int cell_of(int slab, int pad, int time) const {
+    return (slab * plane.pads() + pad) * slab_bins + (time & (slab_bins - 1));
+  }
 };
 
 /// The first digit of a stretch that lies in one slab.
@@ -75,8 +79,8 @@ struct Found {
   TracedCluster traced;
   std::uint16_t row;
   std::uint16_t charge;
-  std::uint8_t marks;
-  bool measured;  ///< Its centre of gravity passes the cuts.
+  std::uint8_t split_flags;  ///< For a regressed cluster.
+  bool measured;             ///< Its centre of gravity passes the cuts.
 };
 
 struct TileOutput {

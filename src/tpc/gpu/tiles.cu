@@ -1,22 +1,24 @@
 #include "gpu/launch.hpp"
 #include "tpc/gpu/stages.hpp"
+#include "tpc/gpu/tile_digits.hpp"
 #include "tpc/gpu/tile_image.hpp"
 #include "tpc/neural/rules.hpp"
 
 namespace driftline::tpc::on_gpu {
 namespace {
 
-constexpr int tile_threads = 160;
-using TileBlock = gpu::Block<tile_threads>;
-
 struct TileMemory {
   static constexpr std::uint16_t no_peak = UINT16_MAX;
 
   TileImage image;
-  /// The places of the candidates, which never touch. Those that turn out to be no peaks are struck out.
-  std::uint16_t candidates[TileImage::pads * TileImage::lines / 4];
-  bool noisy[TileImage::pads];
+  /// The places of the local maxima, which never touch. Those that turn out to be no peaks are struck out.
+  std::uint16_t candidates[image_pads * (image_lines - 2) / 4];
+  bool noisy[image_pads];
+  Reciprocals reciprocals;
+  std::uint32_t candidate_count;
+  std::uint32_t has_duplicate;
 };
+static_assert(sizeof(TileMemory) <= 32 << 10, "two must fit the 64 kB of Turing and of AMD's cards");
 
 struct TileTask {
   Piece piece;
@@ -35,132 +37,124 @@ class Tile {
         memory_(memory),
         image_(memory.image),
         number_(block.index / piece_.slabs.size()),
-        slab_(block.index % piece_.slabs.size()),
+        slab_(block.index - number_ * piece_.slabs.size()),
         column_(piece_.plane.columns[number_]),
         row_(piece_.plane.rows[column_.row]),
-        first_time_(piece_.slabs[slab_].number * slab_bins - halo) {}
+        first_time_(piece_.slabs[slab_].number * slab_bins - halo),
+        digits_(task.buckets, number_, slab_, column_.first_pad, row_.pads) {}
 
   DRIFTLINE_RULE void run() {
     const bool is_margin =
         first_time_ + halo >= piece_.times.end || first_time_ + halo + slab_bins <= piece_.times.begin;
     if ((is_margin && !is_neural()) || task_.buckets.in_tile(number_, slab_).empty()) return;
     if (!draw()) return;
-    const int candidates = find_candidates();
-    suppress_noise(candidates);
-    block_.for_each(25 * candidates, [&](int item) {
-      const std::uint16_t peak = memory_.candidates[item / 25];
-      if (peak != TileMemory::no_peak)
-        image_.claim(peak, item % 5 - 2, item % 25 / 5 - 2, memory_.noisy, piece_.thresholds);
-    });
-    block_.for_each(candidates, [&](int candidate) {
-      if (memory_.candidates[candidate] != TileMemory::no_peak) write_peak(memory_.candidates[candidate]);
-    });
-    if (is_neural() || !task_.output.digit_states.empty()) write_digits();
+    find_peaks();
+    share_charges();
+    for_each_candidate([&](int place) { write_peak(place); });
   }
 
  private:
   [[nodiscard]] DRIFTLINE_RULE bool is_neural() const { return !task_.output.charges.empty(); }
-  [[nodiscard]] DRIFTLINE_RULE int first_pad() const { return column_.first_pad - halo; }
+  [[nodiscard]] DRIFTLINE_RULE int pad_at(int place) const { return column_.first_pad - halo + place % image_pads; }
+  [[nodiscard]] DRIFTLINE_RULE int time_at(int place) const { return first_time_ + place / image_pads; }
 
-  /// Calls visit(pad, line, charge) for the digits in the image.
+  /// Calls visit(place) for those that have not been struck out. It may strike its own.
   template <class Visit>
-  DRIFTLINE_RULE void for_each_digit(Visit visit) const {
-    const int last = column_.first_pad + column_pads < row_.pads ? number_ + 1 : number_;
-    for (int column = column_.first_pad > 0 ? number_ - 1 : number_; column <= last; ++column) {
-      const Span<const Word> words = task_.buckets.with_halo(column, slab_);
-      block_.for_each(words.size(), [&](int index) {
-        const Word word = words[index];
-        const int pad = word.pads_after(first_pad());
-        if (pad < TileImage::pads) visit(pad, word.bins_after(first_time_), word.charge());
-      });
-    }
+  DRIFTLINE_RULE void for_each_candidate(Visit visit) const {
+    block_.for_each(candidates_, [&](int candidate) {
+      std::uint16_t& place = memory_.candidates[candidate];
+      if (place != TileMemory::no_peak) visit(place);
+    });
   }
 
   DRIFTLINE_RULE bool draw() {
-    block_.clear(image_);
-    block_.for_each(TileImage::pads, [&](int place) {
-      const int pad = first_pad() + place;
-      memory_.noisy[place] = pad >= 0 && pad < row_.pads && task_.noisy[row_.first_pad + pad] != 0;
+    block_.in_each_thread([&](int thread) {
+      digits_.load(thread);
+      DRIFTLINE_UNROLL
+      for (int first = 0; first < image_pads; first += tile_threads) {
+        const int pad = column_.first_pad - halo + first + thread;
+        if (first + thread < image_pads)
+          memory_.noisy[first + thread] = pad >= 0 && pad < row_.pads && task_.noisy[row_.first_pad + pad] != 0;
+      }
+      if (thread < Reciprocals::count) memory_.reciprocals.prepare(thread);
+      if (thread == 0) memory_.candidate_count = memory_.has_duplicate = 0;
     });
-    for_each_digit([&](int pad, int line, int charge) { image_.draw(TileImage::place_of(pad, line), charge); });
-    if (block_.read(image_.has_duplicate) == 0) return true;
+    block_.clear(image_);
+    digits_.for_each(block_, [&](int place, int charge) {
+      if (!image_.draw(place, charge)) gpu::post(memory_.has_duplicate, 1U);
+    });
+    if (block_.read(memory_.has_duplicate) == 0) return true;
     gpu::post(piece_.count().faults, 1U);
     return false;
   }
 
-  DRIFTLINE_RULE int find_candidates() {
-    for_each_digit([&](int pad, int line, int /*charge*/) {
-      const int place = TileImage::place_of(pad, line);
-      if (!TileImage::is_inside(pad, line, 1, 1) || memory_.noisy[pad] ||
-          !image_.is_local_maximum(place, piece_.thresholds))
-        return;
-      image_.notes[place] = TileImage::candidate_bit;
-      memory_.candidates[gpu::atomic_add(image_.candidate_count, 1)] = static_cast<std::uint16_t>(place);
+  DRIFTLINE_RULE void find_peaks() {
+    digits_.for_each(block_, [&](int place, int /*charge*/) {
+      if (image_.is_local_maximum(place, piece_.thresholds))
+        memory_.candidates[gpu::atomic_add(memory_.candidate_count, 1)] = static_cast<std::uint16_t>(place);
     });
-    return static_cast<int>(block_.read(image_.candidate_count));
-  }
-
-  DRIFTLINE_RULE void suppress_noise(int candidates) {
-    block_.for_each(candidates, [&](int candidate) {
-      const int place = memory_.candidates[candidate];
+    candidates_ = static_cast<int>(block_.read(memory_.candidate_count));
+    for_each_candidate([&](std::uint16_t& place) {
+      const bool is_noisy = memory_.noisy[place % image_pads];
+      if (!is_noisy) image_.mark_candidate(place);
       // Further out, a peak shares no cell with the tile's own.
-      if (!TileImage::is_inside(place % TileImage::pads, place / TileImage::pads, halo - 4, halo - 4) ||
-          (task_.output.suppresses_noise && image_.is_noise(place, piece_.thresholds)))
-        memory_.candidates[candidate] = TileMemory::no_peak;
+      if (is_noisy || !TileImage::is_inside(place, halo - 4)) place = TileMemory::no_peak;
+    });
+    if (!task_.output.suppresses_noise) return;
+    for_each_candidate([&](std::uint16_t& place) {
+      if (image_.is_noise(place, piece_.thresholds)) place = TileMemory::no_peak;
     });
   }
 
-  [[nodiscard]] DRIFTLINE_RULE int seen_by_networks(int place) const {
-    return piece_.settings.neural.share_charges ? image_.shared(place).charge : image_.charge(place);
+  DRIFTLINE_RULE void share_charges() {
+    digits_.for_each(block_,
+                     [&](int place, int charge) { image_.open_to_claims(place, is_lit(charge, piece_.thresholds)); });
+    for_each_candidate([&](int place) { image_.claim_around(place, memory_.noisy); });
+    const bool writes_digits = is_neural() || !task_.output.digit_states.empty();
+    digits_.for_each(block_, [&](int place, int charge) {
+      const bool candidate = image_.is_candidate(place);
+      const SharedCell<int> shared = image_.settle_claims(place, charge, memory_.reciprocals);
+      if (writes_digits && TileImage::is_inside(place, halo)) write_digit(place, charge, shared, candidate);
+    });
   }
 
-  [[nodiscard]] DRIFTLINE_RULE Neighbourhood<SharedCell<int>, 2, 2> shared_around(int place) const {
-    return TileImage::around<2, 2>(place, [&](int other) { return image_.shared(other); });
+  DRIFTLINE_RULE void write_digit(int place, int charge, const SharedCell<int>& shared, bool candidate) const {
+    const TileOutput& output = task_.output;
+    const int pad = pad_at(place);
+    const int time = time_at(place);
+    if (is_neural()) {
+      output.charges[piece_.cell_of(slab_, row_.first_pad + pad, time)] =
+          static_cast<std::uint16_t>(piece_.settings.neural.share_charges ? shared.charge : charge);
+    }
+    if (output.digit_states.empty() || !piece_.times.contains(time)) return;
+    output.digit_states[gpu::take_place(piece_.count().digit_states)] =
+        state_of({piece_.sector, static_cast<std::uint16_t>(column_.row), static_cast<std::uint16_t>(pad), time},
+                 charge, shared, candidate, candidate && shared.near_peaks > 0);
   }
 
   DRIFTLINE_RULE void write_peak(int place) const {
-    const int pad = first_pad() + place % TileImage::pads;
-    const int time = first_time_ + place / TileImage::pads;
-    if (!TileImage::is_inside(pad - first_pad(), time - first_time_, halo, halo) || !piece_.times.contains(time))
-      return;
+    const int pad = pad_at(place);
+    const int time = time_at(place);
+    if (!TileImage::is_inside(place, halo) || !piece_.times.contains(time)) return;
     const Thresholds& thresholds = piece_.thresholds;
-    const auto cells = shared_around(place);
+    const auto cells = image_.shares_around(place);
     const Measurement<int> measured =
         measure(members_of(cells, thresholds), pad, time, {row_.pads, piece_.exact_times_from}, thresholds);
     if (!measured.accepted && !is_neural()) return;
-    const Found found{{cluster_of(measured), time, static_cast<std::uint16_t>(pad), 0},
-                      static_cast<std::uint16_t>(column_.row),
-                      static_cast<std::uint16_t>(image_.charge(place)),
-                      0,
-                      measured.accepted};
-    const std::uint32_t number = gpu::take_place(piece_.count().found);
-    task_.output.found[number] = found;
+    // No other peak touches a peak, so its share is its whole charge.
+    const Found peak{{cluster_of(measured), time, static_cast<std::uint16_t>(pad), 0},
+                     static_cast<std::uint16_t>(column_.row),
+                     static_cast<std::uint16_t>(cells(0, 0).charge),
+                     0,
+                     measured.accepted};
+    Found& found = task_.output.found[gpu::take_place(piece_.count().found)];
+    found = peak;
     // The cells are read again, which takes far fewer registers than keeping them.
-    if (task_.output.traces)
-      task_.output.found[number].traced.label_cells = label_cells_of(shared_around(place), thresholds);
+    if (task_.output.traces) found.traced.label_cells = label_cells_of(image_.shares_around(place), thresholds);
     if (!is_neural()) return;
-    const auto seen = TileImage::around<1, 1>(place, [&](int other) { return seen_by_networks(other); });
-    task_.output.found[number].marks = static_cast<std::uint8_t>(
-        marks_of(shared_around(place), seen, pad, row_.pads, piece_.settings.neural.flags_from_sharing, thresholds));
-  }
-
-  DRIFTLINE_RULE void write_digits() const {
-    const TileOutput& output = task_.output;
-    for_each_digit([&](int image_pad, int line, int charge) {
-      if (!TileImage::is_inside(image_pad, line, halo, halo)) return;
-      const int place = TileImage::place_of(image_pad, line);
-      const int pad = first_pad() + image_pad;
-      if (is_neural()) {
-        output.charges[(slab_ * piece_.plane.pads() + row_.first_pad + pad) * slab_bins + line - halo] =
-            static_cast<std::uint16_t>(seen_by_networks(place));
-      }
-      if (output.digit_states.empty() || !piece_.times.contains(first_time_ + line)) return;
-      const SharedCell<int> shared = image_.shared(place);
-      const bool candidate = image_.is_candidate(place);
-      output.digit_states[gpu::take_place(piece_.count().digit_states)] = state_of(
-          {piece_.sector, static_cast<std::uint16_t>(column_.row), static_cast<std::uint16_t>(pad), first_time_ + line},
-          charge, shared, candidate, candidate && shared.near_peaks > 0);
-    });
+    const int marks = marks_of<int>(image_.shares_around(place), {}, pad, row_.pads,
+                                    piece_.settings.neural.flags_from_sharing, thresholds);
+    found.split_flags = static_cast<std::uint8_t>(marks & both_split_flags);
   }
 
   const TileTask& task_;
@@ -173,11 +167,13 @@ class Tile {
   Column column_;
   Row row_;
   int first_time_;  ///< Of the image.
+  TileDigits digits_;
+  int candidates_ = 0;
 };
 
 struct ClusterTile : TileTask {
   static constexpr int threads = tile_threads;
-  static constexpr int resident_blocks = 5;  // As many as fit the shared memory of an H100.
+  static constexpr int resident_blocks = 7;  // As many as fit the shared memory of an H100.
   using Shared = TileMemory;
 
   DRIFTLINE_RULE void operator()(const TileBlock& block, Shared& shared) const { Tile(*this, block, shared).run(); }

@@ -20,6 +20,8 @@ inline constexpr int slab_bins = 1 << slab_shift;
 inline constexpr int column_pads = 144;
 /// A tile also sees this many pads and time bins on every side.
 inline constexpr int halo = time_reach;
+inline constexpr int image_pads = column_pads + 2 * halo;
+inline constexpr int image_lines = slab_bins + 2 * halo;
 
 struct Row {
   int pads;
@@ -49,24 +51,19 @@ DRIFTLINE_RULE int slab_at(Span<const Slab> slabs, int time) {
   return place < slabs.size() && slabs[place].number == number ? place : -1;
 }
 
-/// A calibrated digit. The low bits of its pad and time are enough to place it in its own tile and in those around.
+/// A calibrated digit. Above its charge is its position, as if the whole row were drawn in lines of `image_pads` cells.
+/// That wraps round, but its difference from a corner close by is the digit's place in an image that starts there.
 struct Word {
-  static constexpr int place_bits = 9;
-  static constexpr int place_mask = (1 << place_bits) - 1;
-  static_assert(3 * column_pads <= place_mask && charge_bits + 2 * place_bits <= 32);
+  static_assert(image_lines * image_pads < 1 << (32 - charge_bits));
 
   std::uint32_t bits;
 
-  DRIFTLINE_RULE static Word of(int pad, int time, int charge) {
-    return {(static_cast<std::uint32_t>(time) << place_bits | (pad & place_mask)) << charge_bits | charge};
+  DRIFTLINE_RULE static Word of(int pad, int time, int charge = 0) {
+    return {(static_cast<std::uint32_t>(time) * image_pads + static_cast<std::uint32_t>(pad)) << charge_bits | charge};
   }
   [[nodiscard]] DRIFTLINE_RULE int charge() const { return static_cast<int>(bits & max_charge); }
-  /// What lies before `origin` comes out too large for a tile.
-  [[nodiscard]] DRIFTLINE_RULE int pads_after(int origin) const {
-    return static_cast<int>(((bits >> charge_bits) - origin) & place_mask);
-  }
-  [[nodiscard]] DRIFTLINE_RULE int bins_after(int origin) const {
-    return static_cast<int>(((bits >> (charge_bits + place_bits)) - origin) & place_mask);
+  [[nodiscard]] DRIFTLINE_RULE int place_from(Word corner) const {
+    return static_cast<int>((bits - corner.bits) >> charge_bits);
   }
 };
 
@@ -83,7 +80,7 @@ struct Buckets {
     return (column * slabs.size() + slab) * per_tile;
   }
   [[nodiscard]] DRIFTLINE_RULE int bucket_of(int column, int slab, int time) const {
-    const int bin = time % slab_bins;
+    const int bin = time & (slab_bins - 1);
     return first_of(column, slab) + (bin >= halo ? 1 : 0) + (bin >= slab_bins - halo ? 1 : 0);
   }
   [[nodiscard]] DRIFTLINE_RULE Span<const Word> between(int first, int end) const {
