@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <vector>
@@ -13,7 +14,8 @@ void append(std::vector<T>& to, const std::vector<T>& more) {
   to.insert(to.end(), more.begin(), more.end());
 }
 
-/// The one place where threads are started. With one thread everything runs in the caller, without oneTBB.
+/// The one place where threads are started. With one thread everything runs in the caller, without oneTBB. Otherwise
+/// work stays in the caller's arena, and only a caller that has none and wants less than the whole machine is lent one.
 class Executor {
  public:
   /// 0 takes every core that the process may use, and no number takes more.
@@ -23,6 +25,8 @@ class Executor {
   Executor& operator=(const Executor&) = delete;
 
   [[nodiscard]] int threads() const { return threads_; }
+  /// Fewer, if the calling thread's arena has fewer.
+  [[nodiscard]] int threads_here() const;
 
   void for_each(std::size_t count, const std::function<void(std::size_t)>& work) const;
 
@@ -34,7 +38,7 @@ class Executor {
       work(part * grain, std::min(count, (part + 1) * grain), to);
     };
     const std::size_t part_count = (count + grain - 1) / grain;
-    if (threads_ == 1 || part_count == 1) {
+    if (threads_ == 1 || part_count == 1 || threads_here() == 1) {
       for (std::size_t part = 0; part < part_count; ++part) work_on(part, results);
       return;
     }
@@ -52,16 +56,21 @@ class Executor {
     std::function<void(std::size_t)> finish;
   };
   void run(const Pipeline& pipeline) const;
-  /// For a program's outermost loop. Any executor that a step calls uses these threads instead of its own, so a thread
-  /// without an item helps with the others'. No step may throw: that would cut the other items' inner loops short.
+  /// For a program's outermost loop, which always has an arena of its own. Any executor that a step calls stays in
+  /// that, so a thread without an item helps with the others'.
   void host(const Pipeline& pipeline) const;
 
  private:
-  struct Arena;
-  void enter(const std::function<void()>& action) const;
+  struct Limit;
+  enum class Venue : std::uint8_t { whole_arena, part_of_arena, own_arena };
+  [[nodiscard]] Venue venue() const;
 
   int threads_;
-  std::unique_ptr<Arena> arena_;
+  std::unique_ptr<Limit> limit_;
 };
+
+/// Whether the calling thread runs a oneTBB task or has entered an arena. Outside any task, oneTBB does not tell an
+/// arena as wide as the machine from none.
+bool is_in_an_arena();
 
 }  // namespace driftline

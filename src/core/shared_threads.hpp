@@ -24,7 +24,7 @@ class SharedThreads {
   };
 
   [[nodiscard]] const Executor& all() const { return all_; }
-  [[nodiscard]] const Executor& for_a_step() const { return jobs_ < all_.threads() ? all_ : callers_own_; }
+  [[nodiscard]] const Executor& for_a_step() const { return jobs_ < all_.threads_here() ? all_ : callers_own_; }
 
  private:
   Executor all_;

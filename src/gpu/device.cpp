@@ -7,6 +7,7 @@
 #include <thread>
 #include <utility>
 
+#include "core/executor.hpp"
 #include "gpu/warp.hpp"
 
 namespace driftline::gpu {
@@ -74,9 +75,12 @@ void run_each(std::size_t count, int in_flight, const std::function<void(std::si
       }
     }
   };
-  {
+  const std::size_t threads = std::min<std::size_t>(count, in_flight);
+  if (threads > 1 && is_in_an_arena()) {
+    Executor(in_flight).for_each(threads, [&](std::size_t) { work(); });
+  } else {
     std::vector<std::jthread> helpers;
-    while (helpers.size() + 1 < std::min<std::size_t>(count, in_flight)) {
+    while (helpers.size() + 1 < threads) {
       helpers.emplace_back([&] {
         CurrentDevice::keeps_next = true;
         work();

@@ -42,8 +42,8 @@ class Device {
   std::unique_ptr<Queue> tables_;
 };
 
-/// Starts the jobs in order, several at a time and each on a thread of its own, so that the copies of one overlap the
-/// kernels of another. Throws what the earliest job that failed threw.
+/// Starts the jobs in order, several at a time, so that the copies of one overlap the kernels of another. The threads
+/// are those of the caller's arena if it has one. Throws what the earliest job that failed threw.
 void run_each(std::size_t count, int in_flight, const std::function<void(std::size_t)>& job);
 
 }  // namespace driftline::gpu
