@@ -5,7 +5,7 @@
 #include <bit>
 
 #include "core/column.hpp"
-#include "tracking/vector.hpp"
+#include "tracking/detector/azimuth_column.hpp"
 
 namespace driftline::tracking {
 
@@ -52,9 +52,8 @@ struct DirectionCells {
   [[nodiscard]] DRIFTLINE_RULE int row_of(float eta) const {
     return static_cast<int>(minimum(maximum((eta - least_eta) * rows_per_eta, 0.0F), to_float(size - 1)));
   }
-  /// Counted from two turns back, so that it is never negative.
   [[nodiscard]] DRIFTLINE_RULE int column_of(float phi) const {
-    return static_cast<int>((minimum(maximum(phi, -3 * pi), 3 * pi) * (1 / (2 * pi)) + 2) * to_float(size));
+    return azimuth_column(minimum(maximum(phi, -3 * pi), 3 * pi), size);
   }
 };
 

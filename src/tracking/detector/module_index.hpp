@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/field_columns.hpp"
-#include "tracking/vector.hpp"
+#include "tracking/detector/azimuth_column.hpp"
 
 namespace driftline::tracking {
 
@@ -82,8 +82,7 @@ struct ModuleGrid {
   [[nodiscard]] DRIFTLINE_RULE int row_of(float eta) const {
     return minimum(maximum(truncate_to_int((eta - least_eta) * rows_per_eta), 0), rows - 1);
   }
-  /// Counted from two turns back, so that it is never negative.
-  DRIFTLINE_RULE static int column_of(float phi) { return truncate_to_int((phi * (1 / (2 * pi)) + 2) * columns); }
+  DRIFTLINE_RULE static int column_of(float phi) { return azimuth_column(phi, columns); }
 };
 
 struct SeenModule {
