@@ -10,16 +10,15 @@
 
 namespace driftline {
 
-/// What find(index) gives for each of `count` events, which spread(count, work) shares out. Errors number them from
+/// Calls find(index) for each of `count` events, which spread(count, work) shares out. Errors number them from
 /// `first_number`.
 template <class Spread, class Find>
-auto results_by_event(std::size_t count, std::size_t first_number, const Progress& progress, Spread spread, Find find) {
-  std::vector<decltype(find(0))> results(count);
+void find_by_event(std::size_t count, std::size_t first_number, const Progress& progress, Spread spread, Find find) {
   std::vector<std::uint8_t> failed(count);
   ProgressMeter meter(progress, count);
   spread(count, [&](std::size_t index) {
     try {
-      results[index] = find(index);
+      find(index);
     } catch (const InputError&) {
       failed[index] = 1;
     } catch (const DeviceMemoryError&) {
@@ -32,12 +31,11 @@ auto results_by_event(std::size_t count, std::size_t first_number, const Progres
     if (failed[index] == 0) continue;
     const std::string name = std::format("event {}", first_number + index);
     try {
-      results[index] = naming(name, [&] { return find(index); });
+      naming(name, [&] { find(index); });
     } catch (const DeviceMemoryError& error) {
       throw DeviceMemoryError(name + ": " + error.what());
     }
   }
-  return results;
 }
 
 }  // namespace driftline

@@ -1,5 +1,6 @@
 driftline_library(lst
   export.cpp export_objects.cpp material_estimator.cpp models.cpp settings.cpp setup.cpp summary.cpp track_finder.cpp
+  seed_columns.cpp
   checks/data_warnings.cpp checks/input.cpp checks/seed_agreement.cpp checks/setup_warnings.cpp
   detector/builtin_geometry.cpp detector/connections.cpp detector/geometry.cpp detector/material.cpp
   gpu/finder.cpp gpu/tables.cpp

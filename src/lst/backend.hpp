@@ -6,6 +6,7 @@
 
 #include "core/shared_threads.hpp"
 #include "driftline/lst/track_finder.hpp"
+#include "lst/rules/input.hpp"
 #include "lst/setup.hpp"
 
 namespace driftline::lst {
@@ -16,7 +17,8 @@ class Finder {
   virtual ~Finder() = default;
 
   /// The event's sizes are sound. Nothing if its values have a fault, which require_sound_values() can name.
-  [[nodiscard]] virtual std::optional<Result> find(const EventView& event, const Request& request) const = 0;
+  [[nodiscard]] virtual std::optional<Result> find(const EventInput& event, const Request& request,
+                                                   Result reused) const = 0;
   /// Calls work(index) for each of `count` events, as many at a time as pays.
   virtual void for_each_event(std::size_t count, const std::function<void(std::size_t)>& work) const = 0;
 };

@@ -17,7 +17,7 @@ std::array<float, 15> exported_covariance(const CandidateRow& row) {
   return elements;
 }
 
-Candidate candidate_of(const CandidateRow& row, std::span<const Stub> stubs, const Vector3<float>& beam_spot,
+Candidate candidate_of(const CandidateRow& row, std::vector<ModuleHits> modules, const Vector3<float>& beam_spot,
                        const Setup& setup) {
   constexpr float least_curvature = 1e-7F;  // Margin: a straight track gets a radius of 100 km rather than none.
   const Fit<float>& fit = row.fit;
@@ -26,40 +26,45 @@ Candidate candidate_of(const CandidateRow& row, std::span<const Stub> stubs, con
   const float centre_leftwards = fit.d0 + (fit.curvature < 0 ? -radius : radius);
   const Direction direction = direction_of(fit);
   const Direction error = direction_error_of(fit);
-  Candidate candidate{.type = type_of(row.hit_count, row.seed.exists()),
-                      .built_as = row.built_as,
-                      .index = row.chain.value,
-                      .constituents = row.constituents,
-                      .seed = row.seed.value,
-                      .centre_x = beam_spot.x - centre_leftwards * fit.sin_phi,
-                      .centre_y = beam_spot.y + centre_leftwards * fit.cos_phi,
-                      .radius = radius,
-                      .charge = (fit.curvature < 0) == (setup.detector.settings.field > 0) ? 1 : -1,
-                      .pt = pt,
-                      .eta = direction.eta,
-                      .phi = direction.phi,
-                      .d0 = fit.d0,
-                      .z0 = fit.z0,
-                      .pt_error = pt * radius * square_root(fit.curvature_variance),
-                      .eta_error = error.eta,
-                      .phi_error = error.phi,
-                      .d0_error = square_root(fit.d0_variance),
-                      .z0_error = square_root(fit.z0_variance),
-                      .chi2 = chi2_of(fit),
-                      .degrees_of_freedom = row.degrees_of_freedom,
-                      .charge_over_p = charge_over_p_of(fit, setup.detector.model.central_field),
-                      .covariance = exported_covariance(row),
-                      .kink_radius = row.kink_radius,
-                      .pt_after_kink = row.kink_radius > 0
-                                           ? setup.detector.pt_per_radius /
-                                                 maximum(magnitude(row.curvature_after_kink), least_curvature)
-                                           : 0};
-  candidate.modules.reserve(stubs.size());
+  return {.type = type_of(row.hit_count, row.seed.exists()),
+          .built_as = row.built_as,
+          .index = row.chain.value,
+          .constituents = row.constituents,
+          .seed = row.seed.value,
+          .modules = std::move(modules),
+          .centre_x = beam_spot.x - centre_leftwards * fit.sin_phi,
+          .centre_y = beam_spot.y + centre_leftwards * fit.cos_phi,
+          .radius = radius,
+          .charge = (fit.curvature < 0) == (setup.detector.settings.field > 0) ? 1 : -1,
+          .pt = pt,
+          .eta = direction.eta,
+          .phi = direction.phi,
+          .d0 = fit.d0,
+          .z0 = fit.z0,
+          .pt_error = pt * radius * square_root(fit.curvature_variance),
+          .eta_error = error.eta,
+          .phi_error = error.phi,
+          .d0_error = square_root(fit.d0_variance),
+          .z0_error = square_root(fit.z0_variance),
+          .chi2 = chi2_of(fit),
+          .degrees_of_freedom = row.degrees_of_freedom,
+          .charge_over_p = charge_over_p_of(fit, setup.detector.model.central_field),
+          .covariance = exported_covariance(row),
+          .kink_radius = row.kink_radius,
+          .pt_after_kink = row.kink_radius > 0 ? setup.detector.pt_per_radius /
+                                                     maximum(magnitude(row.curvature_after_kink), least_curvature)
+                                               : 0};
+}
+
+std::vector<ModuleHits> modules_of(std::span<const Stub> stubs, const Setup& setup, std::vector<ModuleHits> modules) {
+  constexpr std::size_t roomy = 16;  // Margin: a list that has proved too short once should not do so again.
+  modules.clear();
+  if (stubs.size() > modules.capacity()) modules.reserve(std::max(stubs.size(), modules.capacity() > 0 ? roomy : 0));
   for (const Stub& stub : stubs) {
     const Module& module = setup.geometry.modules()[stub.module.value];
-    candidate.modules.push_back({module.id, module.layer, {stub.hits[0].value, stub.hits[1].value}});
+    modules.push_back({module.id, module.layer, {stub.hits[0].value, stub.hits[1].value}});
   }
-  return candidate;
+  return modules;
 }
 
 bool is_off_beam_line(const Vector3<float>& beam_spot, const Settings& settings) {
@@ -87,21 +92,23 @@ Summary summary_of(const EventColumns& event, const Setup& setup) {
                              .events_off_beam_line = is_off_beam_line(event.beam_spot, event.settings) ? 1U : 0U,
                              .events_with_stale_sizes = event.has_stale_sizes ? 1U : 0U},
                   .setup_warnings = setup.warnings};
-  summary.seeds.read = event.input_seeds.all().size();
+  summary.seeds.read = event.input_seeds.rows.count();
   if (summary.seeds.used > 0) check_seeds_against(event, summary.checks);
   return summary;
 }
 
 }  // namespace
 
-Result result_of(const EventColumns& event, const Setup& setup, const Request& request) {
-  Result result{.summary = summary_of(event, setup)};
+Result result_of(const EventColumns& event, const Setup& setup, const Request& request, Result reused) {
+  Result result{.candidates = std::move(reused.candidates), .summary = summary_of(event, setup)};
   std::span<const Stub> stubs = event.candidate_stubs.all();
-  result.candidates.reserve(event.candidates.rows.count());
-  for (const CandidateRow& row : event.candidates.all()) {
-    result.candidates.push_back(candidate_of(row, stubs.first(row.module_count), event.beam_spot, setup));
+  setup.spare_modules.resize(result.candidates, event.candidates.rows.count());
+  for (std::size_t place = 0; const CandidateRow& row : event.candidates.all()) {
+    Candidate& candidate = result.candidates[place++];
+    candidate = candidate_of(row, modules_of(stubs.first(row.module_count), setup, std::move(candidate.modules)),
+                             event.beam_spot, setup);
     stubs = stubs.subspan(row.module_count);
-    ++result.summary.candidates[order_of(result.candidates.back().type)];
+    ++result.summary.candidates[order_of(candidate.type)];
   }
   if (!request.objects && !request.features) return result;
   for (const SeedId id : event.input_seed.rows) {

@@ -22,6 +22,7 @@ Objects objects_of(const EventColumns& event);
 void export_features(const EventColumns& event, Result& result);
 
 /// The public form of an event that has passed every stage. Those columns and the input must be in the host's memory.
-Result result_of(const EventColumns& event, const Setup& setup, const Request& request);
+/// It takes over the memory of the candidates in `reused`.
+Result result_of(const EventColumns& event, const Setup& setup, const Request& request, Result reused = {});
 
 }  // namespace driftline::lst

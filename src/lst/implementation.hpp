@@ -19,6 +19,8 @@ class TrackFinder::Implementation {
     }
   }
 
+  [[nodiscard]] Result find(const EventInput& event, const Request& request, Result reused) const;
+
   SharedThreads threads;
   Setup setup;
   std::unique_ptr<Finder> finder;

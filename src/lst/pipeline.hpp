@@ -22,7 +22,7 @@ using Stages =
 
 /// The input's sizes must have been checked. book(name) is called after each stage.
 template <class Runner, class Book>
-EventColumns run_stages(Runner& run, const DetectorView& detector, const EventView& input, Book book) {
+EventColumns run_stages(Runner& run, const DetectorView& detector, const EventInput& input, Book book) {
   EventColumns event{detector, run.template zeros<Tally>(Rows<Place>{1})};
   take_input(event, input, [&]<class Id>(Id, auto values) { return run.template borrow<Id>(values); });
   std::apply([&](const auto&... stage) { ((stage(run, event), book(stage.name)), ...); }, Stages{});

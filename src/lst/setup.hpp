@@ -8,6 +8,7 @@
 #include "lst/detector/material.hpp"
 #include "lst/models.hpp"
 #include "lst/rules/detector_view.hpp"
+#include "lst/spare_modules.hpp"
 #include "tracking/detector/layers.hpp"
 
 namespace driftline::lst {
@@ -29,6 +30,7 @@ class Setup {
   DetectorView detector;  ///< Of the members below.
   Models models;
   std::vector<std::string> warnings;
+  mutable SpareModules spare_modules;  ///< Only memory: no result depends on it.
 
  private:
   void take_field();

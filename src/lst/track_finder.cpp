@@ -11,19 +11,40 @@ TrackFinder::TrackFinder(Geometry geometry, const Settings& settings, const Netw
     : implementation_(std::make_shared<Implementation>(std::move(geometry), settings, networks, execution,
                                                        std::move(conditions))) {}
 
-Result TrackFinder::find(const EventView& event, const Request& request) const {
+Result TrackFinder::Implementation::find(const EventInput& event, const Request& request, Result reused) const {
   require_sound_sizes(event);
-  if (std::optional<Result> result = implementation_->finder->find(event, request)) return std::move(*result);
-  require_sound_values(event, implementation_->setup.detector);
+  if (std::optional<Result> result = finder->find(event, request, std::move(reused))) return std::move(*result);
+  require_sound_values(event, setup.detector);
   throw std::logic_error("the stages refused an event that has no fault");
+}
+
+Result TrackFinder::find(const EventView& event, const Request& request) const {
+  return implementation_->find(event, request, {});
+}
+
+void TrackFinder::find_into(Result& result, const EventView& event, const Request& request) const {
+  result = implementation_->find(event, request, std::move(result));
+}
+
+void TrackFinder::find_with_seeds(Result& result, const EventView& event, const SeedColumns& seeds,
+                                  const Request& request) const {
+  result = implementation_->find({event, &seeds}, request, std::move(result));
 }
 
 std::vector<Result> TrackFinder::find_each(std::span<const EventView> events, const Request& request,
                                            std::size_t first_number) const {
-  return results_by_event(
+  std::vector<Result> results;
+  find_each_into(results, events, request, first_number);
+  return results;
+}
+
+void TrackFinder::find_each_into(std::vector<Result>& results, std::span<const EventView> events,
+                                 const Request& request, std::size_t first_number) const {
+  results.resize(events.size());
+  find_by_event(
       events.size(), first_number, request.progress,
       [&](std::size_t count, const auto& work) { implementation_->finder->for_each_event(count, work); },
-      [&](std::size_t index) { return find(events[index], request); });
+      [&](std::size_t index) { find_into(results[index], events[index], request); });
 }
 
 std::vector<std::array<std::uint32_t, 2>> TrackFinder::connections() const {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 
 #include "core/shared_threads.hpp"
 #include "silicon/setup.hpp"
@@ -13,8 +12,8 @@ class Finder {
  public:
   virtual ~Finder() = default;
 
-  /// The event's sizes are sound. Nothing if its values have a fault, which require_sound_values() can name.
-  [[nodiscard]] virtual std::optional<Result> find(const EventView& event, const Request& request) const = 0;
+  /// The event's sizes are sound. False if its values have a fault, which require_sound_values() can name.
+  [[nodiscard]] virtual bool find(const EventView& event, const Request& request, Result& result) const = 0;
 };
 
 // Their arguments must outlive them.

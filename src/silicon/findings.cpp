@@ -63,7 +63,7 @@ void count_misfits(std::span<const Track> tracks, float min_pt, Summary& summary
 
 }  // namespace
 
-Result result_of(const Findings& findings, const Setup& setup) {
+void export_findings(const Findings& findings, const Setup& setup, Result& result) {
   const DetectorView& detector = setup.detector;
   std::vector<std::pair<Track, const HitList*>> admitted;
   for (const FittedTrack& fitted : findings.fits.all()) {
@@ -74,7 +74,9 @@ Result result_of(const Findings& findings, const Setup& setup) {
   }
   std::ranges::stable_sort(admitted, std::greater{}, [](const auto& entry) { return entry.first.pt; });
 
-  Result result;
+  result = {std::move(result.tracks), std::move(result.hits)};
+  result.tracks.clear();
+  result.hits.clear();
   for (auto& [track, hits] : admitted) {
     track.first_hit = result.hits.size();
     track.hit_count = hits->count;
@@ -90,7 +92,6 @@ Result result_of(const Findings& findings, const Setup& setup) {
                     .hits_off_sensor = findings.counts->hits_off_sensor,
                     .setup_warnings = setup.layout.warnings};
   count_misfits(result.tracks, detector.min_pt, result.summary);
-  return result;
 }
 
 }  // namespace driftline::silicon

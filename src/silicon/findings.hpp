@@ -14,7 +14,7 @@ struct Findings {
   const Counts* counts;
 };
 
-/// Of the tracks that the settings admit.
-Result result_of(const Findings& findings, const Setup& setup);
+/// Replaces `result` by the tracks that the settings admit, and keeps its memory.
+void export_findings(const Findings& findings, const Setup& setup, Result& result);
 
 }  // namespace driftline::silicon

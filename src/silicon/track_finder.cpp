@@ -28,18 +28,32 @@ TrackFinder::TrackFinder(Geometry geometry, const Settings& settings, const Netw
                                                        std::move(conditions))) {}
 
 Result TrackFinder::find(const EventView& event, const Request& request) const {
+  Result result;
+  find_into(result, event, request);
+  return result;
+}
+
+void TrackFinder::find_into(Result& result, const EventView& event, const Request& request) const {
   require_sound_sizes(event);
-  if (std::optional<Result> result = implementation_->finder->find(event, request)) return std::move(*result);
+  if (implementation_->finder->find(event, request, result)) return;
   require_sound_values(event, implementation_->setup);
   throw std::logic_error("the stages refused an event that has no fault");
 }
 
 std::vector<Result> TrackFinder::find_each(std::span<const EventView> events, const Request& request,
                                            std::size_t first_number) const {
-  return results_by_event(
+  std::vector<Result> results;
+  find_each_into(results, events, request, first_number);
+  return results;
+}
+
+void TrackFinder::find_each_into(std::vector<Result>& results, std::span<const EventView> events,
+                                 const Request& request, std::size_t first_number) const {
+  results.resize(events.size());
+  find_by_event(
       events.size(), first_number, request.progress,
       [&](std::size_t count, const auto& work) { implementation_->threads.all().for_each(count, work); },
-      [&](std::size_t index) { return find(events[index], request); });
+      [&](std::size_t index) { find_into(results[index], events[index], request); });
 }
 
 const Geometry& TrackFinder::geometry() const { return implementation_->setup.geometry; }

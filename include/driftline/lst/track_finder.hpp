@@ -14,6 +14,7 @@
 #include "driftline/lst/event.hpp"
 #include "driftline/lst/networks.hpp"
 #include "driftline/lst/objects.hpp"
+#include "driftline/lst/seed_columns.hpp"
 #include "driftline/lst/settings.hpp"
 #include "driftline/lst/summary.hpp"
 
@@ -58,6 +59,14 @@ class TrackFinder {
   /// Gives each thread events of its own, which is more efficient. Errors number the events from `first_number`.
   [[nodiscard]] std::vector<Result> find_each(std::span<const EventView> events, const Request& request = {},
                                               std::size_t first_number = 0) const;
+
+  /// These reuse the memory of the candidates that they are given. If they throw, the results are only fit for reuse.
+  void find_into(Result& result, const EventView& event, const Request& request = {}) const;
+  void find_each_into(std::vector<Result>& results, std::span<const EventView> events, const Request& request = {},
+                      std::size_t first_number = 0) const;
+  /// The same, with `seeds` in place of event.seeds, which must be empty.
+  void find_with_seeds(Result& result, const EventView& event, const SeedColumns& seeds,
+                       const Request& request = {}) const;
 
   /// The pairs of module ids between which segments are sought, inner first.
   [[nodiscard]] std::vector<std::array<std::uint32_t, 2>> connections() const;

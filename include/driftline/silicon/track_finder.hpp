@@ -66,6 +66,12 @@ class TrackFinder {
   [[nodiscard]] std::vector<Result> find_each(std::span<const EventView> events, const Request& request = {},
                                               std::size_t first_number = 0) const;
 
+  /// These reuse the memory of the tracks and hits that they are given. If they throw, the results are only fit for
+  /// reuse.
+  void find_into(Result& result, const EventView& event, const Request& request = {}) const;
+  void find_each_into(std::vector<Result>& results, std::span<const EventView> events, const Request& request = {},
+                      std::size_t first_number = 0) const;
+
   [[nodiscard]] const Geometry& geometry() const;
   /// With a field map, their field is the map's at the origin.
   [[nodiscard]] const Settings& settings() const;

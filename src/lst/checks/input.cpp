@@ -81,9 +81,35 @@ void refuse_bad_seed(const Seed& seed, std::size_t index) {
   refuse(std::format("has {} hits", seed.hit_count));
 }
 
+void require_equal_lengths(const SeedColumns& seeds) {
+  const auto require = [&](std::string_view name, std::size_t length) {
+    if (length != seeds.size())
+      throw InputError(
+          std::format("the seeds' columns differ in length: charge {}, {} {}", seeds.size(), name, length));
+  };
+  const auto require_each = [&](std::string_view name, const Vector3<std::span<const float>>& columns) {
+    for (const auto& column : {columns.x, columns.y, columns.z}) require(name, column.size());
+  };
+  require_each("momentum", seeds.momentum);
+  require("dxy", seeds.dxy.size());
+  require("dz", seeds.dz.size());
+  require("pt_error", seeds.pt_error.size());
+  require("eta_error", seeds.eta_error.size());
+  require_each("last_position", seeds.last_position);
+  require_each("last_momentum", seeds.last_momentum);
+  require("hit_indices", seeds.hit_indices.size());
+  if (!seeds.hit_types.empty()) require("hit_types", seeds.hit_types.size());
+  if (!seeds.iteration.empty()) require("iteration", seeds.iteration.size());
+  for (std::size_t index = 0; index < seeds.hit_types.size(); ++index) {
+    if (seeds.hit_types[index].size() == seeds.hit_indices[index].size()) continue;
+    throw InputError(std::format("seed {} has {} hit_indices but {} hit_types", index, seeds.hit_indices[index].size(),
+                                 seeds.hit_types[index].size()));
+  }
+}
+
 }  // namespace
 
-void require_sound_sizes(const EventView& event) {
+void require_sound_sizes(const EventInput& event) {
   const std::size_t count = event.sensor.size();
   if (event.x.size() != count || event.y.size() != count || event.z.size() != count) {
     throw InputError(std::format("the hits' columns differ in length: detId {}, x {}, y {}, z {}", count,
@@ -100,15 +126,19 @@ void require_sound_sizes(const EventView& event) {
   if (const auto [x, y, z] = event.beam_spot; !(magnitude(x) + magnitude(y) + magnitude(z) < furthest_beam))
     throw InputError(std::format("the beam spot is at ({}, {}, {}), which is NaN or not within 1 m", x, y, z));
   if (count > max_hits) throw InputError(std::format("{} hits are over the limit of {}", count, max_hits));
-  if (event.seeds.size() > max_seeds)
-    throw InputError(std::format("{} seeds are over the limit of {}", event.seeds.size(), max_seeds));
+  if (event.seed_count() > max_seeds)
+    throw InputError(std::format("{} seeds are over the limit of {}", event.seed_count(), max_seeds));
+  if (event.seed_columns == nullptr) return;
+  if (!event.seeds.empty()) throw InputError("the event has seeds of its own, beside those given as columns");
+  require_equal_lengths(*event.seed_columns);
 }
 
-void require_sound_values(const EventView& event, const DetectorView& detector) {
+void require_sound_values(const EventInput& event, const DetectorView& detector) {
   require_sound_hits(event, detector);
-  for (std::size_t index = 0; index < event.seeds.size(); ++index) {
-    if (!detector.settings.skip_bad_seeds && use_of(event.seeds[index], detector.settings) == SeedUse::bad)
-      refuse_bad_seed(event.seeds[index], index);
+  for (std::size_t index = 0; index < event.seed_count(); ++index) {
+    const Seed seed = event.seed(index);
+    if (!detector.settings.skip_bad_seeds && use_of(seed, detector.settings) == SeedUse::bad)
+      refuse_bad_seed(seed, index);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "lst/rules/pixel_hits.hpp"
 
@@ -24,12 +25,14 @@ bool point_the_same_way(const Fit<float>& track, const Seed& seed) {
          magnitude(momentum.z - track.cot * forwards) < angle * (1 + magnitude(track.cot)) * forwards;
 }
 
-const Seed* seed_along(const CandidateRow& own, std::span<const CandidateRow> candidates, std::span<const Seed> seeds) {
-  if (own.seed.exists()) return &seeds[own.seed.value];
+std::optional<Seed> seed_along(const CandidateRow& own, std::span<const CandidateRow> candidates,
+                               const InputSeeds& seeds) {
+  if (own.seed.exists()) return seeds[own.seed];
+  Seed spare;
   for (const CandidateRow& other : candidates) {
-    if (other.seed.exists() && point_the_same_way(own.fit, seeds[other.seed.value])) return &seeds[other.seed.value];
+    if (other.seed.exists() && point_the_same_way(own.fit, *seeds.read(other.seed, spare))) return seeds[other.seed];
   }
-  return nullptr;
+  return std::nullopt;
 }
 
 /// In mT, to three digits, so that any number of events has only so many values.
@@ -49,7 +52,6 @@ int implied_field(const CandidateRow& track, const Seed& seed, const DetectorVie
 
 void check_seeds_against(const EventColumns& event, DetectorChecks& checks) {
   const std::span<const CandidateRow> candidates = event.candidates.all();
-  const std::span<const Seed> seeds = event.input_seeds.all();
   constexpr std::size_t largest_sample = 32;  // Bounds the cost.
   constexpr float worst_relative_error = 0.1F;
   checks.prompt_tracks = std::ranges::count_if(candidates, is_long_and_prompt);
@@ -58,10 +60,10 @@ void check_seeds_against(const EventColumns& event, DetectorChecks& checks) {
     if (!is_long_and_prompt(candidate)) continue;
     checks.prompt_tracks_with_seed += candidate.seed.exists() && candidate.kink_radius == 0 ? 1 : 0;
     if (place++ % stride != 0) continue;
-    const Seed* seed = seed_along(candidate, candidates, seeds);
-    if (seed != nullptr && seed->pt_error < worst_relative_error * transverse(seed->last_momentum))
+    const std::optional<Seed> seed = seed_along(candidate, candidates, event.input_seeds);
+    if (seed && seed->pt_error < worst_relative_error * transverse(seed->last_momentum))
       ++checks.implied_fields[implied_field(candidate, *seed, event)];
-    if (seed == nullptr || named_pixel_hits(event, *seed).count == 0) continue;
+    if (!seed || named_pixel_hits(event, *seed).count == 0) continue;
     ++checks.sampled_seeds;
     checks.seeds_off_their_hits += pixel_hits_of(event, *seed).count == 0 ? 1 : 0;
   }

@@ -17,7 +17,8 @@ class CpuFinder final : public Finder {
         tools_{cpu::kernels_for(execution.instruction_set), cpu::following_kernel_for(execution.instruction_set),
                nn::Evaluator(execution), setup.models} {}
 
-  [[nodiscard]] std::optional<Result> find(const EventView& input, const Request& request) const override {
+  [[nodiscard]] std::optional<Result> find(const EventInput& input, const Request& request,
+                                           Result reused) const override {
     using Clock = std::chrono::steady_clock;
     const SharedThreads::Occupant occupant(threads_);
     const auto memory = memories_.borrow();
@@ -32,7 +33,7 @@ class CpuFinder final : public Finder {
       if (request.stage_times) times.push_back({std::string(stage), lap()});
     };
     try {
-      Result result = result_of(run_stages(run, setup_.detector, input, book), setup_, request);
+      Result result = result_of(run_stages(run, setup_.detector, input, book), setup_, request, std::move(reused));
       if (request.stage_times) times.back().seconds += lap();
       result.stage_times = std::move(times);
       return result;

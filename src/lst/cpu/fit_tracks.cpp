@@ -13,15 +13,13 @@ namespace {
 /// The hits of tracks lie all over the input. A seed must be there before its hits can be sent for.
 void prefetch_for_fit(const EventColumns& event, std::span<FollowedTrack* const> tracks, std::size_t index) {
   constexpr std::size_t tracks_ahead = 3;
-  const auto seed_of = [&](const FollowedTrack& track) -> const Seed& {
-    return event.input_seeds[event.input_seed[track.seed]];
-  };
   if (index + 2 * tracks_ahead >= tracks.size()) return;
   if (const FollowedTrack& later = *tracks[index + 2 * tracks_ahead]; later.seed.exists())
-    prefetch_seed(seed_of(later));
+    event.input_seeds.prefetch(event.input_seed[later.seed]);
   const FollowedTrack& next = *tracks[index + tracks_ahead];
   if (next.seed.exists() && event.pixel_x.rows.bound > 0) {
-    for (const SeedHit& hit : seed_of(next).hits) {
+    Seed spare;
+    for (const SeedHit& hit : event.input_seeds.read(event.input_seed[next.seed], spare)->hits) {
       const int pixel = std::clamp(hit.index, 0, event.pixel_x.rows.bound - 1);
       for (const float* values : {event.pixel_x.data, event.pixel_y.data, event.pixel_z.data}) prefetch(values + pixel);
     }

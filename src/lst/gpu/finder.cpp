@@ -18,6 +18,16 @@ void copy_to_host(gpu::Queue& queue, Column<Id, T>& column) {
     column.rows.exact = queue.request(gpu::Span<const std::uint32_t>(column.rows.exact, 1)).data();
 }
 
+/// Seeds go to the device in one piece, so columns are first gathered into `records`.
+EventView with_seed_records(const EventInput& input, std::vector<Seed>& records) {
+  EventView event = static_cast<const EventView&>(input);
+  if (input.seed_columns == nullptr) return event;
+  records.clear();
+  for (std::size_t index = 0; index < input.seed_count(); ++index) records.push_back(input.seed(index));
+  event.seeds = records;
+  return event;
+}
+
 class GpuFinder final : public Finder {
  public:
   GpuFinder(const Setup& setup, int threads, const Execution& execution)
@@ -25,9 +35,12 @@ class GpuFinder final : public Finder {
         device_(execution, threads),
         tables_(device_.keep([&](gpu::Queue& queue) { return on_gpu::Tables(queue, setup); })) {}
 
-  [[nodiscard]] std::optional<Result> find(const EventView& input, const Request& request) const override {
+  [[nodiscard]] std::optional<Result> find(const EventInput& given, const Request& request,
+                                           Result reused) const override {
+    const auto records = seed_records_.borrow();
+    const EventView input = with_seed_records(given, *records);
     const auto forecast = forecasts_.borrow();
-    for (Result result;;) {
+    for (Result result = std::move(reused);;) {
       const bool is_exact = forecast->empty();
       try {
         const gpu::Outcome outcome = attempt(input, request, *forecast, result);
@@ -59,7 +72,7 @@ class GpuFinder final : public Finder {
       if (outcome != gpu::Outcome::complete) return;
       static_cast<DetectorView&>(event) = setup_.detector;
       take_input(event, input);
-      result = result_of(event, setup_, request);
+      result = result_of(event, setup_, request, std::move(result));
       if (request.stage_times) timer.book(std::string(timer.times.back().stage));
       result.stage_times = std::move(timer.times);
     });
@@ -70,6 +83,7 @@ class GpuFinder final : public Finder {
   gpu::Device device_;
   on_gpu::Tables tables_;
   mutable Pool<gpu::Forecast> forecasts_;
+  mutable Pool<std::vector<Seed>> seed_records_;
 };
 
 }  // namespace

@@ -12,7 +12,8 @@ class PlainFinder final : public Finder {
  public:
   PlainFinder(const Setup& setup, const SharedThreads& threads) : setup_(setup), threads_(threads) {}
 
-  [[nodiscard]] std::optional<Result> find(const EventView& input, const Request& request) const override {
+  [[nodiscard]] std::optional<Result> find(const EventInput& input, const Request& request,
+                                           Result reused) const override {
     require_sound_values(input, setup_.detector);
     Store event(setup_);
     take_input(event, input);
@@ -36,7 +37,7 @@ class PlainFinder final : public Finder {
     take("tracks", build_tracks);
     take("candidates", choose_candidates);
 
-    Result result = result_of(event, setup_, request);
+    Result result = result_of(event, setup_, request, std::move(reused));
     if (request.stage_times) result.stage_times = std::move(times);
     return result;
   }

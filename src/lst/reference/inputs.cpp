@@ -54,7 +54,7 @@ void prepare_seeds(Store& event) {
                                    event.keep<ChainId>(std::vector<Fit<float>>(count)),
                                    event.keep<ChainId>(std::vector<Grade>(count))};
   for (const SeedId id : event.input_seed.rows) {
-    const Seed& seed = inputs[event.input_seed[id]];
+    const Seed seed = inputs[event.input_seed[id]];
     describe_seeds<OneLane>(event, &id, 1);
     event.seeds().grades[as_chain(id)] = {score_of(values_in(seed), event), seed.hit_count == 4};
   }

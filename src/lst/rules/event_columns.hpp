@@ -2,6 +2,7 @@
 
 #include "driftline/lst/track_finder.hpp"
 #include "lst/rules/detector_view.hpp"
+#include "lst/rules/input.hpp"
 #include "tracking/fit/measurement.hpp"
 
 namespace driftline::lst {
@@ -24,7 +25,7 @@ struct EventColumns : DetectorView {
   Column<HitId, const float> x;
   Column<HitId, const float> y;
   Column<HitId, const float> z;
-  Column<InputSeedId, const Seed> input_seeds;
+  InputSeeds input_seeds;
   bool has_stale_sizes;  ///< Whoever added or dropped hits may not have known of their sizes.
   Column<HitId, const std::uint16_t> cluster_size;  ///< These four may be empty.
   Column<Place, const float> pixel_x;
@@ -45,7 +46,7 @@ struct EventColumns : DetectorView {
   Column<SeedId, SeedHits> seed_hits;
   Rows<SeedHitId> seed_hit_rows;
   Column<Place, SeedId> kept_seeds;  ///< These two have those that are no duplicates.
-  DirectionGrid<ChainId> seed_directions;
+  DirectionGrid<ChainId> seed_grid;
 
   Column<Place, HitPair> hit_pairs;
   Ranges<ModuleId, Place> hit_pairs_in;
@@ -94,12 +95,12 @@ struct EventColumns : DetectorView {
 
 /// borrow(Id{}, span) gives each of the input's columns.
 template <class Borrow>
-void take_input(EventColumns& event, const EventView& input, Borrow borrow) {
+void take_input(EventColumns& event, const EventInput& input, Borrow borrow) {
   event.sensor_ids = borrow(HitId{}, input.sensor);
   event.x = borrow(HitId{}, input.x);
   event.y = borrow(HitId{}, input.y);
   event.z = borrow(HitId{}, input.z);
-  event.input_seeds = borrow(InputSeedId{}, input.seeds);
+  event.input_seeds = {{static_cast<int>(input.seed_count())}, borrow(InputSeedId{}, input.seeds), input.seed_columns};
   event.has_stale_sizes = !input.cluster_size.empty() && input.cluster_size.size() != input.x.size();
   event.cluster_size = borrow(HitId{}, input.cluster_size.first(event.has_stale_sizes ? 0 : input.cluster_size.size()));
   const std::size_t pixel_hits = event.settings.pixel_hits ? input.pixel_x.size() : 0;
@@ -110,7 +111,7 @@ void take_input(EventColumns& event, const EventView& input, Borrow borrow) {
 }
 
 /// Where it lies, in the host's memory.
-inline void take_input(EventColumns& event, const EventView& input) {
+inline void take_input(EventColumns& event, const EventInput& input) {
   take_input(event, input, []<class Id>(Id, auto values) { return column_of<Id>(values); });
 }
 

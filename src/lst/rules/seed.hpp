@@ -134,14 +134,16 @@ DRIFTLINE_RULE F first_key_of(const SeedNumbers<F>& seed) {
   return magnitude(place_by_direction(seed.momentum.x * per_pt, seed.momentum.y, seed.momentum.z * per_pt));
 }
 
-DRIFTLINE_RULE bool seed_precedes(const Column<InputSeedId, const Seed>& seeds, InputSeedId a, InputSeedId b) {
-  const auto first = numbers_of(seeds[a]);
-  const auto second = numbers_of(seeds[b]);
+DRIFTLINE_RULE bool seed_precedes(const InputSeeds& seeds, InputSeedId a, InputSeedId b) {
+  const Seed one = seeds[a];
+  const Seed other = seeds[b];
+  const auto first = numbers_of(one);
+  const auto second = numbers_of(other);
   DRIFTLINE_UNROLL
   for (std::size_t index = 0; index < first.size(); ++index) {
     if (first[index] != second[index]) return first[index] < second[index];
   }
-  return seeds[a].hit_count != seeds[b].hit_count ? seeds[a].hit_count < seeds[b].hit_count : a < b;
+  return one.hit_count != other.hit_count ? one.hit_count < other.hit_count : a < b;
 }
 
 /// A seed's distinct hits in rising order; of a longer one, as in LST, the first three and the last. A name tells a

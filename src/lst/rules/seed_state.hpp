@@ -122,8 +122,9 @@ DRIFTLINE_RULE F score_of(const SeedValues<F>& seed, const EventColumns& event) 
 template <class L>
 DRIFTLINE_RULE void describe_seeds(const EventColumns& event, const SeedId* ids, int count) {
   typename L::template Each<const Seed*> seeds;
+  typename L::template Each<Seed> spare;
   for (int lane = 0; lane < L::count; ++lane)
-    seeds[lane] = &event.input_seeds[event.input_seed[ids[minimum(lane, count - 1)]]];
+    seeds[lane] = event.input_seeds.read(event.input_seed[ids[minimum(lane, count - 1)]], spare[lane]);
   const auto values = values_in<L>(seeds);
   const auto state = state_of<L>(values, event);
   const auto fit = perigee_of(values, state);
@@ -138,12 +139,6 @@ DRIFTLINE_RULE void describe_seeds(const EventColumns& event, const SeedId* ids,
     event.seeds().fits[as_chain(id)] = fits[lane];
     event.seed_direction[id] = {etas[lane], phis[lane]};
   }
-}
-
-DRIFTLINE_RULE void prefetch_seed(const Seed& seed) {
-  prefetch(&seed);
-  prefetch(&seed.last_momentum);
-  prefetch(&seed.last_hit.is_outer);
 }
 
 }  // namespace driftline::lst

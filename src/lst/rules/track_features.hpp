@@ -100,7 +100,7 @@ DRIFTLINE_RULE Neighbourhood neighbourhood_of(const EventColumns& event, SeedId 
 DRIFTLINE_RULE ClassifierInputs bare_seed_inputs_of(const EventColumns& event, const TrackRow& track) {
   constexpr float per_mille = 1000;
   constexpr float distance_per_unit = 2000;
-  const Seed& seed = event.input_seeds[event.input_seed[track.seed]];
+  const Seed seed = event.input_seeds[event.input_seed[track.seed]];
   const Fit<float>& stated = event.seeds().fits[track.chain];
   const Fit<float> fit = as_networks_see(track);
   return {softened(fit.chi2_seed_position),

@@ -69,7 +69,7 @@ Contenders clean_by_quality(Runner& run, EventColumns& event) {
 
   refit(run, event, seeds_to_refit(run, event, claims), 0);
   run.for_each(event.refits.rows, [=] DRIFTLINE_HOST_DEVICE(Place id) {
-    event.refits[id].near = neighbourhood_of(event, event.refits[id].seed, event.seed_directions, IsClaimed{claims});
+    event.refits[id].near = neighbourhood_of(event, event.refits[id].seed, event.seed_grid, IsClaimed{claims});
   });
   score(run, NetworkRole::bare_seed, event.refits.rows, ScoreBareSeeds{event});
 

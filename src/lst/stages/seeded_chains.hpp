@@ -23,7 +23,7 @@ struct AttachSeeds : Cheapest<Pair<ChainId, SeedId>> {
     const float sigmas = event.settings.seed_sigmas;
     const auto reach = std::bit_cast<float>(event.counts().seed_impact_reach);
     if (magnitude(fit.d0) > reach + sigmas * square_root(fit.d0_variance)) return;
-    for_each_near(event.seed_directions, direction_of(fit), seed_window_of(fit, sigmas), [&](ChainId seed) {
+    for_each_near(event.seed_grid, direction_of(fit), seed_window_of(fit, sigmas), [&](ChainId seed) {
       if (event.claims[claim_on(event, as_seed(seed))] != 0 || (takes_leftovers && taken_seeds[as_seed(seed)] != 0))
         return;
       const Verdict<float> verdict = matches(fit, event.seeds().fits[seed], sigmas);

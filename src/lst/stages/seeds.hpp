@@ -24,7 +24,9 @@ struct OutlineSeeds {
   DRIFTLINE_RULE void operator()(InputSeedId first) const {
     const int count = uses.rows.bound - first.value;
     typename L::template Each<const Seed*> seeds;
-    for (int lane = 0; lane < L::count; ++lane) seeds[lane] = &event.input_seeds[first + minimum(lane, count - 1)];
+    typename L::template Each<Seed> spare;
+    for (int lane = 0; lane < L::count; ++lane)
+      seeds[lane] = event.input_seeds.read(first + minimum(lane, count - 1), spare[lane]);
     const auto values = values_in<L>(seeds);
     const SeedTests<L> tests(values, event.settings);
     const auto keys = L::each(first_key_of(values));
@@ -46,7 +48,7 @@ struct DescribeSeeds {
     const int count = event.kept_seeds.rows.count() - first.value;
     // Their order is a random one in the input.
     for (int later = L::count; later < minimum(2 * L::count, count); ++later)
-      prefetch_seed(event.input_seeds[event.input_seed[event.kept_seeds[first + later]]]);
+      event.input_seeds.prefetch(event.input_seed[event.kept_seeds[first + later]]);
     describe_seeds<L>(event, &event.kept_seeds[first], count);
   }
 };
@@ -54,12 +56,12 @@ struct DescribeSeeds {
 struct SeedOrder {
   static constexpr int bits = 64;
 
-  Column<InputSeedId, const Seed> seeds;
+  InputSeeds seeds;
   Column<InputSeedId, SeedOutline> outlines;
 
   /// Its lower half is what seed_precedes() would look at first.
   [[nodiscard]] DRIFTLINE_RULE std::uint64_t key(InputSeedId id) const {
-    return std::uint64_t{outlines[id].first_key} << 32 | rising_bits(numbers_of(seeds[id])[0]);
+    return std::uint64_t{outlines[id].first_key} << 32 | rising_bits(seeds.last_px(id));
   }
   [[nodiscard]] DRIFTLINE_RULE bool precedes(InputSeedId a, InputSeedId b) const { return seed_precedes(seeds, a, b); }
 };
@@ -145,8 +147,7 @@ struct PrepareSeeds {
       std::uint32_t& largest = event.counts().seed_impact_reach;
       if (reach > gpu::peek(largest)) gpu::atomic_max(largest, reach);
     });
-    event.seed_directions =
-        grid_of(run, names.rows, KeptSeeds{event.seeds().grades, event.seed_direction.as<ChainId>()});
+    event.seed_grid = grid_of(run, names.rows, KeptSeeds{event.seeds().grades, event.seed_direction.as<ChainId>()});
   }
 };
 

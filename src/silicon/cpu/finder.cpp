@@ -40,7 +40,7 @@ class CpuFinder final : public Finder {
     static_cast<void>(cpu::kernel_for<FindSeeds, FreeId>(instruction_set_));
   }
 
-  [[nodiscard]] std::optional<Result> find(const EventView& input, const Request& request) const override {
+  [[nodiscard]] bool find(const EventView& input, const Request& request, Result& result) const override {
     using Clock = std::chrono::steady_clock;
     const SharedThreads::Occupant occupant(threads_);
     const auto memory = memories_.borrow();
@@ -57,14 +57,14 @@ class CpuFinder final : public Finder {
     };
     try {
       const Findings findings = run_stages(run, setup_.detector, input, book);
-      Result result = result_of(findings, setup_);
+      export_findings(findings, setup_, result);
       book("fit");
       if (request.samples) finish(samples, findings.inputs);
       result.samples = std::move(samples);
       result.stage_times = std::move(times);
-      return result;
+      return true;
     } catch (const tracking::Refused&) {
-      return std::nullopt;
+      return false;
     }
   }
 

@@ -13,7 +13,7 @@ class ReferenceFinder final : public Finder {
  public:
   explicit ReferenceFinder(const Setup& setup) : setup_(setup) {}
 
-  [[nodiscard]] std::optional<Result> find(const EventView& input, const Request& request) const override {
+  [[nodiscard]] bool find(const EventView& input, const Request& request, Result& result) const override {
     require_sound_values(input, setup_);
     const DetectorView& detector = setup_.detector;
     AllSamples samples;
@@ -38,10 +38,10 @@ class ReferenceFinder final : public Finder {
     for (const TrackId track : tracks.rows) fit_tracks<OneLane>(store.event, track, {&tracks[track], 1}, fits);
     const Findings findings{column_of<HitId>(store.inputs).read_only(), tracks, column_of<Place>(fits).read_only(),
                             &store.counts};
-    Result result = result_of(findings, setup_);
+    export_findings(findings, setup_, result);
     if (request.samples) finish(samples, findings.inputs);
     result.samples = std::move(samples);
-    return result;
+    return true;
   }
 
  private:
