@@ -13,15 +13,18 @@ echo "== Equality with the CPU"
 ./driftline_tests --gtest_brief=1 --gtest_filter='*Tpc*:*Tracking*'
 
 if [[ $backend != cuda ]]; then
-  ./driftline_gpu_bench "$backend" --quick
+  DRIFTLINE_SEPARATE_ARRAYS=1 ./driftline_gpu_bench "$backend" --quick
   exit
 fi
 
 echo "== compute-sanitizer"
+sanitize() {
+  compute-sanitizer --tool "$1" --error-exitcode 1 ./driftline_gpu_bench cuda --quick | grep '^=====' || status=1
+}
 if command -v compute-sanitizer >/dev/null; then
-  for tool in memcheck racecheck synccheck; do
-    compute-sanitizer --tool "$tool" --error-exitcode 1 ./driftline_gpu_bench cuda --quick | grep '^=====' || status=1
-  done
+  for tool in memcheck racecheck synccheck; do sanitize $tool; done
+  echo "== memcheck with an allocation for each array"
+  DRIFTLINE_SEPARATE_ARRAYS=1 sanitize memcheck
 else
   echo "not run: compute-sanitizer is not on the path" >&2
   status=1
