@@ -12,7 +12,7 @@ driftline_library(tpc
   raw/screening.cpp raw/settings.cpp
   reference/finder.cpp reference/tails.cpp
   tails/chains.cpp tails/fragment_filter.cpp tails/row_filter.cpp tails/tail_filter.cpp
-  stream/backlog.cpp stream/cluster_stream.cpp stream/stretch_finder.cpp)
+  o2_buffers.cpp stream/backlog.cpp stream/cluster_stream.cpp stream/stretch_finder.cpp)
 driftline_vector_kernels(tpc cpu/kernels.cpp)
 driftline_kernels(tpc
   gpu/decoding.cu gpu/inference.cu gpu/networks.cu gpu/noisy_pads.cu gpu/order.cu gpu/outline.cu gpu/routing.cu

@@ -15,11 +15,12 @@ struct Stretch {
   std::span<const Pad> noisy;  ///< Those found before it, which the result leaves out.
 };
 
-/// Digits, or else pages.
+/// Columns of digits, pages or O2's digits. Only the CPU's back end takes O2's as they are.
 struct Input {
   DigitView digits;
   const PageView* pages = nullptr;
   std::optional<Stretch> stretch;
+  O2Sectors o2_sectors;
 };
 
 /// One call, as a back end sees it.

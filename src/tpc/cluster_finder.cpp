@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "tpc/engine.hpp"
+#include "tpc/o2_buffers.hpp"
 
 namespace driftline::tpc {
 
@@ -28,6 +29,19 @@ void ClusterFinder::find_into(Result& result, const DigitView& digits, const Req
 
 void ClusterFinder::find_into(PackedResult& result, const DigitView& digits, const Request& request) const {
   engine_->find(result, {.digits = digits}, request);
+}
+
+void ClusterFinder::find_in_o2_digits(Result& result, O2Sectors sectors, const Request& request) const {
+  engine_->find(result, {.o2_sectors = sectors}, request);
+}
+
+void ClusterFinder::find_in_o2_digits(PackedResult& result, O2Sectors sectors, const Request& request) const {
+  engine_->find(result, {.o2_sectors = sectors}, request);
+}
+
+std::size_t ClusterFinder::write_flat(const PackedResult& result, std::span<PackedCluster> clusters,
+                                      std::span<std::uint32_t> counts) const {
+  return flatten(result, geometry().rows(), engine_->executor(), clusters, counts);
 }
 
 void ClusterFinder::find_in_pages(Result& result, const PageView& pages, const Request& request) const {

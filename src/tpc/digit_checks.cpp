@@ -36,12 +36,10 @@ void require_consistent_columns(const DigitView& digits) {
   }
 }
 
-std::optional<std::string> why_invalid(const DigitView& digits, std::size_t digit, const Setup& setup) {
-  const Cell cell = digits.cell(digit);
+std::optional<std::string> why_invalid(const Cell& cell, float charge, const Setup& setup) {
   if (auto cause = why_missing(setup.geometry, {cell.sector, cell.row, cell.pad})) return cause;
   if (cell.time < 0) return "the time is negative";
   if (cell.time > max_time_bin) return std::format("the time is over the limit of {}", max_time_bin);
-  const float charge = digits.charge[digit];
   if (is_valid_charge(charge, setup.readout)) return std::nullopt;
   if (std::isnan(charge)) return "the charge is NaN";
   return std::format("the charge {} is {}", charge, std::isinf(charge) ? "not finite" : "negative");
@@ -49,7 +47,7 @@ std::optional<std::string> why_invalid(const DigitView& digits, std::size_t digi
 
 void require_valid_digits(const DigitView& digits, const Setup& setup) {
   for (std::size_t digit = 0; digit < digits.size(); ++digit) {
-    if (const auto cause = why_invalid(digits, digit, setup)) refuse(digits, digit, *cause);
+    if (const auto cause = why_invalid(digits.cell(digit), digits.charge[digit], setup)) refuse(digits, digit, *cause);
   }
 }
 

@@ -11,7 +11,7 @@
 namespace driftline::tpc {
 
 /// Why a digit cannot be used, if it cannot.
-std::optional<std::string> why_invalid(const DigitView& digits, std::size_t digit, const Setup& setup);
+std::optional<std::string> why_invalid(const Cell& cell, float charge, const Setup& setup);
 
 // Each of these throws an InputError that names the first fault.
 

@@ -13,6 +13,7 @@
 #include "tpc/digit_checks.hpp"
 #include "tpc/labels.hpp"
 #include "tpc/noisy_pads.hpp"
+#include "tpc/o2_buffers.hpp"
 #include "tpc/rebinning.hpp"
 #include "tpc/reference/finder.hpp"
 #include "tpc/rules/measurement.hpp"
@@ -99,6 +100,7 @@ Summary Engine::summary_of_noise(std::span<const Pad> noisy, const std::optional
 template <class AnyCluster>
 Call Engine::call_for(const Input& input, const Request& request) const {
   require_consistent_columns(input.digits);
+  require_within_limits(input.o2_sectors);
   if (input.pages) require_decodable(*input.pages, setup_.geometry);
   if (is_packed<AnyCluster> && setup_.geometry.longest_row() > PackedCluster::max_pads) {
     throw InputError(
@@ -144,6 +146,10 @@ void Engine::find(BasicResult<AnyCluster>& result, const Input& input, const Req
   if (const PageView* pages = needs_digits ? std::exchange(call.pages, nullptr) : nullptr) {
     for (int sector = 0; sector < raw::sectors; ++sector)
       raw::decode_sector(*pages->index, sector, pages->bytes_of, pages->map, decoded);
+    call.digits = decoded.view();
+  }
+  if (!call.o2_sectors.empty() && (needs_digits || cuda_)) {
+    decoded = columns_of(std::exchange(call.o2_sectors, {}));
     call.digits = decoded.view();
   }
   if (behind_stage_ && setup_.settings.rebin_time > 1) {

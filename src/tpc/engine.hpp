@@ -12,6 +12,7 @@ class Engine {
   Engine(Setup setup, const Execution& execution);
 
   [[nodiscard]] const Setup& setup() const { return setup_; }
+  [[nodiscard]] const Executor& executor() const { return executor_; }
 
   /// The time bins that the input of a Stretch must hold on each side.
   [[nodiscard]] int stretch_margin() const { return setup_.time_margin * setup_.settings.rebin_time; }

@@ -2,6 +2,7 @@
 
 #include "driftline/tpc/raw/walk.hpp"
 #include "tpc/digit_checks.hpp"
+#include "tpc/o2_buffers.hpp"
 
 namespace driftline::tpc {
 namespace {
@@ -25,7 +26,9 @@ void with_regular_input(const Call& call, const std::function<void(const Call&)>
       refuse_first_bad_page(*call.pages);
       throw;
     }
-    const Digits sorted = checked_order(call.digits, call.setup).sorted_digits();
+    const Digits sorted =
+        checked_order(call.o2_sectors.empty() ? call.digits : columns_of(call.o2_sectors).view(), call.setup)
+            .sorted_digits();
     find({{.digits = sorted.view(), .stretch = call.stretch}, call.setup, call.request, call.exact_times_from});
   }
 }

@@ -9,6 +9,7 @@
 #include "driftline/tpc/digits.hpp"
 #include "driftline/tpc/geometry.hpp"
 #include "driftline/tpc/networks.hpp"
+#include "driftline/tpc/o2_buffers.hpp"
 #include "driftline/tpc/page_view.hpp"
 #include "driftline/tpc/result.hpp"
 #include "driftline/tpc/settings.hpp"
@@ -40,6 +41,17 @@ class ClusterFinder {
   /// These reuse the memory of `result`, which saves page faults in a loop over frames.
   void find_into(Result& result, const DigitView& digits, const Request& request = {}) const;
   void find_into(PackedResult& result, const DigitView& digits, const Request& request = {}) const;
+
+  /// The back end cpu reads them in place if each sector is in time order, unless hip_tail_filter or rebin_time is set.
+  /// Errors count the digits through all the sectors.
+  void find_in_o2_digits(Result& result, O2Sectors sectors, const Request& request = {}) const;
+  void find_in_o2_digits(PackedResult& result, O2Sectors sectors, const Request& request = {}) const;
+
+  /// Lays the clusters of `result` out as O2 does: all in a row, by sector and pad row, with the number in each pad row
+  /// at counts[sector * geometry().rows() + row]. Returns how many there are. If `clusters` cannot hold them it writes
+  /// nothing, and may be called again with more room.
+  [[nodiscard]] std::size_t write_flat(const PackedResult& result, std::span<PackedCluster> clusters,
+                                       std::span<std::uint32_t> counts) const;
 
   /// Decodes straight into the finder, with no list of digits between. Needs ALICE's pad plane.
   void find_in_pages(Result& result, const PageView& pages, const Request& request = {}) const;

@@ -5,11 +5,19 @@
 #include "tpc/cpu/sector_finder.hpp"
 
 namespace driftline::tpc::cpu {
+namespace {
+
+SectorInputs sectors_in(const Call& call, const LineLayout& layout) {
+  if (call.pages) return sectors_of(*call.pages, layout);
+  if (!call.o2_sectors.empty()) return sectors_of(call.o2_sectors, call.setup.geometry);
+  return sectors_of(call.digits, call.setup.geometry);
+}
+
+}  // namespace
 
 template <class AnyCluster>
 void CpuFinder::find_in_sorted(const Call& call, BasicResult<AnyCluster>& result, StageClock& clock) const {
-  const SectorInputs sectors =
-      call.pages ? sectors_of(*call.pages, workspace_.layout) : sectors_of(call.digits, call.setup.geometry);
+  const SectorInputs sectors = sectors_in(call, workspace_.layout);
   int latest = std::clamp(call.request.latest_time, 0, max_time_bin);
   std::size_t digits = 0;
   for (const auto& sector : sectors) {
@@ -24,7 +32,7 @@ void CpuFinder::find_in_sorted(const Call& call, BasicResult<AnyCluster>& result
   std::vector<SectorOutcome> outcomes(sectors.size());
   workspace_.executor.for_each(sectors.size(), [&](std::size_t index) {
     const SectorInput& sector = *sectors[index];
-    const auto threads = static_cast<int>((workspace_.executor.threads() * sector.size - 1) / digits + 1);
+    const auto threads = static_cast<int>((workspace_.executor.threads_here() * sector.size - 1) / digits + 1);
     const auto rows = std::span(result.rows).subspan(index * rows_per_sector, rows_per_sector);
     start_rows(rows, sector.source.sector);
     outcomes[index] = SectorFinder<AnyCluster>({workspace_, call, fragments, sector, threads, meter}, rows).find();

@@ -29,6 +29,11 @@ struct Source {
   std::uint8_t sector;
   DigitRange digits;                             ///< All of the sector's, which ought to be in time order.
   const std::uint16_t* channel_cells = nullptr;  ///< For pages, as cells_of_channels().
+  const O2Digit* o2_digits = nullptr;  ///< If there are any, `digits` counts these and not the call's columns.
+
+  [[nodiscard]] int time_of(std::size_t digit, const DigitView& columns) const {
+    return o2_digits != nullptr ? o2_digits[digit].time : columns.time[digit];
+  }
 };
 
 struct SweepTask {

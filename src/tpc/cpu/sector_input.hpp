@@ -34,6 +34,7 @@ class SectorInput {
 /// Those that have a digit, ascending.
 using SectorInputs = std::vector<std::unique_ptr<SectorInput>>;
 SectorInputs sectors_of(const DigitView& digits, const Geometry& geometry);
+SectorInputs sectors_of(O2Sectors digits, const Geometry& geometry);
 SectorInputs sectors_of(const PageView& pages, const LineLayout& layout);
 
 }  // namespace driftline::tpc::cpu
