@@ -1,5 +1,6 @@
 find_package(GTest CONFIG REQUIRED)
 find_package(Eigen3 CONFIG REQUIRED)
+find_package(TBB CONFIG REQUIRED)
 include(GoogleTest)
 
 function(driftline_tests name library)
@@ -24,6 +25,10 @@ driftline_tests(driftline_tests driftline_sim
   tpc/raw_damage_test.cpp tpc/raw_page_test.cpp tpc/raw_round_trip_test.cpp tpc/stream_test.cpp
   tpc/stages_test.cpp tpc/warnings_test.cpp tpc/device_kernels_test.cpp)
 target_link_libraries(driftline_tests PRIVATE Eigen3::Eigen)
+target_sources(driftline_tests PRIVATE
+  embedding/callers_arena_test.cpp embedding/flat_clusters_test.cpp embedding/o2_digits_test.cpp
+  embedding/reused_results_test.cpp embedding/seed_columns_test.cpp)
+target_link_libraries(driftline_tests PRIVATE TBB::tbb)
 set_source_files_properties(core/lanes_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 driftline_tests(driftline_thread_tests driftline_sim threads/shared_finder_test.cpp)
