@@ -11,7 +11,7 @@ namespace driftline::gpu {
 
 enum class Standing : std::uint8_t { open, accepted, rejected };
 
-template <class Judge>
+template <class AnyTeam, class Judge>
 struct Round {
   Judge judge;
   Span<Standing> standings;
@@ -22,45 +22,47 @@ struct Round {
   [[nodiscard]] DRIFTLINE_RULE bool settle(int item) const {
     if (standings[item] != Standing::open) return true;
     const Standing standing = judge(item);
-    if (standing != Standing::open) post(standings[item], standing);
+    if (standing != Standing::open) AnyTeam::once([&] { post(standings[item], standing); });
     return standing != Standing::open;
   }
 
   DRIFTLINE_RULE void operator()(int item) const {
-    if (!settle(item) && !leftovers.empty()) leftovers[take_place(leftover_count[0])] = item;
+    if (!settle(item) && !leftovers.empty()) AnyTeam::once([&] { leftovers[take_place(leftover_count[0])] = item; });
   }
 };
 
 /// One block goes on for as long as it takes, so the host need not ask. Each round settles at least the best item.
-template <class Judge>
+template <class AnyTeam, class Judge>
 struct LastRounds {
-  static constexpr int threads = 256;
+  static constexpr int threads = 512;
   static constexpr int resident_blocks = 1;
   struct Shared {
     std::uint32_t open;
   };
 
-  Round<Judge> round;
+  Round<AnyTeam, Judge> round;
 
   DRIFTLINE_RULE void operator()(const Block<threads>& block, Shared& shared) const {
     do {
       block.for_each(1, [&](int /*thread*/) { shared.open = 0; });
-      block.for_each(static_cast<int>(round.leftover_count[0]), [&](int place) {
-        if (!round.settle(round.leftovers[place])) atomic_add(shared.open, 1);
+      AnyTeam::for_each(block, static_cast<int>(round.leftover_count[0]), [&](int place) {
+        if (!round.settle(round.leftovers[place])) AnyTeam::once([&] { atomic_add(shared.open, 1); });
       });
     } while (block.read(shared.open) > 0);
   }
 };
 
 /// `standings` start open. judge(item) reads those of better items with peek(), and gives its own.
-template <class Judge>
+template <class AnyTeam = OneThread, class Judge>
 void arbitrate(Pass& pass, const Count& items, Span<Standing> standings, const Judge& judge) {
+  using OneRound = Round<AnyTeam, Judge>;
   constexpr int wide_rounds = 5;
   const auto leftover_count = pass.queue.zeros<std::uint32_t>(1);
-  for (int round = 1; round < wide_rounds; ++round) pass.for_each(items, Round<Judge>{judge, standings, {}, {}});
-  const Round<Judge> last{judge, standings, pass.queue.allocate<int>(items.bound), leftover_count};
-  pass.for_each(items, last);
-  for_each_block(pass.queue, 1, LastRounds<Judge>{last});
+  for (int round = 1; round < wide_rounds; ++round)
+    pass.for_each_by<AnyTeam>(items, OneRound{judge, standings, {}, {}});
+  const OneRound last{judge, standings, pass.queue.allocate<int>(items.bound), leftover_count};
+  pass.for_each_by<AnyTeam>(items, last);
+  for_each_block(pass.queue, 1, LastRounds<AnyTeam, Judge>{last});
 }
 
 }  // namespace driftline::gpu

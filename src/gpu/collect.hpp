@@ -92,24 +92,4 @@ Stretches<T> group_by_key(Pass& pass, int keys, const Count& sources, const Emit
   return groups;
 }
 
-template <class KeyOf>
-struct MakeKey {
-  KeyOf key_of;
-  Count count;
-  Keyed keyed;
-
-  DRIFTLINE_RULE void operator()(int index) const {
-    keyed.keys[index] = index < count.get() ? key_of(index) : UINT64_MAX;
-    keyed.values[index] = index;
-  }
-};
-
-/// The indices below `count` by the lowest `bits` of key_of(index), and then by themselves.
-template <class KeyOf>
-Keyed sort_indices(Pass& pass, const Count& count, int bits, const KeyOf& key_of) {
-  const Keyed keyed{pass.queue.allocate<std::uint64_t>(count.bound), pass.queue.allocate<std::uint32_t>(count.bound)};
-  pass.for_each({count.bound}, MakeKey<KeyOf>{key_of, count, keyed});
-  return pass.queue.sort(keyed, bits);
-}
-
 }  // namespace driftline::gpu

@@ -5,14 +5,27 @@
 
 namespace driftline::gpu {
 
+namespace {
+
+int as_room(std::size_t length) {
+  if (length >= INT32_MAX) throw DeviceMemoryError("it makes more objects of one kind than can be numbered");
+  return static_cast<int>(length);
+}
+
+}  // namespace
+
+std::optional<int> Pass::forecast_room() const {
+  constexpr std::size_t spare = 256;
+  if (forecast_.empty()) return std::nullopt;
+  return as_room(std::size_t{forecast_.at(lists_)} * 5 / 4 + spare);
+}
+
 Room Pass::room_for(Span<const std::uint32_t> scanned) {
   if (lists_ == Status::most_lists) throw std::logic_error("a pass has made too many lists");
   const Span<const std::uint32_t> length = scanned.part(scanned.size() - 1, 1);
-  constexpr std::size_t spare = 256;
-  const std::size_t room =
-      forecast_.empty() ? queue.fetch(length).front() : std::size_t{forecast_.at(lists_)} * 5 / 4 + spare;
-  if (room >= INT32_MAX) throw DeviceMemoryError("it makes more objects of one kind than can be numbered");
-  return {{static_cast<int>(room), length.data()}, lists_++, status};
+  const std::optional<int> forecast = forecast_room();
+  const int room = forecast ? *forecast : as_room(queue.fetch(length).front());
+  return {{room, length.data()}, lists_++, status};
 }
 
 Outcome Pass::finish() {

@@ -4,11 +4,12 @@
 // room that it needed in earlier jobs, and some more. A job that outgrows it stops, and is repeated with a wait for
 // each length. Nothing is ever cut short.
 
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include "gpu/atomics.hpp"
-#include "gpu/launch.hpp"
+#include "gpu/team.hpp"
 
 namespace driftline::gpu {
 
@@ -18,6 +19,10 @@ struct Count {
 
   [[nodiscard]] DRIFTLINE_RULE int get() const { return exact == nullptr ? bound : static_cast<int>(*exact); }
 };
+
+inline int blocks_for(const Count& count, int per_block) {
+  return count.bound > 0 ? (count.bound - 1) / per_block + 1 : 0;
+}
 
 template <class T>
 struct List {
@@ -68,6 +73,37 @@ struct WhileRunning {
   }
 };
 
+/// A few objects to a block, whatever the width of its warps. The kernel must not stop the pass.
+template <class Kernel>
+struct WarpsWhileRunning {
+  static constexpr int objects = 4;
+  static constexpr int threads = 128;
+  static constexpr int resident_blocks = 1;
+  struct Shared {
+    Kernel::Shared of[objects];
+  };
+
+  Kernel kernel;
+  Count count;
+  Span<const Status> status;
+
+  DRIFTLINE_RULE void operator()(const Block<threads>& block, Shared& shared) const {
+    const int first = block.index * objects;
+    if (status[0].outcome != Outcome::complete || first >= count.get()) return;
+    WholeWarp::for_each(block, minimum(int{objects}, count.get() - first),
+                        [&](int own) { kernel(first + own, shared.of[own]); });
+  }
+};
+
+template <class Kernel>
+struct WithoutSharedMemory {
+  struct Shared {};
+
+  Kernel kernel;
+
+  DRIFTLINE_RULE void operator()(int index, Shared& /*shared*/) const { kernel(index); }
+};
+
 /// One attempt at a job.
 class Pass {
  public:
@@ -77,11 +113,31 @@ class Pass {
   void for_each(const Count& count, const Kernel& kernel) const {
     gpu::for_each(queue, count.bound, WhileRunning<Kernel>{kernel, count, status});
   }
+  /// Gives each index a whole warp. A kernel that names a type `Shared` gets one of its own as a second argument.
+  template <class Kernel>
+  void for_each_by_warp(const Count& count, const Kernel& kernel) const {
+    if constexpr (requires { typename Kernel::Shared; }) {
+      using Warps = WarpsWhileRunning<Kernel>;
+      for_each_block(queue, blocks_for(count, Warps::objects), Warps{kernel, count, status});
+    } else {
+      for_each_by_warp(count, WithoutSharedMemory<Kernel>{kernel});
+    }
+  }
+  template <class AnyTeam, class Kernel>
+  void for_each_by(const Count& count, const Kernel& kernel) const {
+    if constexpr (std::is_same_v<AnyTeam, WholeWarp>) {
+      for_each_by_warp(count, kernel);
+    } else {
+      for_each(count, kernel);
+    }
+  }
   template <class T>
   [[nodiscard]] List<T> list(const Count& count) const {
     return {queue.allocate<T>(count.bound), count};
   }
 
+  /// What room_for() will give next, if that is known.
+  [[nodiscard]] std::optional<int> forecast_room() const;
   /// `scanned` ends with the list's length.
   Room room_for(Span<const std::uint32_t> scanned);
   /// Waits, and brings the forecast up to date. After `outgrown` it is empty.

@@ -13,7 +13,7 @@ namespace driftline::lst::cpu::HWY_NAMESPACE {
 namespace {
 
 HWY_FLATTEN void follow(const FollowChains& work, Range<Place> chains) {
-  TrackFollower<driftline::HWY_NAMESPACE::AllLanes, FollowChains>(work, chains).run();
+  TrackFollower<driftline::HWY_NAMESPACE::AllLanes, FollowChains>::follow(work, chains);
 }
 
 constexpr FollowingKernel kernels = follow;

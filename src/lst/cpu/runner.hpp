@@ -9,6 +9,8 @@ namespace driftline::lst::cpu {
 /// Takes the steps of lst/stages/stage.hpp on the processor, in a vector form where there is one.
 class Runner : public CpuRunner {
  public:
+  static constexpr int usual_modules_on_track = 16;
+
   Runner(CpuMemory& memory, const SharedThreads& threads, const Tools& tools)
       : CpuRunner(memory, threads), tools_(tools) {}
 

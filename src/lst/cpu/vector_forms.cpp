@@ -77,7 +77,7 @@ void offer_each(const KernelTable& kernels, const PairParts& offer, Range<Place>
   std::vector<Place> near;
   for (const Place outer : parts) {
     near.clear();
-    offer.for_each_inner_part(outer, [&](Place inner) { near.push_back(inner); });
+    offer.search_inner_parts(outer, near, [](Place inner, std::vector<Place>& list) { list.push_back(inner); });
     if (near.empty()) continue;
     near.resize(kernels.keep_meeting(offer, outer, near));
     std::ranges::sort(near, {}, &Place::value);

@@ -1,37 +1,47 @@
 #pragma once
 
+#include "lst/gpu/evaluate.hpp"
 #include "lst/gpu/tables.hpp"
 #include "lst/rules/features.hpp"
-#include "lst/rules/tracks.hpp"
-#include "lst/stages/stage.hpp"
+#include "lst/stages/following.hpp"
 #include "tracking/pipeline/gpu/runner.hpp"
 
 namespace driftline::lst::on_gpu {
 
-using nn::on_gpu::FloatNetwork;
-
 template <class Offer>
-struct FitAndJudge {
+struct FitChain {
   Offer offer;
-  FloatNetwork classifier;
   Column<ChainId, typename Offer::Item> pairs;
   Chains chains;
   Column<ChainId, std::uint8_t> passed;
 
   DRIFTLINE_RULE void operator()(ChainId id) const {
-    const EventColumns& event = offer.event;
-    const ChainParts parts = offer.parts_of(pairs[id]);
-    const Fit<float> fit = fit_of(event, parts);
-    const int degrees = degrees_of_freedom(parts);
-    passed[id] = 0;
-    if (!fits_well(fit, degrees, event)) return;
-    const float score =
-        classifier.layers.empty() ? plain_score(fit, degrees) : classifier.evaluate<1>(inputs_of(event, parts, fit))[0];
-    const Judgement judgement = judgement_of(event, offer.kind, fit, score);
+    const ChainParts parts = chains.parts[id] = offer.parts_of(pairs[id]);
+    const Fit<float> fit = chains.fits[id] = fit_of(offer.event, parts);
+    passed[id] = fits_well(fit, degrees_of_freedom(parts), offer.event) ? 1 : 0;
+  }
+};
+
+struct ScoreChains {
+  static constexpr std::size_t outputs = 1;
+
+  EventColumns event;
+  ChainKind kind;
+  Chains chains;
+  Column<ChainId, std::uint8_t> passed;
+
+  [[nodiscard]] DRIFTLINE_RULE bool takes(ChainId id) const { return passed[id] != 0; }
+  [[nodiscard]] DRIFTLINE_RULE ClassifierInputs inputs(ChainId id) const {
+    return inputs_of(event, chains.parts[id], chains.fits[id]);
+  }
+  DRIFTLINE_RULE void store(ChainId id, const std::array<float, 1>& score) const {
+    const Judgement judgement = judgement_of(event, kind, chains.fits[id], score[0]);
     passed[id] = judgement.passed ? 1 : 0;
-    chains.parts[id] = parts;
-    chains.fits[id] = fit;
     chains.grades[id] = judgement.grade;
+  }
+  /// Without a network.
+  DRIFTLINE_RULE void operator()(ChainId id) const {
+    if (takes(id)) store(id, {plain_score(chains.fits[id], degrees_of_freedom(chains.parts[id]))});
   }
 };
 
@@ -54,28 +64,35 @@ struct FitTrack {
   DRIFTLINE_RULE void operator()(Place id) const { fit_one(event, tracks[id]); }
 };
 
-template <class Id, class Work>
-struct Evaluate {
-  FloatNetwork network;
-  Work work;
+struct FollowByWarp {
+  FollowChains work;
 
-  DRIFTLINE_RULE void operator()(Id id) const {
-    if (work.takes(id)) work.store(id, network.evaluate<Work::outputs>(work.inputs(id)));
+  DRIFTLINE_RULE void operator()(int chain) const {
+    TrackFollower<gpu::WholeWarp, FollowChains>::follow(work, {{chain}, {chain + 1}});
   }
 };
 
-/// Queues the steps of lst/stages/stage.hpp, with a thread for each object.
+/// Queues the steps of lst/stages/stage.hpp.
 class Runner : public GpuRunner {
  public:
+  /// The slowest track sets the time of a launch, and it must not be the one that is followed twice.
+  static constexpr int usual_modules_on_track = 24;
+
   Runner(gpu::Pass& pass, const Tables& tables) : GpuRunner(pass), tables_(tables) {}
+
+  using GpuRunner::for_each;
+  void for_each(Rows<Place> rows, const FollowChains& work) {
+    pass().for_each_by_warp(count_of(rows), FollowByWarp{work});
+  }
 
   template <class Source, class Offer>
   Chains build_chains(Rows<Source> sources, const Offer& offer) {
     const auto pairs = best<ChainId>(sources, offer);
-    const FitAndJudge<Offer> judge{offer, network(classifier_of(offer.kind)), pairs, room_for_chains(*this, pairs.rows),
-                                   column<std::uint8_t>(pairs.rows)};
-    for_each(pairs.rows, judge);
-    return chains_among(*this, judge.chains, collect<PassedChain, ChainId>(pairs.rows, TakePassed{judge.passed}).items);
+    const Chains chains = room_for_chains(*this, pairs.rows);
+    const auto passed = column<std::uint8_t>(pairs.rows);
+    for_each(pairs.rows, FitChain<Offer>{offer, pairs, chains, passed});
+    score(*this, classifier_of(offer.kind), pairs.rows, ScoreChains{offer.event, offer.kind, chains, passed});
+    return chains_among(*this, chains, collect<PassedChain, ChainId>(pairs.rows, TakePassed{passed}).items);
   }
 
   void fit(const EventColumns& event, Column<Place, FollowedTrack> tracks) {
@@ -86,7 +103,8 @@ class Runner : public GpuRunner {
 
   template <class Id, class Work>
   void evaluate(NetworkRole role, Rows<Id> rows, const Work& work) {
-    for_each(rows, Evaluate<Id, Work>{network(role), work});
+    gpu::for_each_block(pass().queue, gpu::blocks_for(count_of(rows), network(role).samples()),
+                        Evaluate<Id, Work>{network(role), work, rows, pass().status});
   }
 
  private:

@@ -80,7 +80,7 @@ void follow(Store& event, const std::vector<Contender>& chains) {
   OneChain work(event);
   for (const Contender& chain : chains) {
     work.own = chain;
-    TrackFollower<OneLane, OneChain>(work, {{0}, {1}}).run();
+    TrackFollower<OneLane, OneChain>::follow(work, {{0}, {1}});
     if (!is_a_track(chain, work.result)) continue;
     FollowedTrack track = track_of(chain, work.result);
     fit_and_score(event, track);

@@ -5,11 +5,11 @@
 // of where the track began. docs/lst-derivations.md#track-following
 //
 // Each lane follows a track of its own at its own pace, and takes the next when it is done. No lane reads another, so
-// a track is the same in any company.
+// a track is the same in any company. On a GPU there is one lane, and a team behind it.
 
 #include "core/lane_set.hpp"
+#include "lst/rules/arrival.hpp"
 #include "lst/rules/hit.hpp"
-#include "lst/rules/hit_search.hpp"
 #include "lst/rules/itinerary.hpp"
 #include "tracking/fit/material_effects.hpp"
 #include "tracking/follow/module_search.hpp"
@@ -27,8 +27,19 @@ class TrackFollower {
   using Each = L::template Each<T>;
 
  public:
-  DRIFTLINE_RULE TrackFollower(const Work& work, Range<Place> chains)
-      : work_(work), event_(work.event), waiting_(chains) {}
+  DRIFTLINE_RULE static void follow(const Work& work, Range<Place> chains) {
+    // An object that holds an array with a variable index cannot be kept in registers, so these two stay outside.
+    Each<Itinerary> itineraries;
+    Each<Trace<L>> traces;
+    TrackFollower(work, chains, itineraries, traces).run();
+  }
+
+ private:
+  static constexpr float reuse_inflation = 4;  // Tuned: on a covariance that is about to meet the same hits again.
+
+  DRIFTLINE_RULE TrackFollower(const Work& work, Range<Place> chains, Each<Itinerary>& itineraries,
+                               Each<Trace<L>>& traces)
+      : work_(work), event_(work.event), waiting_(chains), itineraries_(itineraries), traces_(traces) {}
 
   DRIFTLINE_RULE void run() {
     constexpr int idle_lanes_worth_a_start = 1 + L::count / 4;  // Tuned.
@@ -44,9 +55,6 @@ class TrackFollower {
       if (const Set through = in_layer_ - search_.crossed.lanes_not_through()) leave_layers(through);
     }
   }
-
- private:
-  static constexpr float reuse_inflation = 4;  // Tuned: on a covariance that is about to meet the same hits again.
 
   /// For ModuleSearch.
   struct LayerTables {
@@ -127,7 +135,8 @@ class TrackFollower {
 
   DRIFTLINE_RULE void finish(Set lanes) {
     const auto loose_ends = L::template unpack<Helix>(loose_end_);
-    for (const int lane : lanes) work_.store(places_[lane], traces_[lane].result(loose_ends[lane]));
+    for (const int lane : lanes)
+      once_for<L>([&] { work_.store(places_[lane], traces_[lane].result(loose_ends[lane])); });
     occupied_ = occupied_ - lanes;
   }
 
@@ -209,16 +218,28 @@ class TrackFollower {
         if (!inwards_.has(lane)) itineraries_[lane].add(crossing);
       }
     }
-    for (const LayerId id : event_.layers.rows) {
-      const Layer& layer = event_.layers[id];
-      const auto [exists, path] = intersection_with<F>(L::template broadcast<LayerShape>(layer.shape), state_);
-      const F ahead = where(L::mask_of(inwards_), -path, path);
-      const Each<float> paths = L::each(ahead);
-      for (const int lane : L::set_of(exists && ahead > 0.0F) & lanes) {
-        if ((own_layers[lane] >> layer.number & 1) == 0)
-          itineraries_[lane].add({paths[lane], id, MiniDoubletId::none()});
+    const auto add = [&](int lane, LayerId id, float path) {
+      if ((own_layers[lane] >> event_.layers[id].number & 1) == 0)
+        itineraries_[lane].add({path, id, MiniDoubletId::none()});
+    };
+    const Range<LayerId> layers{event_.layers.rows.begin(), event_.layers.rows.end()};
+    if constexpr (Team<L>) {
+      for_each_passing<L>(
+          layers, [&](LayerId id) { return path_ahead_to(id); }, [&](LayerId id, float path) { add(0, id, path); });
+    } else {
+      for (const LayerId id : layers) {
+        const Probed<F> ahead = path_ahead_to(id);
+        const Each<float> paths = L::each(ahead.value);
+        for (const int lane : L::set_of(ahead.passes) & lanes) add(lane, id, paths[lane]);
       }
     }
+  }
+
+  [[nodiscard]] DRIFTLINE_RULE Probed<F> path_ahead_to(LayerId layer) const {
+    const auto [exists, path] =
+        intersection_with<F>(L::template broadcast<LayerShape>(event_.layers[layer].shape), state_);
+    const F ahead = where(L::mask_of(inwards_), -path, path);
+    return {exists && ahead > 0.0F, ahead};
   }
 
   /// At its next layer, if it has one.
@@ -288,37 +309,39 @@ class TrackFollower {
     take(lanes, state, measured, incidence_of(state, measured.across, measured.along, normal), there);
   }
 
-  /// Each goes to its next module, and takes the hits there if any are its own.
-  DRIFTLINE_RULE void cross_modules(Set lanes) {
+  /// Each tries its next module, and takes the hits there if any are its own.
+  DRIFTLINE_RULE void cross_modules(Set lanes)
+    requires(!Team<L>)
+  {
     const Each<ModuleId> modules = search_.crossed.take_next(lanes);
-    Each<float> counts[2];
-    for (int lane = 0; lane < L::count; ++lane) {
-      counts[0][lane] = to_float(event_.hits_in[anchors_of(modules[lane])].size());
-      counts[1][lane] = to_float(event_.hits_in[partners_of(modules[lane])].size());
-    }
     const ModuleFrame<F> frame =
         gather<ModuleFrame>(Set::first(L::count), [&](int lane) { return &event_.frames[modules[lane]]; });
-    const F straight = dot(frame.centre - state_.position, frame.normal) / dot(state_.direction, frame.normal);
-    const F path = state_.path_to_plane(sheared(state_.position, -straight, state_.direction), frame.normal);
-    State state = state_;
-    state.propagate(where(L::mask_of(lanes), path, F(0.0F)));
-    L::assign(lanes, state_, state);
-    L::assign(lanes, travelled_, travelled_ + path);
+    Arrival<F> arrival = arrival_at<L>(event_, lanes, modules, frame, state_);
+    const FoundHits found = find_hits(lanes, modules, arrival.prospect);
+    if (found.in[0] | found.in[1]) take_found(found, modules, frame, arrival.prospect.path, arrival.at_anchor);
+  }
 
-    const Incidence<F> incidence = incidence_of(state, frame.across, frame.along, frame.normal);
-    const PredictedHits<F> predicted =
-        predict_hits(state, incidence, frame, {L::load(counts[0].data()), L::load(counts[1].data())}, event_.settings);
-    expected_ = expected_ | (L::set_of(is_expected(predicted.in[0], frame)) & lanes);
-    const FoundHits found = find_hits(lanes, modules, predicted);
-    const Set taking = found.in[0] | found.in[1];
-    if (!taking) return;
-    has_hits_ = has_hits_ | taking;
-    take(taking, state,
-         measurement_in(frame, L::mask_of(found.in[0]), L::mask_of(found.in[1]), L::load(found.across.data()),
-                        L::load(found.along.data()), L::load(found.step.data())),
-         incidence, gather<Surroundings>(Set::first(L::count), [&](int lane) {
-           return &event_.module_surroundings[modules[lane]];
-         }));
+  /// A team tries all its modules at once, and takes the first with hits of its own.
+  DRIFTLINE_RULE void cross_modules(Set lanes)
+    requires Team<L>
+  {
+    using Threads = L::Threads;
+    typename Threads::template Own<typename Arrival<F>::Prospect> prospects;
+    typename Threads::template Own<typename Arrival<F>::AtAnchor> at_anchors;
+    search_.crossed.for_each_left([&](int thread, ModuleId module) {
+      const Arrival<F> arrival = arrival_at<L>(event_, lanes, {module}, event_.frames[module], state_);
+      prospects[thread] = arrival.prospect;
+      at_anchors[thread] = arrival.at_anchor;
+    });
+    while (search_.crossed.lanes_with_more()) {
+      const auto [thread, module] = search_.crossed.take_next();
+      const auto prospect = Threads::broadcast(prospects, thread);
+      if (const FoundHits found = find_hits(lanes, {module}, prospect); found.in[0] | found.in[1]) {
+        auto at_anchor = Threads::broadcast(at_anchors, thread);
+        take_found(found, {module}, event_.frames[module], prospect.path, at_anchor);
+        return;
+      }
+    }
   }
 
   struct FoundHits {
@@ -328,11 +351,12 @@ class TrackFollower {
     Each<float> step;
   };
 
-  DRIFTLINE_RULE FoundHits find_hits(Set lanes, const Each<ModuleId>& modules, const PredictedHits<F>& predicted) {
-    const Each<float> paths = L::each(travelled_);
+  DRIFTLINE_RULE FoundHits find_hits(Set lanes, const Each<ModuleId>& modules, const Arrival<F>::Prospect& prospect) {
+    expected_ = expected_ | (L::set_of(prospect.is_expected) & lanes);
+    const Each<float> paths = L::each(travelled_ + prospect.path);
     FoundHits found{};
     for (const int lane : lanes) {
-      const auto [hits, merit] = HitSearch<L>(event_, modules[lane], predicted, lane).run();
+      const auto [hits, merit] = HitSearch<L>(event_, modules[lane], prospect.predicted, lane).run();
       if (merit == 0) continue;
       const LocalHitId first = hits[0].exists() ? hits[0] : hits[1];
       const LocalHitId last = hits[1].exists() ? hits[1] : hits[0];
@@ -347,6 +371,19 @@ class TrackFollower {
       traces_[lane].add(stub, paths[lane], merit);
     }
     return found;
+  }
+
+  DRIFTLINE_RULE void take_found(const FoundHits& found, const Each<ModuleId>& modules, const ModuleFrame<F>& frame,
+                                 const F& path, Arrival<F>::AtAnchor& at_anchor) {
+    const Set taking = found.in[0] | found.in[1];
+    has_hits_ = has_hits_ | taking;
+    L::assign(taking, travelled_, travelled_ + path);
+    take(taking, at_anchor.state,
+         measurement_in(frame, L::mask_of(found.in[0]), L::mask_of(found.in[1]), L::load(found.across.data()),
+                        L::load(found.along.data()), L::load(found.step.data())),
+         at_anchor.incidence, gather<Surroundings>(Set::first(L::count), [&](int lane) {
+           return &event_.module_surroundings[modules[lane]];
+         }));
   }
 
   /// `state` is at the measurement's plane, and is spoiled.
@@ -409,8 +446,8 @@ class TrackFollower {
   Each<const Fit<float>*> fits_;
   Each<const LayerCrossing*> targets_;
   Each<ModuleId> own_modules_;
-  Each<Itinerary> itineraries_;
-  Each<Trace> traces_;
+  Each<Itinerary>& itineraries_;
+  Each<Trace<L>>& traces_;
 };
 
 }  // namespace driftline::lst

@@ -20,9 +20,15 @@ struct HitList {
     return {numbers.data(), static_cast<std::size_t>(size)};
   }
   [[nodiscard]] DRIFTLINE_RULE int shared_with(const HitList& other) const {
+    // Loops of a fixed length stay in registers.
+    constexpr int places = 2 * max_chain_length;
+    std::int32_t theirs[places];
+    DRIFTLINE_UNROLL
+    for (int place = 0; place < places; ++place) theirs[place] = place < other.size ? other.numbers[place] : -1;
     int shared = 0;
     for (const std::int32_t hit : hits()) {
-      for (const std::int32_t theirs : other.hits()) shared += hit == theirs ? 1 : 0;
+      DRIFTLINE_UNROLL
+      for (const std::int32_t one : theirs) shared += hit == one ? 1 : 0;
     }
     return shared;
   }

@@ -4,6 +4,7 @@
 // chance. Its own is Gaussian about the prediction, and strays are uniform at the sensor's density, so the limit on the
 // chi-square is 2 ln(odds / strays under the Gaussian). docs/lst-derivations.md#track-following
 
+#include "core/passing.hpp"
 #include "lst/rules/event_columns.hpp"
 #include "tracking/fit/update.hpp"
 
@@ -103,7 +104,7 @@ struct HitMatch {
   float merit = 0;  ///< Twice the logarithm of the odds that they are the track's, and 0 if there are none.
 };
 
-/// For one of the lanes' tracks, a vector of hits at a time.
+/// For one of the lanes' tracks, a vector's or a team's worth of hits at a time.
 template <class L>
 class HitSearch {
   using F = L::F;
@@ -137,24 +138,26 @@ class HitSearch {
   /// Calls visit(hit, chi2) for those of a sensor whose chi-square is under `limit`.
   template <class Visit>
   DRIFTLINE_RULE void for_each_within(float limit, int sensor, Visit visit) const {
+    if (limit <= 0) return;
     const PredictedHit<F>& hit = predicted_.in[sensor];
-    for (LocalHitId first = hits_[sensor].first; first < hits_[sensor].stop; first = first + L::count) {
+    const auto probe = [&](LocalHitId first) DRIFTLINE_RULE_LAMBDA {
       const F chi2 = squared(L::load(&event_.across[first]) - own(hit.across)) * own(hit.across_weight) +
                      squared(L::load(&event_.along[first]) - own(hit.along)) * own(hit.along_weight);
-      for (const int place : L::set_of(chi2 < limit) & L::Set::first(hits_[sensor].stop.value - first.value))
-        visit(first + place, L::lane_of(chi2, place));
-    }
+      return Probed<F>{chi2 < limit, chi2};
+    };
+    for_each_passing<L>(hits_[sensor], probe, visit);
   }
 
   DRIFTLINE_RULE void find_partner(LocalHitId anchor, float anchor_merit) {
     const float across = event_.across[anchor] + (own(predicted_.in[1].across) - own(predicted_.in[0].across));
     const float along = event_.along[anchor] + (own(predicted_.in[1].along) - own(predicted_.in[0].along));
-    for (LocalHitId first = hits_[1].first; first < hits_[1].stop; first = first + L::count) {
+    const auto probe = [&](LocalHitId first) DRIFTLINE_RULE_LAMBDA {
       const F merit = anchor_merit - squared(L::load(&event_.across[first]) - across) * own(predicted_.step_weight);
       const auto is_abreast = magnitude(L::load(&event_.along[first]) - along) <= own(predicted_.along_reach);
-      for (const int place : L::set_of(merit > 0.0F && is_abreast) & L::Set::first(hits_[1].stop.value - first.value))
-        consider(pair_, {anchor, first + place}, L::lane_of(merit, place));
-    }
+      return Probed<F>{merit > 0.0F && is_abreast, merit};
+    };
+    for_each_passing<L>(hits_[1], probe,
+                        [&](LocalHitId partner, float merit) { consider(pair_, {anchor, partner}, merit); });
   }
 
   [[nodiscard]] DRIFTLINE_RULE bool precedes(const Hits& a, const Hits& b) const {

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "core/passing.hpp"
 #include "lst/rules/event_columns.hpp"
 #include "tracking/follow/intersection.hpp"
 
@@ -50,6 +51,7 @@ class Itinerary {
 };
 
 /// A track's hits and holes, by path.
+template <class L>
 class Trace {
  public:
   DRIFTLINE_RULE void start(std::span<HitOnTrack> room) {
@@ -60,8 +62,11 @@ class Trace {
   }
 
   DRIFTLINE_RULE void add(const Stub& stub, float path, float merit) {
-    insert_by_path<HitOnTrack, ModuleId>(room_.data(), modules_++, static_cast<int>(room_.size()), {stub, path},
-                                         &HitOnTrack::module);
+    once_for<L>([&] {
+      insert_by_path<HitOnTrack, ModuleId>(room_.data(), modules_, static_cast<int>(room_.size()), {stub, path},
+                                           &HitOnTrack::module);
+    });
+    ++modules_;
     hits_ += stub.hits[0].exists() && stub.hits[1].exists() ? 2 : 1;
     evidence_ += merit;
   }

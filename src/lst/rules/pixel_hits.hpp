@@ -24,7 +24,7 @@ DRIFTLINE_RULE PixelHits named_pixel_hits(const EventColumns& event, const Seed&
   PixelHits hits{};
   for (; hits.count < seed.hit_count; ++hits.count) {
     const auto [index, is_outer] = seed.hits[hits.count];
-    if (is_outer || index < 0 || index >= event.pixel_x.rows.bound) break;
+    if (is_outer || index < 0 || index >= event.pixel_x.rows.count()) break;
     hits.positions[hits.count] = {event.pixel_x[Place{index}], event.pixel_y[Place{index}],
                                   event.pixel_z[Place{index}]};
   }

@@ -184,7 +184,7 @@ DRIFTLINE_RULE SeedHits numbered(const EventColumns& event, const SeedHitNames& 
   for (int index = 0; index < own.count; ++index) {
     hits.hits[index] = number_of(own.names[index]);
     const HitId hit = HitId::at(own.names[index] / 2);
-    if (own.names[index] % 2 == 1 && hit.value < event.x.rows.bound) hits.outer = hit;
+    if (own.names[index] % 2 == 1 && hit.value < event.x.rows.count()) hits.outer = hit;
   }
   return hits;
 }

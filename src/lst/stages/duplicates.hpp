@@ -59,6 +59,8 @@ struct DuplicateSeeds : DuplicatesAmong<SeedHitNames> {
 
 /// Keys are numbered as claims. Two lists that share n hits share one that is not among either's first n - 1.
 struct DuplicateChains : DuplicatesAmong<ChainHits> {
+  static constexpr bool has_costly_test = true;
+
   ClaimId first_seed;
   int seed_count;
 

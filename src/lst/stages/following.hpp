@@ -8,15 +8,12 @@ namespace driftline::lst {
 
 /// Runs twice: for every chain, into the usual room; and for the few that cross more modules, into room of their own.
 struct FollowChains {
-  static constexpr int usual_modules = 16;
-
   EventColumns event;
   Contenders chains;
   Column<Place, FollowedChain> results;
+  int usual_modules;
   Column<Place, HitOnTrack> usual_room;
   Groups<Place, HitOnTrack> own_room;  ///< Only for the second run.
-
-  DRIFTLINE_RULE void operator()(Place id) const { TrackFollower<OneLane, FollowChains>(*this, {id, id + 1}).run(); }
 
   [[nodiscard]] DRIFTLINE_RULE const Contender& chain(Place id) const { return chains[id]; }
   [[nodiscard]] DRIFTLINE_RULE std::span<HitOnTrack> room(Place id) const {
@@ -32,15 +29,17 @@ struct FollowChains {
 template <class Runner>
 Column<Place, FollowedTrack> follow_chains(Runner& run, const EventColumns& event, const Contenders& chains) {
   const auto results = run.template column<FollowedChain>(chains.rows);
+  constexpr int usual_modules = Runner::usual_modules_on_track;
   FollowChains follow{event,
                       chains,
                       results,
-                      run.template column<HitOnTrack>(Rows<Place>{FollowChains::usual_modules * chains.rows.bound}),
+                      usual_modules,
+                      run.template column<HitOnTrack>(Rows<Place>{usual_modules * chains.rows.bound}),
                       {}};
   run.for_each(chains.rows, follow);
   follow.own_room = run.template collect<HitOnTrack>(
       chains.rows, [=] DRIFTLINE_HOST_DEVICE(Place id, Sink<Runner, HitOnTrack> & sink) {
-        if (results[id].module_count <= FollowChains::usual_modules) return;
+        if (results[id].module_count <= usual_modules) return;
         for (int module = 0; module < results[id].module_count; ++module) sink.add({});
       });
   run.for_each(chains.rows, follow);

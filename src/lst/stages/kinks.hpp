@@ -2,6 +2,7 @@
 
 #include "lst/rules/track_features.hpp"
 #include "lst/stages/ambiguity.hpp"
+#include "tracking/pipeline/search.hpp"
 
 namespace driftline::lst {
 
@@ -20,15 +21,18 @@ struct InnerParts {
 
 /// Offers each contender without a seed those with one that lead up to it.
 struct PairParts : Cheapest<PartPair> {
+  static constexpr bool searches = true;
+
   EventColumns event;
   Contenders contenders;
   DirectionGrid<Place> inner_parts;
 
-  template <class Visit>
-  DRIFTLINE_RULE void for_each_inner_part(Place id, Visit visit) const {
+  /// Calls visit(inner part, kept).
+  template <class Best, class Visit>
+  DRIFTLINE_RULE void search_inner_parts(Place id, Best& best, const Visit& visit) const {
     if (contenders[id].seed.exists()) return;
     const TrackRow& outer = event.tracks[contenders[id].track];
-    for_each_near(inner_parts, direction_of(outer.fit), kink_window_of(outer), visit);
+    search_near(best, inner_parts, direction_of(outer.fit), kink_window_of(outer), visit);
   }
   template <class Best>
   DRIFTLINE_RULE void try_pair(Place id, Place inner, Best& best) const {
@@ -37,7 +41,7 @@ struct PairParts : Cheapest<PartPair> {
   }
   template <class Best>
   DRIFTLINE_RULE void operator()(Place id, Best& best) const {
-    for_each_inner_part(id, [&](Place inner) { try_pair(id, inner, best); });
+    search_inner_parts(id, best, [&](Place inner, auto& kept) { try_pair(id, inner, kept); });
   }
 };
 

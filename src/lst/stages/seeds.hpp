@@ -22,7 +22,7 @@ struct OutlineSeeds {
 
   template <class L = OneLane>
   DRIFTLINE_RULE void operator()(InputSeedId first) const {
-    const int count = uses.rows.bound - first.value;
+    const int count = uses.rows.count() - first.value;
     typename L::template Each<const Seed*> seeds;
     typename L::template Each<Seed> spare;
     for (int lane = 0; lane < L::count; ++lane)

@@ -3,6 +3,7 @@
 #include "core/field_columns.hpp"
 #include "lst/rules/azimuth_cut.hpp"
 #include "lst/stages/stage.hpp"
+#include "tracking/pipeline/search.hpp"
 
 namespace driftline::lst {
 
@@ -23,22 +24,26 @@ struct PrepareLinking {
 
 /// Offers each mini-doublet those in the modules that can follow its own.
 struct LinkMiniDoublets : Cheapest<SegmentRow> {
+  static constexpr bool searches = true;
+
   EventColumns event;
   PolarStubs stubs;
 
-  /// Neighbouring threads of a GPU have the same module, and so read the same values at the same time.
   template <class Best>
   DRIFTLINE_RULE void operator()(MiniDoubletId inner, Best& best) const {
     const ModuleId module = event.mini_doublets[inner].module;
     const Cuts& cuts = event.cuts_from(module);
     const PolarStub<int> own = stubs.get<int>(inner);
-    for (const Range<ModuleId>& modules : event.successors[module]) {
-      for (const MiniDoubletId outer : event.mini_doublets_in[modules]) {
-        if (!agree_in_azimuth(own, stubs.get<int>(outer), event.azimuth_units.shift)) continue;
-        const auto [verdict, chord] = link(event.measurements[inner], event.measurements[outer], cuts);
-        if (verdict.accepted) best.add({inner, outer, chord, verdict.cost});
-      }
-    }
+    const auto for_each_run = [&](const auto& visit) {
+      for (const Range<ModuleId>& modules : event.successors[module]) visit(event.mini_doublets_in[modules]);
+    };
+    const auto agrees = [&](MiniDoubletId outer) {
+      return agree_in_azimuth(own, stubs.get<int>(outer), event.azimuth_units.shift);
+    };
+    search(best, for_each_run, agrees, [&](MiniDoubletId outer, auto& kept) {
+      const auto [verdict, chord] = link(event.measurements[inner], event.measurements[outer], cuts);
+      if (verdict.accepted) kept.add({inner, outer, chord, verdict.cost});
+    });
   }
 };
 

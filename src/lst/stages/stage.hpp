@@ -5,6 +5,7 @@
 //
 //   build_chains(rows, offer)   the best of the offer's pairs, made into offer.parts_of(pair), fitted, and judged as
 //                               chains of offer.kind
+//   for_each(rows, FollowChains)  TrackFollower on the lanes that the runner has
 //   fit(event, followed)        fit_one() for each FollowedTrack
 //   group_by_runs(event)        optional: the whole of GroupHits
 //   has(role)                   whether there is such a network

@@ -3,11 +3,9 @@
 // What the stages hand each other. Lengths are in cm. A record of floats can be gathered into lanes.
 
 #include "core/column.hpp"
+#include "core/passing.hpp"
 #include "tracking/detector/layer.hpp"
 #include "tracking/fit/helix.hpp"
-
-/// For a lambda in a rule that takes or gives lanes: it too must have its kernel's instruction set.
-#define DRIFTLINE_RULE_LAMBDA __attribute__((always_inline))
 
 namespace driftline::silicon {
 

@@ -3,6 +3,7 @@
 // A layer's modules by the patch that each covers as seen from the origin. A search reads a few runs of neighbours, a
 // vector at a time. What it finds does not depend on the index's shape.
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -40,7 +41,8 @@ struct NearModules {
 
 /// Rows in eta, each sorted by phi and listed twice over, so that no run has to wrap around.
 struct ModuleGrid {
-  static constexpr int columns = 64;  ///< In one turn.
+  static constexpr int columns = 64;        ///< In one turn.
+  static constexpr float rounding = 1e-4F;  ///< Margin.
 
   int rows;  ///< At least two.
   float least_eta;
@@ -54,16 +56,9 @@ struct ModuleGrid {
   /// Adds those that overlap `window` to `list`. False if it had enough before the end, and must be called again.
   template <class L>
   DRIFTLINE_RULE bool list_near(const Patch<float>& window, NearModules<L>& list) const {
-    constexpr float rounding = 1e-4F;  // Margin.
-    const float eta_reach = window.half_eta + half_eta + rounding;
-    const int first_row = minimum(row_of(window.eta - eta_reach), rows - 2);
-    const int last_row = maximum(row_of(window.eta + eta_reach), first_row + 1);  // Two are too usual to test for one.
+    const auto [first_row, last_row] = rows_near(window);
     for (int row = first_row; row <= last_row; ++row) {
-      const float phi_reach = window.half_phi + half_phi[Place{row}] + rounding;
-      const int first_column = column_of(window.phi - phi_reach);
-      const Place first{2 * columns * row + (first_column & (columns - 1))};
-      const Range<Place> run = cells[Range<Place>{
-          first, first + minimum(column_of(window.phi + phi_reach) - first_column + 1, int{columns})}];
+      const Range<Place> run = run_near(window, row);
       Place place{maximum(run.first.value, list.next)};
       do {  // The same goes for one vector.
         if (list.count >= NearModules<L>::enough) {
@@ -77,6 +72,19 @@ struct ModuleGrid {
       } while (place < run.stop);
     }
     return true;
+  }
+
+  /// The first and the last.
+  [[nodiscard]] DRIFTLINE_RULE std::array<int, 2> rows_near(const Patch<float>& window) const {
+    const float reach = window.half_eta + half_eta + rounding;
+    const int first = minimum(row_of(window.eta - reach), rows - 2);
+    return {first, maximum(row_of(window.eta + reach), first + 1)};  // Two are too usual to test for one.
+  }
+  [[nodiscard]] DRIFTLINE_RULE Range<Place> run_near(const Patch<float>& window, int row) const {
+    const float reach = window.half_phi + half_phi[Place{row}] + rounding;
+    const int first_column = column_of(window.phi - reach);
+    const Place first{2 * columns * row + (first_column & (columns - 1))};
+    return cells[Range<Place>{first, first + minimum(column_of(window.phi + reach) - first_column + 1, int{columns})}];
   }
 
   [[nodiscard]] DRIFTLINE_RULE int row_of(float eta) const {

@@ -6,17 +6,29 @@
 
 namespace driftline::tracking {
 
-/// The next few modules that each lane's track crosses in one layer, in the order in which it meets them. Their numbers
-/// are exact as floats.
+/// Its number is exact as a float.
+template <class F>
+struct CrossedModule {
+  F path;
+  F module;
+
+  DRIFTLINE_RULE static CrossedModule before_all() { return {F(-FLT_MAX), F(-1.0F)}; }
+  [[nodiscard]] DRIFTLINE_RULE MaskOf<F> precedes(const CrossedModule& other) const {
+    return path < other.path || (path == other.path && module < other.module);
+  }
+};
+
+/// The next few modules that each lane's track crosses in one layer, in the order in which it meets them.
 template <class L>
 class CrossedModules {
   using F = L::F;
   using Set = L::Set;
+  using Crossed = CrossedModule<F>;
 
  public:
   /// For a new layer.
   DRIFTLINE_RULE void restart(Set lanes) {
-    L::assign(lanes, taken_, {F(-FLT_MAX), F(-1.0F)});
+    L::assign(lanes, taken_, Crossed::before_all());
     DRIFTLINE_UNROLL
     for (Crossed& own : modules_) L::assign(lanes, own, none());
     overflowed_ = overflowed_ - lanes;
@@ -25,10 +37,10 @@ class CrossedModules {
   /// Unless it has been taken already.
   DRIFTLINE_RULE void add(Set lanes, const F& path, const F& module) {
     Crossed moving = none();
-    L::assign(lanes & comes_before(taken_, {path, module}), moving, {path, module});
+    L::assign(lanes & L::set_of(taken_.precedes({path, module})), moving, {path, module});
     DRIFTLINE_UNROLL
     for (Crossed& own : modules_) {
-      const Set is_earlier = comes_before(moving, own);
+      const Set is_earlier = L::set_of(moving.precedes(own));
       const Crossed displaced = own;
       L::assign(is_earlier, own, moving);
       L::assign(is_earlier, moving, displaced);
@@ -61,15 +73,7 @@ class CrossedModules {
  private:
   static constexpr int at_a_time = 6;  // Tuned: more are so rare that they are simply sought again.
 
-  struct Crossed {
-    F path;
-    F module;
-  };
-
   DRIFTLINE_RULE static Crossed none() { return {F(FLT_MAX), F(-1.0F)}; }
-  DRIFTLINE_RULE static Set comes_before(const Crossed& a, const Crossed& b) {
-    return L::set_of(a.path < b.path || (a.path == b.path && a.module < b.module));
-  }
 
   Crossed modules_[at_a_time]{};
   Crossed taken_{};  ///< The last.

@@ -5,7 +5,7 @@
 // errors and its bend. docs/lst-derivations.md#track-following
 
 #include "tracking/fit/track_state.hpp"
-#include "tracking/follow/crossed_modules.hpp"
+#include "tracking/follow/crossed_by_team.hpp"
 #include "tracking/follow/intersection.hpp"
 
 namespace driftline::tracking {
@@ -68,6 +68,25 @@ class ModuleSearch {
       }
       test(listed, near, tables);
       lanes = with_more;
+    }
+  }
+
+  /// The same for a team, whose threads take a module each. modules_of() must give a ModuleGrid.
+  template <class Tables>
+    requires Team<L>
+  DRIFTLINE_RULE void run(Set /*lanes*/, const Tables& tables) {
+    const ModuleGrid& grid = tables.modules_of(0);
+    const auto probe = [&](Place place) {
+      const ModuleId module{grid.modules[place]};
+      if (!overlap(grid.patches.template load<L>(place), tracks_.window) || module == tables.own_module(0))
+        return Probed<F>{};
+      const auto [exists, path] = intersection_with(tables.surface_of(module));
+      return Probed<F>{exists && crossed.is_untaken({path, to_float(module.value)}), path};
+    };
+    const auto [first_row, last_row] = grid.rows_near(tracks_.window);
+    for (int row = first_row; row <= last_row; ++row) {
+      for_each_passing<L>(grid.run_near(tracks_.window, row), probe,
+                          [&](Place place, float path) { crossed.add({path, to_float(grid.modules[place])}); });
     }
   }
 

@@ -22,13 +22,14 @@
 //
 // An offer has the type Item, with the members `from` and `to`, and: operator()(from, best), which calls
 // best.add(item); most(from); is_better(a, b), a total order; and `pruned`, which points to the count of those left
-// out.
+// out. One with long lists to go through sets `searches`, and makes all its offers in one search(); see search.hpp.
 //
 // A rule of select has: keys(), the things that objects can hold; for_each_key(id, visit), those that one holds;
 // priority(id), lower first, with ties going to the earlier; is_beaten(id, rivals), which may ask
 // rivals.any_on(key, test) whether test(rival) holds for a better, accepted holder of that key, and which more rivals
 // never make false; `one_rival_suffices`, if no rivals beat it together that do not alone; prefetch(id); and
 // settle(id, accepted), which comes before the next is_beaten() if Runner::settles_in_turn, and else after the last.
+// With `has_costly_test` a GPU tries a key's holders side by side.
 
 #include <array>
 

@@ -2,7 +2,8 @@
 
 #include <cstddef>
 
-#include "tracking/pipeline/gpu/best.hpp"
+#include "gpu/sort.hpp"
+#include "tracking/pipeline/gpu/best_by_warps.hpp"
 #include "tracking/pipeline/gpu/selection.hpp"
 #include "tracking/pipeline/gpu/sorting.hpp"
 
@@ -82,9 +83,13 @@ class GpuRunner {
   }
   template <class Id, class Source, class Offer>
   Column<Id, typename Offer::Item> best(Rows<Source> sources, const Offer& offer) {
-    return groups_of<Source, Id>(
-               gpu::collect<typename Offer::Item>(pass_, count_of(sources), KeepBest<Source, Offer>{offer}))
-        .items;
+    if constexpr (requires { requires Offer::searches; }) {
+      return groups_of<Source, Id>(best_by_warps<Source>(pass_, count_of(sources), offer)).items;
+    } else {
+      return groups_of<Source, Id>(
+                 gpu::collect<typename Offer::Item>(pass_, count_of(sources), KeepBest<Source, Offer>{offer}))
+          .items;
+    }
   }
 
   template <class Key, class Id, class T, class KeyOf>
@@ -113,11 +118,14 @@ class GpuRunner {
     select_on_gpu(pass_, rows, rule);
   }
 
- private:
+ protected:
   template <class Id>
   static gpu::Count count_of(Rows<Id> rows) {
     return {rows.bound, rows.exact};
   }
+  [[nodiscard]] gpu::Pass& pass() const { return pass_; }
+
+ private:
   template <class Key, class Id, class T>
   static Groups<Key, T, Id> groups_of(const gpu::Stretches<T>& list) {
     return {{list.items.data(), {list.count.bound, list.count.exact}}, {{list.starts.data(), {list.starts.size()}}}};
