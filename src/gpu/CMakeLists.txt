@@ -1,4 +1,4 @@
-driftline_library(gpu arena.cpp device.cpp device_memory.cpp driver.cpp host_driver.cpp pass.cpp queue.cpp)
+driftline_library(gpu arena.cpp device.cpp device_memory.cpp driver.cpp forecast.cpp host_driver.cpp pass.cpp queue.cpp)
 target_link_libraries(driftline_gpu PUBLIC driftline_core PRIVATE Threads::Threads)
 if(DRIFTLINE_WITH_CUDA)
   target_sources(driftline_gpu PRIVATE runtime_driver.cu vendor/cub.cu)

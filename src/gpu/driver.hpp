@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -24,6 +25,15 @@ struct SortTask {
   int bits;
 };
 
+/// Launches, copies and fills with their arguments, which cost the host one call together.
+class Graph {
+ public:
+  virtual ~Graph() = default;
+
+  /// On the stream that recorded it.
+  virtual void launch() const = 0;
+};
+
 /// Runs what it is given in order, beside the host and other streams.
 class Stream {
  public:
@@ -38,6 +48,10 @@ class Stream {
   virtual void wait() = 0;
   /// What it is given next waits for the caller's work. The host does not.
   virtual void start(const After& after) = 0;
+  /// What give_work() gives the stream is not run, but recorded. It must not wait.
+  [[nodiscard]] virtual std::unique_ptr<Graph> record(const std::function<void()>& give_work) = 0;
+  /// Takes a kernel that runs on the processor, if there is no handle.
+  virtual void play(std::function<void()> kernel) = 0;
 
   // Without scratch memory these two do nothing but return how much they need.
   virtual std::size_t scan(std::span<std::byte> scratch, std::uint32_t* values, int count) = 0;
@@ -54,6 +68,8 @@ class Driver {
   virtual void release(Memory memory, void* start) const noexcept = 0;
   [[nodiscard]] virtual std::size_t free_bytes() const = 0;
   [[nodiscard]] virtual bool is_pinned(const void* start) const = 0;
+  /// On this device or another, or managed.
+  [[nodiscard]] virtual bool is_on_device(const void* start) const = 0;
   [[nodiscard]] virtual std::unique_ptr<Stream> open_stream() const = 0;
 
   /// Throws InputError, which starts with `name`, unless both ends of `values` are this device's or managed memory.

@@ -120,11 +120,11 @@ void for_each(Queue& queue, int count, const Kernel& kernel) {
     check_launch();
     return;
   }
-#else
-  static_cast<void>(queue);
 #endif
-  const HostKernel playing;
-  take_turns(count, kernel);
+  queue.play([=] {
+    const HostKernel playing;
+    take_turns(count, kernel);
+  });
 }
 
 /// Calls kernel(block, shared) for `count` blocks. Kernel names its type `Shared`, its number of `threads`, and the
@@ -138,13 +138,13 @@ void for_each_block(Queue& queue, int count, const Kernel& kernel) {
     check_launch();
     return;
   }
-#else
-  static_cast<void>(queue);
 #endif
-  const auto shared = std::make_unique_for_overwrite<typename Kernel::Shared>();
-  std::memset(static_cast<void*>(shared.get()), 0xA5, sizeof(*shared));
-  const HostKernel playing;
-  take_turns(count, [&](int index) { kernel(Block<Kernel::threads>{index}, *shared); });
+  queue.play([=] {
+    const auto shared = std::make_unique_for_overwrite<typename Kernel::Shared>();
+    std::memset(static_cast<void*>(shared.get()), 0xA5, sizeof(*shared));
+    const HostKernel playing;
+    take_turns(count, [&](int index) { kernel(Block<Kernel::threads>{index}, *shared); });
+  });
 }
 
 }  // namespace driftline::gpu

@@ -1,23 +1,11 @@
 #include "gpu/pass.hpp"
 
-#include <algorithm>
 #include <stdexcept>
 
 namespace driftline::gpu {
 
-namespace {
-
-int as_room(std::size_t length) {
-  if (length >= INT32_MAX) throw DeviceMemoryError("it makes more objects of one kind than can be numbered");
-  return static_cast<int>(length);
-}
-
-}  // namespace
-
 std::optional<int> Pass::forecast_room() const {
-  constexpr std::size_t spare = 256;
-  if (forecast_.empty()) return std::nullopt;
-  return as_room(std::size_t{forecast_.at(lists_)} * 5 / 4 + spare);
+  return forecast_.is_trusted() ? std::optional(forecast_.room_for(lists_)) : std::nullopt;
 }
 
 Room Pass::room_for(Span<const std::uint32_t> scanned) {
@@ -28,15 +16,18 @@ Room Pass::room_for(Span<const std::uint32_t> scanned) {
   return {{room, length.data()}, lists_++, status};
 }
 
+Report Pass::request_report() const { return {queue.request(status).data(), lists_}; }
+
 Outcome Pass::finish() {
-  const Status& reached = queue.fetch(status).front();
-  if (reached.outcome == Outcome::outgrown) forecast_.clear();
-  if (reached.outcome != Outcome::complete) return reached.outcome;
-  forecast_.resize(lists_);
-  // One large job is forgotten over the next few dozen.
-  for (int list = 0; list < lists_; ++list)
-    forecast_[list] = std::max(reached.lengths[list], forecast_[list] - forecast_[list] / 32);
-  return Outcome::complete;
+  const Report report = request_report();
+  queue.wait();
+  return report.teach(forecast_);
+}
+
+Outcome Report::teach(Forecast& forecast) const {
+  if (status->outcome == Outcome::outgrown) forecast.doubt();
+  if (status->outcome == Outcome::complete) forecast.learn(std::span(status->lengths).first(lists));
+  return status->outcome;
 }
 
 }  // namespace driftline::gpu

@@ -6,9 +6,9 @@
 
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include "gpu/atomics.hpp"
+#include "gpu/forecast.hpp"
 #include "gpu/team.hpp"
 
 namespace driftline::gpu {
@@ -59,8 +59,14 @@ struct Room {
   }
 };
 
-/// The lengths to expect, in the order in which a job makes its lists. Empty if there are none yet.
-using Forecast = std::vector<std::uint32_t>;
+/// How a pass has ended, in the host's memory.
+struct Report {
+  const Status* status;
+  int lists;
+
+  /// Brings the forecast up to date. After `outgrown` that is not trusted.
+  Outcome teach(Forecast& forecast) const;
+};
 
 template <class Kernel>
 struct WhileRunning {
@@ -140,7 +146,9 @@ class Pass {
   [[nodiscard]] std::optional<int> forecast_room() const;
   /// `scanned` ends with the list's length.
   Room room_for(Span<const std::uint32_t> scanned);
-  /// Waits, and brings the forecast up to date. After `outgrown` it is empty.
+  /// It may be read after the next wait.
+  [[nodiscard]] Report request_report() const;
+  /// Waits for the report, and teaches the forecast.
   Outcome finish();
 
   Queue& queue;

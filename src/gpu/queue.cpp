@@ -76,8 +76,19 @@ void Queue::rewind(const Mark& mark) {
 
 void Queue::reset() {
   wait();
-  device_.reset();
-  pinned_.reset();
+  if (kept_) {
+    device_.rewind(kept_memory_.device);
+    pinned_.rewind(kept_memory_.pinned);
+  } else {
+    device_.reset();
+    pinned_.reset();
+  }
+}
+
+void Queue::forget() {
+  if (!kept_) return;
+  kept_.reset();
+  reset();
 }
 
 void Queue::settle() {

@@ -45,6 +45,11 @@ class Queue {
     send(array.data(), values.data(), values.size() * sizeof(*values.data()));
     return array;
   }
+  /// The same, into the start of an array that is there already.
+  template <class T>
+  void write(Span<T> to, std::span<const T> from) {
+    send(to.part(0, static_cast<std::int64_t>(from.size())).data(), from.data(), from.size_bytes());
+  }
   template <class T>
   void copy(Span<std::remove_const_t<T>> to, Span<T> from) {
     if (!from.empty()) stream_->copy(to.part(0, from.size()).data(), from.data(), from.view().size_bytes());
@@ -75,6 +80,25 @@ class Queue {
   [[nodiscard]] void* stream() const { return stream_->handle(); }
   [[nodiscard]] std::size_t waits() const { return waits_; }
 
+  void play(std::function<void()> kernel) { stream_->play(std::move(kernel)); }
+  [[nodiscard]] std::unique_ptr<Graph> record(const std::function<void()>& give_work) {
+    return stream_->record(give_work);
+  }
+
+  /// Keeps an object for later jobs, and with it all the memory taken so far. All of a Device's jobs keep one type.
+  template <class T>
+  const T* keep(T object) {
+    kept_ = std::make_shared<T>(std::move(object));
+    kept_memory_ = mark();
+    return kept<T>();
+  }
+  template <class T>
+  [[nodiscard]] const T* kept() const {
+    return static_cast<const T*>(kept_.get());
+  }
+  /// Gives up what is kept. The job must have taken no memory yet.
+  void forget();
+
   struct Mark {
     Arena::Position device;
     Arena::Position pinned;
@@ -82,7 +106,7 @@ class Queue {
   [[nodiscard]] Mark mark() const { return {device_.position(), pinned_.position()}; }
   /// Gives up all memory taken since. Work that is already queued may go on using it.
   void rewind(const Mark& mark);
-  /// Waits, and gives up all memory to the next job.
+  /// Waits, and gives up all memory that is not kept to the next job.
   void reset();
   /// Waits, and frees the pinned memory: for a queue that only holds tables.
   void settle();
@@ -94,6 +118,8 @@ class Queue {
   const Driver& driver_;
   Arena device_;
   Arena pinned_;
+  Mark kept_memory_;
+  std::shared_ptr<const void> kept_;
   std::unique_ptr<Stream> stream_;  ///< Last, so that it finishes before its memory goes.
   std::size_t waits_ = 0;
 };

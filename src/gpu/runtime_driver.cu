@@ -41,6 +41,10 @@ class RuntimeDriver final : public Driver {
     return free;
   }
   [[nodiscard]] bool is_pinned(const void* start) const override { return place_of(start).kind == Place::Kind::pinned; }
+  [[nodiscard]] bool is_on_device(const void* start) const override {
+    const Place::Kind kind = place_of(start).kind;
+    return kind == Place::Kind::device || kind == Place::Kind::managed;
+  }
   [[nodiscard]] std::unique_ptr<Stream> open_stream() const override {
     return std::make_unique<RuntimeStream>(*this, warp_width_);
   }

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <stdexcept>
+
 #include "driftline/error.hpp"
 #include "gpu/driver.hpp"
 #include "gpu/runtime_errors.hpp"
+#include "gpu/runtime_graph.hpp"
 
 namespace driftline::gpu {
 
@@ -41,6 +44,13 @@ class RuntimeStream final : public Stream {
                             : mark_end_of(static_cast<vendor::StreamHandle>(after.handle()));
     if (event == nullptr) throw InputError("the event to wait for is null");
     check(DRIFTLINE_RUNTIME(StreamWaitEvent)(stream_, event, 0), "waiting for the caller's work");
+  }
+
+  [[nodiscard]] std::unique_ptr<Graph> record(const std::function<void()>& give_work) override {
+    return std::make_unique<RuntimeGraph>(driver_, stream_, give_work);
+  }
+  void play(std::function<void()> /*kernel*/) override {
+    throw std::logic_error("a kernel was not compiled for the GPU");
   }
 
   std::size_t scan(std::span<std::byte> scratch, std::uint32_t* values, int count) override {

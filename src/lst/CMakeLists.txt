@@ -3,7 +3,7 @@ driftline_library(lst
   seed_columns.cpp
   checks/data_warnings.cpp checks/input.cpp checks/seed_agreement.cpp checks/setup_warnings.cpp
   detector/builtin_geometry.cpp detector/connections.cpp detector/geometry.cpp detector/material.cpp
-  gpu/finder.cpp gpu/tables.cpp
+  gpu/event_job.cpp gpu/finder.cpp gpu/input.cpp gpu/tables.cpp
   cpu/finder.cpp cpu/fit_and_select.cpp cpu/fit_tracks.cpp cpu/vector_forms.cpp)
 # The reference is slow to optimise, and meant to be read.
 add_library(driftline_lst_reference OBJECT

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "core/shared_threads.hpp"
+#include "driftline/error.hpp"
 #include "driftline/lst/track_finder.hpp"
 #include "lst/rules/input.hpp"
 #include "lst/setup.hpp"
@@ -19,6 +20,11 @@ class Finder {
   /// The event's sizes are sound. Nothing if its values have a fault, which require_sound_values() can name.
   [[nodiscard]] virtual std::optional<Result> find(const EventInput& event, const Request& request,
                                                    Result reused) const = 0;
+  /// The same for hits in the device's memory, whose faults it names itself.
+  [[nodiscard]] virtual std::optional<Result> find_on_device(const EventView& /*event*/, After /*after*/,
+                                                             const Request& /*request*/, Result /*reused*/) const {
+    throw InputError("hits in device memory need the back end cuda or cuda-on-host");
+  }
   /// Calls work(index) for each of `count` events, as many at a time as pays.
   virtual void for_each_event(std::size_t count, const std::function<void(std::size_t)>& work) const = 0;
 };

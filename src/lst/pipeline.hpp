@@ -20,11 +20,10 @@ using Stages =
     std::tuple<GroupHits, PrepareSeeds, BuildHitPairs, FollowSeeds, BuildMiniDoublets, BuildSegments, BuildTriplets,
                BuildQuintuplets, BuildSeededQuintuplets, BuildSeededTriplets, BuildTracks, ChooseCandidates>;
 
-/// The input's sizes must have been checked. book(name) is called after each stage.
+/// `event` has its input, whose sizes have been checked. book(name) is called after each stage.
 template <class Runner, class Book>
-EventColumns run_stages(Runner& run, const DetectorView& detector, const EventInput& input, Book book) {
-  EventColumns event{detector, run.template zeros<Tally>(Rows<Place>{1})};
-  take_input(event, input, [&]<class Id>(Id, auto values) { return run.template borrow<Id>(values); });
+EventColumns run_stages(Runner& run, EventColumns event, Book book) {
+  event.tally = run.template zeros<Tally>(Rows<Place>{1});
   std::apply([&](const auto&... stage) { ((stage(run, event), book(stage.name)), ...); }, Stages{});
   return event;
 }

@@ -31,6 +31,13 @@ void TrackFinder::find_with_seeds(Result& result, const EventView& event, const 
   result = implementation_->find({event, &seeds}, request, std::move(result));
 }
 
+void TrackFinder::find_on_device(Result& result, const EventView& event, After after, const Request& request) const {
+  require_sound_sizes(event);
+  std::optional<Result> found = implementation_->finder->find_on_device(event, after, request, std::move(result));
+  if (!found) throw std::logic_error("the stages refused an event that has no fault");
+  result = std::move(*found);
+}
+
 std::vector<Result> TrackFinder::find_each(std::span<const EventView> events, const Request& request,
                                            std::size_t first_number) const {
   std::vector<Result> results;

@@ -34,6 +34,37 @@ TEST(GpuPass, WaitsOnlyAtItsEndUnlessAListOutgrowsItsForecast) {
   EXPECT_EQ(waits_for(9000, Outcome::complete), 2);
 }
 
+TEST(GpuPass, ARecordingRunsOnlyWhenLaunchedAndKeepsItsMemory) {
+  struct Doubling {
+    Span<int> value;
+    std::unique_ptr<Graph> graph;
+  };
+  const Device device({.backend = Backend::cuda_on_host}, 1);
+  device.run([](Queue& queue) {
+    const Span<int> value = queue.upload(std::array{3});
+    queue.keep(Doubling{value, queue.record([&] { for_each(queue, 1, [=](int index) { value[index] *= 2; }); })});
+    EXPECT_EQ(queue.fetch(value).front(), 3);
+  });
+  for (const int expected : {6, 12}) {
+    device.run([&](Queue& queue) {
+      queue.zeros<int>(100'000);
+      queue.kept<Doubling>()->graph->launch();
+      EXPECT_EQ(queue.fetch(queue.kept<Doubling>()->value).front(), expected);
+    });
+  }
+}
+
+TEST(GpuPass, AForecastIsServedByRoomThatSufficesAndIsNotFarTooLarge) {
+  const auto of = [](std::uint32_t first, std::uint32_t second) {
+    Forecast forecast;
+    forecast.learn(std::array{first, second});
+    return forecast;
+  };
+  EXPECT_TRUE(of(12'000, 100).is_served_by(of(10'000, 10)));
+  EXPECT_FALSE(of(10'000, 1000).is_served_by(of(10'000, 10)));
+  EXPECT_FALSE(of(3000, 10).is_served_by(of(10'000, 10)));
+}
+
 TEST(GpuPass, ArbitrationFollowsAChainOfRivalsToItsEnd) {
   Device({.backend = Backend::cuda_on_host}, 1).run([](Queue& queue) {
     Forecast forecast;

@@ -47,14 +47,87 @@ TEST(TrackingDevice, EveryObjectIsTheReferencesUnderAnySettings) {
   }
 }
 
-TEST(TrackingDevice, ATrackMayCrossAnyNumberOfModules) {
-  // Twenty copies of each module on the track, a little apart: more than any list of the search holds at first.
+TEST(TrackingDevice, ARecordingServesEventsThatDifferAndGivesWayWhenOneDoesNotFit) {
+  const TrackFinder finder(builtin(), {}, Networks::shipped(), gpu_forms().back());
+  std::vector<Event> events;
+  for (auto& made : simulated({.workload = sim::Workload::collisions, .seed = 9, .events = 3, .pileup = 2}))
+    events.push_back(std::move(made.event));
+  std::ranges::sort(events, std::greater{}, [](const Event& event) { return event.x.size(); });
+  // What a larger event has left beyond the end of each column must not be seen.
+  Event cut = events[0];
+  for (auto* column : {&cut.pixel_x, &cut.pixel_y, &cut.pixel_z}) column->resize(column->size() / 2);
+  cut.cluster_size.clear();
+  Event sized = events[0];
+  sized.cluster_size.assign(sized.x.size(), 100);
+  Event moved = events[1];
+  moved.beam_spot = {0.01F, 0, 1};
+  events.insert(events.end(), {sized, events[0], cut, Event{}, moved, moved, varied_events()[1], events[2]});
+  for (const Event& event : events) {
+    const Result expected = default_finder().find(event.view());
+    const Result found = finder.find(event.view());
+    EXPECT_TRUE(found.candidates == expected.candidates) << "event " << &event - events.data();
+    EXPECT_EQ(found.summary.checks.wide_clusters, expected.summary.checks.wide_clusters);
+  }
+}
+
+TEST(TrackingDevice, MoreOffersMayBeKeptThanAWarpHoldsAndFewerThanAreMade) {
+  // Every hit of the second layer many times over, each a little aside.
+  const Event plain = IdealTrack{}.event();
+  Event event = plain;
+  event.seeds.clear();
+  for (int copy = 1; copy < 24; ++copy) {
+    for (const std::size_t hit : {2, 3})
+      add_hit(event, plain.sensor[hit], {plain.x[hit], plain.y[hit] + 1e-4F * static_cast<float>(copy), plain.z[hit]});
+  }
+  for (const int most : {5, 64, 100}) {
+    const Settings settings{.max_segments_per_mini_doublet = most};
+    const Result expected = TrackFinder(builtin(), settings, {}).find(event.view(), {.features = true});
+    ASSERT_GT(expected.summary.pruned.segments, 0) << most;
+    const TrackFinder finder(builtin(), settings, {}, gpu_forms().back());
+    for (int pass = 0; pass < 3; ++pass) expect_same_objects(finder.find(event.view(), {.features = true}), expected);
+  }
+}
+
+TEST(TrackingDevice, HitsMayBeOnTheDeviceAlready) {
+  const Execution execution = gpu_forms().back();
+  const TrackFinder finder(builtin(), {}, Networks::shipped(), execution);
+  const auto on_device = [&]<class T>(const std::vector<T>& column) {
+    return DeviceArray<T>::copy_of(column, execution);
+  };
+  Event event = varied_events()[2];
+  const auto x = on_device(event.x);
+  const auto y = on_device(event.y);
+  const auto z = on_device(event.z);
+  const auto sizes = on_device(event.cluster_size);
+  const auto seeds = on_device(event.seeds);
+  auto sensors = on_device(event.sensor);
+  EventView view{sensors.span(), x.span(),      y.span(),      z.span(),      event.seeds,
+                 sizes.span(),   event.pixel_x, event.pixel_y, event.pixel_z, event.beam_spot};
+  const Result expected = default_finder().find(event.view(), {.features = true});
+  Result found;
+  finder.find_on_device(found, view);
+  EXPECT_TRUE(found.candidates == expected.candidates);
+  view.seeds = seeds.span();
+  finder.find_on_device(found, view, After::nothing(), {.features = true});
+  expect_same_objects(found, expected);
+
+  EXPECT_THAT([&] { default_finder().find_on_device(found, view); },
+              testing::ThrowsMessage<InputError>(testing::HasSubstr("need the back end cuda")));
+  event.sensor[7] = 5;
+  sensors = on_device(event.sensor);
+  view.sensor = sensors.span();
+  EXPECT_THAT([&] { finder.find_on_device(found, view); },
+              testing::ThrowsMessage<InputError>(testing::HasSubstr("outer hit 7 has the detId 5")));
+}
+
+/// Copies of the last module on a track, a little apart.
+void expect_all_crossed(std::uint32_t copies, float apart) {
   const Event plain = IdealTrack{}.event();
   std::vector<Module> modules(builtin().modules().begin(), builtin().modules().end());
   Event event = plain;
   const Module last = module_of(plain.sensor.back());
-  for (std::uint32_t copy = 1; copy <= 20; ++copy) {
-    const auto moved = [&](float value, float of_track) { return value + 1e-4F * static_cast<float>(copy) * of_track; };
+  for (std::uint32_t copy = 1; copy <= copies; ++copy) {
+    const auto moved = [&](float value, float of_track) { return value + apart * static_cast<float>(copy) * of_track; };
     const Vector3<float> along{plain.x.back(), plain.y.back(), plain.z.back()};
     Module& module = modules.emplace_back(last);
     module.id = 4'000'000'000U + 4 * copy;
@@ -72,6 +145,12 @@ TEST(TrackingDevice, ATrackMayCrossAnyNumberOfModules) {
   EXPECT_EQ(hits_in(expected.candidates[0].modules).size(), event.sensor.size());
   expect_same_objects(TrackFinder(geometry, {}, {}, gpu_forms().back()).find(event.view(), {.features = true}),
                       expected);
+}
+
+TEST(TrackingDevice, ATrackMayCrossAnyNumberOfModules) {
+  // More than any list of the search holds at first: on the processor, and in the widest warp.
+  expect_all_crossed(20, 1e-4F);
+  expect_all_crossed(70, 3e-5F);
 }
 
 TEST(TrackingDevice, AnEventTooLargeIsAClearErrorAndTheFinderGoesOn) {

@@ -14,7 +14,7 @@ using Numbers = Column<Place, int>;
 template <class Steps>
 std::vector<int> on_both_runners(const std::vector<int>& input, Steps steps) {
   const auto take = [&](auto& run) {
-    const auto given = run.template borrow<Place>(std::span(input));
+    const auto given = column_of<Place>(input);
     const Numbers numbers = run.template column<int>(given.rows);
     run.for_each(given.rows, [=](Place id) { numbers[id] = given[id]; });
     const Numbers result = steps(run, numbers);

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "driftline/after.hpp"
 #include "driftline/device.hpp"
 #include "driftline/execution.hpp"
 #include "driftline/lst/candidate.hpp"
@@ -67,6 +68,10 @@ class TrackFinder {
   /// The same, with `seeds` in place of event.seeds, which must be empty.
   void find_with_seeds(Result& result, const EventView& event, const SeedColumns& seeds,
                        const Request& request = {}) const;
+  /// For a GPU's back end, with the outer hits in the device's memory. Seeds and pixel hits may lie there or on the
+  /// host. What lies on the device is read `after` the caller's work. `result` is the host's.
+  void find_on_device(Result& result, const EventView& event, After after = After::nothing(),
+                      const Request& request = {}) const;
 
   /// The pairs of module ids between which segments are sought, inner first.
   [[nodiscard]] std::vector<std::array<std::uint32_t, 2>> connections() const;

@@ -33,7 +33,8 @@ class CpuFinder final : public Finder {
       if (request.stage_times) times.push_back({std::string(stage), lap()});
     };
     try {
-      Result result = result_of(run_stages(run, setup_.detector, input, book), setup_, request, std::move(reused));
+      Result result =
+          result_of(run_stages(run, with_input(setup_.detector, input), book), setup_, request, std::move(reused));
       if (request.stage_times) times.back().seconds += lap();
       result.stage_times = std::move(times);
       return result;

@@ -1,22 +1,15 @@
-// Once it has seen an event like the present one, the host queues every stage and waits only at the end.
 #include <format>
+#include <utility>
 
 #include "core/pool.hpp"
 #include "gpu/device.hpp"
 #include "lst/backend.hpp"
+#include "lst/checks/input.hpp"
 #include "lst/export.hpp"
-#include "lst/gpu/stages.hpp"
+#include "lst/gpu/event_job.hpp"
 
 namespace driftline::lst {
 namespace {
-
-/// Starts a copy, which lasts until the queue's next job. The column is of no use until its count has arrived too.
-template <class Id, class T>
-void copy_to_host(gpu::Queue& queue, Column<Id, T>& column) {
-  column.data = const_cast<T*>(queue.request(gpu::Span<T>(column.data, column.rows.bound)).data());
-  if (column.rows.exact != nullptr)
-    column.rows.exact = queue.request(gpu::Span<const std::uint32_t>(column.rows.exact, 1)).data();
-}
 
 /// Seeds go to the device in one piece, so columns are first gathered into `records`.
 EventView with_seed_records(const EventInput& input, std::vector<Seed>& records) {
@@ -38,22 +31,14 @@ class GpuFinder final : public Finder {
   [[nodiscard]] std::optional<Result> find(const EventInput& given, const Request& request,
                                            Result reused) const override {
     const auto records = seed_records_.borrow();
-    const EventView input = with_seed_records(given, *records);
-    const auto forecast = forecasts_.borrow();
-    for (Result result = std::move(reused);;) {
-      const bool is_exact = forecast->empty();
-      try {
-        const gpu::Outcome outcome = attempt(input, request, *forecast, result);
-        if (outcome == gpu::Outcome::complete) return result;
-        if (outcome == gpu::Outcome::refused) return std::nullopt;
-      } catch (const DeviceMemoryError& error) {
-        if (is_exact) {
-          throw DeviceMemoryError(std::format("with {} hits and {} seeds it is too large for the device: {}",
-                                              input.sensor.size(), input.seeds.size(), error.what()));
-        }
-        forecast->clear();
-      }
-    }
+    return find_given({with_seed_records(given, *records)}, After::nothing(), request, std::move(reused));
+  }
+
+  [[nodiscard]] std::optional<Result> find_on_device(const EventView& event, After after, const Request& request,
+                                                     Result reused) const override {
+    const on_gpu::GivenEvent given{event, device_.driver().get()};
+    given.require_sound_places();
+    return find_given(given, after, request, std::move(reused));
   }
 
   void for_each_event(std::size_t count, const std::function<void(std::size_t)>& work) const override {
@@ -61,20 +46,46 @@ class GpuFinder final : public Finder {
   }
 
  private:
-  gpu::Outcome attempt(const EventView& input, const Request& request, gpu::Forecast& forecast, Result& result) const {
+  [[nodiscard]] std::optional<Result> find_given(const on_gpu::GivenEvent& given, After after, const Request& request,
+                                                 Result result) const {
+    const auto expected = expectations_.borrow();
+    expected->input.learn(on_gpu::InputRoom::lengths_of(tables_.detector, given.view));
+    const Vector3<float> last_beam_spot = std::exchange(expected->beam_spot, given.view.beam_spot);
+    bool may_replay = on_gpu::same_place(last_beam_spot, given.view.beam_spot) && !request.stage_times;
+    for (;; may_replay = false) {
+      const bool is_exact = !expected->lists.is_trusted();
+      const bool replays = may_replay && !is_exact;
+      try {
+        const gpu::Outcome outcome = attempt({tables_, given, request}, after, replays, *expected, result);
+        if (outcome == gpu::Outcome::complete) return result;
+        if (outcome == gpu::Outcome::refused) return std::nullopt;
+      } catch (const DeviceMemoryError& error) {
+        if (is_exact) {
+          throw DeviceMemoryError(std::format("with {} hits and {} seeds it is too large for the device: {}",
+                                              given.view.sensor.size(), given.view.seeds.size(), error.what()));
+        }
+        *expected = {};
+      } catch (const DeviceError&) {
+        // Another thread that waits for the whole device spoils a recording. A real fault will show again.
+        if (!replays) throw;
+      }
+    }
+  }
+
+  gpu::Outcome attempt(const on_gpu::EventJob& job, After after, bool replays, on_gpu::Expectations& expected,
+                       Result& result) const {
     gpu::Outcome outcome{};
     device_.run([&](gpu::Queue& queue) {
-      gpu::Pass pass(queue, forecast);
-      gpu::StageTimer timer(queue, request.stage_times);
-      EventColumns event = on_gpu::queue_stages(pass, tables_, input, timer);
-      for_each_exported_column(event, request, [&](auto& column) { copy_to_host(queue, column); });
-      outcome = pass.finish();
+      queue.start(after);
+      on_gpu::Attempt made = replays ? job.replay(queue, expected) : job.launch(queue, expected);
+      outcome = made.outcome;
+      if (outcome == gpu::Outcome::refused && job.given.device != nullptr)
+        require_sound_values(made.input, setup_.detector);
       if (outcome != gpu::Outcome::complete) return;
-      static_cast<DetectorView&>(event) = setup_.detector;
-      take_input(event, input);
-      result = result_of(event, setup_, request, std::move(result));
-      if (request.stage_times) timer.book(std::string(timer.times.back().stage));
-      result.stage_times = std::move(timer.times);
+      static_cast<DetectorView&>(made.event) = setup_.detector;
+      take_input(made.event, made.input);
+      result = result_of(made.event, setup_, job.request, std::move(result));
+      result.stage_times = std::move(made.stage_times);
     });
     return outcome;
   }
@@ -82,7 +93,7 @@ class GpuFinder final : public Finder {
   const Setup& setup_;
   gpu::Device device_;
   on_gpu::Tables tables_;
-  mutable Pool<gpu::Forecast> forecasts_;
+  mutable Pool<on_gpu::Expectations> expectations_;
   mutable Pool<std::vector<Seed>> seed_records_;
 };
 

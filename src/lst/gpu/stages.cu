@@ -5,9 +5,9 @@
 
 namespace driftline::lst::on_gpu {
 
-EventColumns queue_stages(gpu::Pass& pass, const Tables& tables, const EventView& input, gpu::StageTimer& timer) {
+EventColumns queue_stages(gpu::Pass& pass, const Tables& tables, const EventColumns& input, gpu::StageTimer& timer) {
   Runner run(pass, tables);
-  return run_stages(run, tables.detector, input, [&](std::string_view stage) { timer.book(stage); });
+  return run_stages(run, input, [&](std::string_view stage) { timer.book(stage); });
 }
 
 }  // namespace driftline::lst::on_gpu

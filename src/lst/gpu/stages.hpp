@@ -8,6 +8,6 @@
 namespace driftline::lst::on_gpu {
 
 /// The columns are in the device's memory, and complete once the pass is.
-EventColumns queue_stages(gpu::Pass& pass, const Tables& tables, const EventView& input, gpu::StageTimer& timer);
+EventColumns queue_stages(gpu::Pass& pass, const Tables& tables, const EventColumns& input, gpu::StageTimer& timer);
 
 }  // namespace driftline::lst::on_gpu

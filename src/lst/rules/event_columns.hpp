@@ -93,26 +93,27 @@ struct EventColumns : DetectorView {
   }
 };
 
-/// borrow(Id{}, span) gives each of the input's columns.
-template <class Borrow>
-void take_input(EventColumns& event, const EventInput& input, Borrow borrow) {
-  event.sensor_ids = borrow(HitId{}, input.sensor);
-  event.x = borrow(HitId{}, input.x);
-  event.y = borrow(HitId{}, input.y);
-  event.z = borrow(HitId{}, input.z);
-  event.input_seeds = {{static_cast<int>(input.seed_count())}, borrow(InputSeedId{}, input.seeds), input.seed_columns};
+/// It is read where it lies.
+inline void take_input(EventColumns& event, const EventInput& input) {
+  event.sensor_ids = column_of<HitId>(input.sensor);
+  event.x = column_of<HitId>(input.x);
+  event.y = column_of<HitId>(input.y);
+  event.z = column_of<HitId>(input.z);
+  event.input_seeds = {{static_cast<int>(input.seed_count())}, column_of<InputSeedId>(input.seeds), input.seed_columns};
   event.has_stale_sizes = !input.cluster_size.empty() && input.cluster_size.size() != input.x.size();
-  event.cluster_size = borrow(HitId{}, input.cluster_size.first(event.has_stale_sizes ? 0 : input.cluster_size.size()));
-  const std::size_t pixel_hits = event.settings.pixel_hits ? input.pixel_x.size() : 0;
-  event.pixel_x = borrow(Place{}, input.pixel_x.first(pixel_hits));
-  event.pixel_y = borrow(Place{}, input.pixel_y.first(pixel_hits));
-  event.pixel_z = borrow(Place{}, input.pixel_z.first(pixel_hits));
+  event.cluster_size = {input.cluster_size.data(),
+                        {event.has_stale_sizes ? 0 : static_cast<int>(input.cluster_size.size())}};
+  const Rows<Place> pixel_hits{event.settings.pixel_hits ? static_cast<int>(input.pixel_x.size()) : 0};
+  event.pixel_x = {input.pixel_x.data(), pixel_hits};
+  event.pixel_y = {input.pixel_y.data(), pixel_hits};
+  event.pixel_z = {input.pixel_z.data(), pixel_hits};
   event.beam_spot = input.beam_spot;
 }
 
-/// Where it lies, in the host's memory.
-inline void take_input(EventColumns& event, const EventInput& input) {
-  take_input(event, input, []<class Id>(Id, auto values) { return column_of<Id>(values); });
+inline EventColumns with_input(const DetectorView& detector, const EventInput& input) {
+  EventColumns event{detector};
+  take_input(event, input);
+  return event;
 }
 
 }  // namespace driftline::lst

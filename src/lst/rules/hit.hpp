@@ -58,7 +58,7 @@ DRIFTLINE_RULE Placement placement_of(const LocalPosition<float>& hit, SensorId 
 }
 
 DRIFTLINE_RULE bool is_too_wide(const EventColumns& event, HitId hit) {
-  const int size = event.cluster_size.rows.bound > 0 ? event.cluster_size[hit] : 0;
+  const int size = event.cluster_size.rows.count() > 0 ? event.cluster_size[hit] : 0;
   return size > event.settings.max_cluster_size;
 }
 

@@ -3,7 +3,6 @@
 // A stage is a template over a runner, which owns an event's memory and decides how work is spread. Stages hand it
 // functors, and never read a column themselves: on a GPU the steps below are only queued.
 //
-//   borrow<Id>(span)               the host's values as a column
 //   column<T>(rows), zeros<T>(rows)
 //   for_each(rows, f)              f(id), side by side
 //   accumulate(rows, f)            the same for an f that uses gpu/atomics.hpp

@@ -52,10 +52,6 @@ class CpuRunner {
     memory.lists.rewind();
   }
 
-  template <class Id, class T>
-  static Column<Id, const T> borrow(std::span<const T> values) {
-    return column_of<Id>(values);
-  }
   template <class T, class Id>
   Column<Id, T> column(Rows<Id> rows) {
     return {memory_.columns.take<T>(rows.bound + slack), rows};

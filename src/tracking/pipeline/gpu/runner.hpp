@@ -49,10 +49,6 @@ class GpuRunner {
 
   explicit GpuRunner(gpu::Pass& pass) : pass_(pass) {}
 
-  template <class Id, class T>
-  Column<Id, const T> borrow(std::span<const T> values) {
-    return {pass_.queue.upload(values).data(), {static_cast<int>(values.size())}};
-  }
   template <class T, class Id>
   Column<Id, T> column(Rows<Id> rows) {
     return {pass_.queue.allocate<T>(rows.bound).data(), rows};
