@@ -3,6 +3,7 @@
 #include <cfloat>
 #include <cmath>
 #include <format>
+#include <utility>
 
 #include "driftline/error.hpp"
 
@@ -26,6 +27,17 @@ Normalisation::Normalisation(const Learned& learned) {
   for (std::size_t unit = 0; unit < learned.scales.size(); ++unit) {
     factors_.push_back(learned.scales[unit] / std::sqrt(double{learned.variances[unit]} + learned.epsilon));
     offsets_.push_back(learned.shifts[unit] - factors_.back() * learned.means[unit]);
+  }
+}
+
+Normalisation::Normalisation(std::vector<double> factors, std::vector<double> offsets)
+    : factors_(std::move(factors)), offsets_(std::move(offsets)) {}
+
+void Normalisation::join(const Normalisation& next) {
+  require_width(next.factors_.size(), factors_.size());
+  for (std::size_t unit = 0; unit < factors_.size(); ++unit) {
+    factors_[unit] *= next.factors_[unit];
+    offsets_[unit] = offsets_[unit] * next.factors_[unit] + next.offsets_[unit];
   }
 }
 

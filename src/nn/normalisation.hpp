@@ -6,8 +6,8 @@
 
 namespace driftline::nn {
 
-/// A batch normalisation after training, which is linear and so folds into a layer beside it. Everything throws
-/// InputError for sizes that do not fit, or results that are not finite.
+/// A factor and an offset for each value, as a batch normalisation has after training. It folds into a layer beside
+/// it. Everything throws InputError for sizes that do not fit, or results that are not finite.
 class Normalisation {
  public:
   struct Learned {
@@ -19,7 +19,10 @@ class Normalisation {
   };
 
   explicit Normalisation(const Learned& learned);
+  Normalisation(std::vector<double> factors, std::vector<double> offsets);
 
+  /// Makes this one do the work of `next` too.
+  void join(const Normalisation& next);
   void follow(DenseLayer& layer) const;
   void precede(DenseLayer& layer) const;
 

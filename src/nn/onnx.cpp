@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <deque>
 #include <format>
 #include <optional>
 #include <utility>
@@ -7,6 +9,7 @@
 #include "driftline/error.hpp"
 #include "driftline/nn/model.hpp"
 #include "nn/normalisation.hpp"
+#include "nn/onnx_export.hpp"
 #include "nn/onnx_tensor.hpp"
 
 namespace driftline::nn {
@@ -42,8 +45,8 @@ onnx::Attribute attribute_of(const onnx::Node& node, const onnx::Attribute& fall
 /// Folds nodes, which ONNX stores in the order of their use, into layers.
 class Chain {
  public:
-  Chain(std::string_view input, std::span<const onnx::Tensor> initializers, const OnnxOptions& options)
-      : end_(input), options_(options) {
+  Chain(const onnx::Port& input, std::span<const onnx::Tensor> initializers, const OnnxOptions& options, bool is_export)
+      : end_(input.name), input_width_(input.width), options_(options), is_export_(is_export) {
     for (const onnx::Tensor& tensor : initializers) constants_[tensor.name] = &tensor;
   }
 
@@ -51,8 +54,11 @@ class Chain {
     if (!node.domain.empty() && node.domain != "ai.onnx") {
       throw InputError(std::format("the domain {} is not supported", printable(node.domain)));
     }
+    if (is_export_ && pass_over(node)) return;
     if (has_sigmoid_ && node.operation != "Identity") throw InputError("nothing can follow a Sigmoid");
-    if (node.operation == "Gemm") {
+    if (is_export_ && is_arithmetic(node)) {
+      append_arithmetic(node);
+    } else if (node.operation == "Gemm") {
       append_gemm(node);
     } else if (node.operation == "MatMul") {
       require_form(node, 2, 2);
@@ -77,10 +83,18 @@ class Chain {
       has_sigmoid_ = true;
     } else if (node.operation == "Identity") {
       append_identity(node);
+    } else if (is_export_) {
+      throw InputError(
+          "only linear layers, ReLU, LeakyReLU, BatchNorm, arithmetic with constants and a last Sigmoid are supported, "
+          "of a model that is exported after eval()");
     } else {
       throw InputError("only Gemm, MatMul, Add, BatchNormalization, Relu, LeakyRelu and Identity are supported");
     }
   }
+
+  [[nodiscard]] bool has_sigmoid() const { return has_sigmoid_; }
+  /// The output's last dimension then need not be the width of a layer.
+  [[nodiscard]] bool is_reshaped() const { return is_reshaped_; }
 
   [[nodiscard]] std::vector<DenseLayer> layers_up_to(std::string_view output) && {
     if (layers_.empty()) throw InputError("the graph has no Gemm or MatMul node");
@@ -91,6 +105,63 @@ class Chain {
   }
 
  private:
+  /// Takes a node that computes nothing, if it is one.
+  bool pass_over(const onnx::Node& node) {
+    constexpr std::array<std::string_view, 4> reshaping{"Flatten", "Reshape", "Squeeze", "Unsqueeze"};
+    if (node.operation == "Constant") {
+      require_form(node, 0, 0, {"value"});
+      const std::optional<ProtobufReader> value = attribute_of(node, {"value"}).tensor;
+      if (!value) throw InputError("it has no value");
+      constants_[node.outputs[0]] = &inline_constants_.emplace_back(onnx::read_tensor(value->message()));
+      return true;
+    }
+    const bool picks_only_value = node.operation == "Gather" && !layers_.empty() && layers_.back().outputs == 1;
+    if (!picks_only_value && std::ranges::count(reshaping, node.operation) == 0) return false;
+    require_form(node, 1, 2, {"allowzero", "axes", "axis"});
+    advance(node, 0);
+    is_reshaped_ = true;
+    return true;
+  }
+
+  /// An Add straight after a matrix is that layer's bias.
+  [[nodiscard]] bool is_arithmetic(const onnx::Node& node) const {
+    if (node.operation == "Add") return layers_.empty() || layers_.back().rectified;
+    return node.operation == "Sub" || node.operation == "Mul" || node.operation == "Div";
+  }
+
+  void append_arithmetic(const onnx::Node& node) {
+    require_form(node, 2, 2);
+    const std::size_t chained = node.inputs[0] == end_ || node.operation == "Div" ? 0 : 1;
+    advance(node, chained);
+    const onnx::Constant operand = constant(node.inputs[1 - chained]);
+    const std::size_t size = operand.values.size();
+    const std::size_t width = layers_.empty() ? input_width_.value_or(size) : layers_.back().outputs;
+    if (width > options_.max_width || (size != 1 && size != width) ||
+        (operand.shape.size() == 2 && operand.shape[0] != 1))
+      throw InputError(std::format("{} is not a row of {} values", printable(operand.name), width));
+    std::vector<double> factors(width, node.operation == "Sub" && chained == 1 ? -1 : 1);
+    std::vector<double> offsets(width);
+    for (std::size_t unit = 0; unit < width; ++unit) {
+      const double value = operand.values[unit % size];
+      if (node.operation == "Mul") factors[unit] = value;
+      if (node.operation == "Div") factors[unit] = 1 / value;
+      if (node.operation == "Add") offsets[unit] = value;
+      if (node.operation == "Sub") offsets[unit] = -factors[unit] * value;
+    }
+    fold({std::move(factors), std::move(offsets)});
+  }
+
+  /// It becomes part of the layer before, or where that has its Relu already, of the next.
+  void fold(Normalisation normalisation) {
+    if (pending_) {
+      pending_->join(normalisation);
+    } else if (layers_.empty() || layers_.back().rectified) {
+      pending_ = std::move(normalisation);
+    } else {
+      normalisation.follow(layers_.back());
+    }
+  }
+
   void append_gemm(const onnx::Node& node) {
     require_form(node, 2, 3, {"alpha", "beta", "transA", "transB"});
     if (attribute_of(node, {"transA"}).integer != 0) throw InputError("transA is not supported");
@@ -107,20 +178,14 @@ class Chain {
     layer.leak = std::exchange(layer.rectified, true) ? layer.leak * leak : leak;
   }
 
-  /// It becomes part of the layer before, or where that has its Relu already, of the next.
   void append_normalisation(const onnx::Node& node) {
     require_form(node, 5, 5, {"epsilon", "momentum", "training_mode", "spatial"});
     if (attribute_of(node, {"training_mode"}).integer != 0) throw InputError("it was exported in training mode");
-    if (pending_) throw InputError("it cannot follow another after a Relu");
+    if (pending_ && !is_export_) throw InputError("it cannot follow another after a Relu");
     advance(node, 0);
-    Normalisation normalisation({constant(node.inputs[1]).values, constant(node.inputs[2]).values,
-                                 constant(node.inputs[3]).values, constant(node.inputs[4]).values,
-                                 attribute_of(node, {"epsilon", 1e-5F}).real});
-    if (layers_.empty() || layers_.back().rectified) {
-      pending_ = std::move(normalisation);
-    } else {
-      normalisation.follow(layers_.back());
-    }
+    fold(Normalisation({constant(node.inputs[1]).values, constant(node.inputs[2]).values,
+                        constant(node.inputs[3]).values, constant(node.inputs[4]).values,
+                        attribute_of(node, {"epsilon", 1e-5F}).real}));
   }
 
   /// PyTorch stores equal initializers once, and gives them their other names in this way.
@@ -185,11 +250,15 @@ class Chain {
   }
 
   std::string_view end_;
+  std::optional<std::size_t> input_width_;
   const OnnxOptions& options_;
+  bool is_export_;
+  std::deque<onnx::Tensor> inline_constants_;
   std::map<std::string_view, const onnx::Tensor*> constants_;
   std::vector<DenseLayer> layers_;
   std::optional<Normalisation> pending_;
   bool has_sigmoid_ = false;
+  bool is_reshaped_ = false;
 };
 
 void require_fit(const onnx::Port& port, std::size_t width) {
@@ -201,11 +270,7 @@ void require_fit(const onnx::Port& port, std::size_t width) {
   }
 }
 
-}  // namespace
-
-Network Network::from_onnx(std::span<const std::byte> file) { return read_dense_onnx(file, {}); }
-
-Network read_dense_onnx(std::span<const std::byte> file, const OnnxOptions& options) {
+ExportedNetwork read_chain(std::span<const std::byte> file, const OnnxOptions& options, bool is_export) {
   onnx::Model model = onnx::read_model(ProtobufReader(file));
   if (!model.has_operator_set) throw InputError("the file is cut short or is not ONNX: it names no operator set");
   // Older exporters list the initializers as inputs too.
@@ -216,15 +281,29 @@ Network read_dense_onnx(std::span<const std::byte> file, const OnnxOptions& opti
     throw InputError(std::format("the graph must have one input and one output, not {} and {}", model.inputs.size(),
                                  model.outputs.size()));
   }
-  Chain chain(model.inputs[0].name, model.initializers, options);
+  Chain chain(model.inputs[0], model.initializers, options, is_export);
   for (std::size_t index = 0; index < model.nodes.size(); ++index) {
     const onnx::Node& node = model.nodes[index];
     naming(std::format("node {}, {}", index, printable(node.operation)), [&] { chain.append(node); });
   }
+  const bool has_sigmoid = chain.has_sigmoid();
+  if (chain.is_reshaped()) model.outputs[0].width.reset();
   Network network{std::move(chain).layers_up_to(model.outputs[0].name), std::move(model.metadata)};
   require_fit(model.inputs[0], network.inputs());
   require_fit(model.outputs[0], network.outputs());
-  return network;
+  return {std::move(network), has_sigmoid};
+}
+
+}  // namespace
+
+Network Network::from_onnx(std::span<const std::byte> file) { return read_dense_onnx(file, {}); }
+
+Network read_dense_onnx(std::span<const std::byte> file, const OnnxOptions& options) {
+  return read_chain(file, options, false).network;
+}
+
+ExportedNetwork read_exported_onnx(std::span<const std::byte> file, const OnnxOptions& options) {
+  return read_chain(file, options, true);
 }
 
 }  // namespace driftline::nn

@@ -31,6 +31,7 @@ struct Attribute {
   std::string_view name;
   float real = 0;
   std::int64_t integer = 0;
+  std::optional<ProtobufReader> tensor;  ///< Its field, still to be read.
 };
 
 struct Node {
@@ -56,29 +57,6 @@ struct Model {
   std::map<std::string, std::string> metadata;
   bool has_operator_set = false;
 };
-
-inline Attribute read_attribute(ProtobufReader field) {
-  Attribute attribute;
-  while (field.next()) {
-    if (field.is(1)) attribute.name = field.text();
-    if (field.is(2)) attribute.real = field.real();
-    if (field.is(3)) attribute.integer = field.integer();
-  }
-  return attribute;
-}
-
-inline Node read_node(ProtobufReader field) {
-  Node node;
-  while (field.next()) {
-    if (field.is(1)) node.inputs.push_back(field.text());
-    if (field.is(2)) node.outputs.push_back(field.text());
-    if (field.is(4)) node.operation = field.text();
-    if (field.is(5)) node.attributes.push_back(read_attribute(field.message()));
-    if (field.is(7)) node.domain = field.text();
-  }
-  while (!node.inputs.empty() && node.inputs.back().empty()) node.inputs.pop_back();  // Optional ones, left out.
-  return node;
-}
 
 /// Follows field numbers down through nested messages, taking the last where a field is repeated.
 inline std::optional<ProtobufReader> find_field(ProtobufReader start, std::initializer_list<std::uint64_t> path) {
@@ -112,6 +90,30 @@ inline Tensor read_tensor(ProtobufReader field) {
     if (field.is(14)) tensor.external = field.integer() != 0;
   }
   return tensor;
+}
+
+inline Attribute read_attribute(ProtobufReader field) {
+  Attribute attribute;
+  while (field.next()) {
+    if (field.is(1)) attribute.name = field.text();
+    if (field.is(2)) attribute.real = field.real();
+    if (field.is(3)) attribute.integer = field.integer();
+    if (field.is(5)) attribute.tensor = field;
+  }
+  return attribute;
+}
+
+inline Node read_node(ProtobufReader field) {
+  Node node;
+  while (field.next()) {
+    if (field.is(1)) node.inputs.push_back(field.text());
+    if (field.is(2)) node.outputs.push_back(field.text());
+    if (field.is(4)) node.operation = field.text();
+    if (field.is(5)) node.attributes.push_back(read_attribute(field.message()));
+    if (field.is(7)) node.domain = field.text();
+  }
+  while (!node.inputs.empty() && node.inputs.back().empty()) node.inputs.pop_back();  // Optional ones, left out.
+  return node;
 }
 
 inline Port read_port(const ProtobufReader& message) {

@@ -33,15 +33,18 @@ auto opener_of(const OnnxSource& source) {
   };
 }
 
-nn::Model read_dense(const OnnxSource& source) {
-  const auto read_external = [&](std::string_view location, std::uint64_t offset, std::size_t count) {
+auto external_data_in(const fs::path& folder) {
+  return [folder](std::string_view location, std::uint64_t offset, std::size_t count) {
     const fs::path name(location);
     if (name.is_absolute() || std::ranges::count(name, "..") > 0) {
       throw InputError("external data must lie in the model's folder");
     }
-    return naming((source.folder / name).string(), [&] { return read_part(source.folder / name, offset, count); });
+    return naming((folder / name).string(), [&] { return read_part(folder / name, offset, count); });
   };
-  nn::Network network = nn::read_dense_onnx(source.bytes, {most_inputs, read_external, true});
+}
+
+nn::Model read_dense(const OnnxSource& source) {
+  nn::Network network = nn::read_dense_onnx(source.bytes, {most_inputs, external_data_in(source.folder), true});
   nn::require_quantisable(network);
   auto metadata = std::move(network.metadata);
   const bool has_sigmoid = nn::ends_in_sigmoid(source.bytes);
@@ -76,9 +79,16 @@ std::string read_model_file(const fs::path& path) {
   });
 }
 
-nn::Network read_network(const fs::path& path) {
+nn::ExportedNetwork read_exported_network(const fs::path& path) {
   const std::string bytes = read_model_file(path);
-  return naming(path.string(), [&] { return nn::Network::from_onnx(std::as_bytes(std::span(bytes))); });
+  const nn::OnnxOptions options{.read_external = external_data_in(path.parent_path()), .leaves_last_sigmoid = true};
+  return naming(path.string(), [&] { return nn::read_exported_onnx(std::as_bytes(std::span(bytes)), options); });
+}
+
+nn::Network read_network(const fs::path& path) {
+  nn::ExportedNetwork exported = read_exported_network(path);
+  if (exported.ends_in_sigmoid) throw InputError(path.string() + ": it ends in a Sigmoid, where a logit is needed");
+  return std::move(exported.network);
 }
 
 nn::Model load_model(const fs::path& path, bool onnx_runtime, const Execution& execution) {

@@ -7,6 +7,7 @@
 #include "driftline/execution.hpp"
 #include "driftline/nn/model.hpp"
 #include "driftline/nn/network.hpp"
+#include "nn/onnx_export.hpp"
 
 namespace driftline::io {
 
@@ -28,6 +29,8 @@ nn::Model open_in_onnx_runtime(const OnnxSource& source);
 /// Throws InputError, naming the file, if it cannot be read or is too large for a network.
 std::string read_model_file(const std::filesystem::path& path);
 /// A dense network, as the trackers take them. Errors name the file.
+nn::ExportedNetwork read_exported_network(const std::filesystem::path& path);
+/// The same for one that must not end in a sigmoid.
 nn::Network read_network(const std::filesystem::path& path);
 
 }  // namespace driftline::io
