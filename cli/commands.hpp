@@ -100,6 +100,13 @@ struct LstScore {
   PlotArguments plots;
 };
 
+struct LstMatch {
+  jobs::LstArguments arguments;
+  Path events;
+  Path candidates;
+  Path output;
+};
+
 struct SiliconTrack {
   jobs::SiliconArguments arguments;
   jobs::Files files;
@@ -137,6 +144,7 @@ void run(const LstBench& command, Console& console);
 void run(const LstGeometry& command, Console& console);
 void run(const LstSimulate& command, Console& console);
 void run(const LstScore& command, Console& console);
+void run(const LstMatch& command, Console& console);
 void run(const SiliconTrack& command, Console& console);
 void run(const SiliconBench& command, Console& console);
 void run(const SiliconSimulate& command, Console& console);

@@ -25,7 +25,7 @@ void add_lst_commands(CLI::App& lst) {
   auto [score_app, score] = add_command<LstScore>(lst, "score", "Compare candidates with the events' truth");
   score_app.add_option("EVENTS", score.events, events)->required();
   score_app.add_option("CANDIDATES", score.candidates,
-                       "From lst track; several are scored in turn. Needed unless --explain is given");
+                       "From lst track, or LST's ntuple; several are scored in turn. Needed unless --explain is given");
   score_app.add_flag("--explain", score.explain,
                      "Track the events with the options below, and count where particles are lost and fakes are born");
   const std::vector<jobs::Option> table = options_of(score.arguments);
@@ -35,6 +35,14 @@ void add_lst_commands(CLI::App& lst) {
   }
   score_app.add_flag("--json", score.json, "Print JSON, a line per result");
   add_plot_options(score_app, table, score.plots, "--events");
+
+  auto [match_app, match] =
+      add_command<LstMatch>(lst, "match", "Give stored candidates their particles, and fake and duplicate flags");
+  match_app.add_option("EVENTS", match.events, events)->required();
+  match_app.add_option("CANDIDATES", match.candidates, "A table of candidates, or LST's ntuple")->required();
+  match_app.add_option("-o,--output", match.output, ".parquet, .csv or .root; - is CSV on standard output")
+      ->required()
+      ->type_name("FILE");
 
   add_python_command(lst, "show", "Draw an event's modules, hits and candidates", {"driftline._draw", "lst", "show"});
   add_python_command(lst, "compare", "Say how two tables of candidates differ", {"driftline.compare", "lst"});

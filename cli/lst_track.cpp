@@ -2,6 +2,7 @@
 #include <format>
 
 #include "commands.hpp"
+#include "core/text.hpp"
 #include "driftline/io/lst/geometry.hpp"
 #include "driftline/io/table_writer.hpp"
 
@@ -10,6 +11,12 @@ namespace driftline::cli {
 void run(const LstTrack& command, Console& console) {
   const lst::Summary summary = jobs::track_files(command.arguments, command.files, console.listener("tracking"));
   if (!command.files.dry_run) console.summarise(summary.text());
+}
+
+void run(const LstMatch& command, Console& console) {
+  const std::size_t rows = jobs::match_files(command.arguments, command.events, command.candidates, command.output,
+                                             console.listener("matching"));
+  console.summarise(counted(rows, command.arguments.extras.ntuple ? "event" : "candidate") + " matched");
 }
 
 void run(const LstGeometry& command, Console& console) {

@@ -20,9 +20,11 @@ void construct(LstJob* place, std::optional<Path> config, Assignments assignment
   without_gil([&] { new (place) LstJob(options); });
 }
 
-auto track(const LstJob& job, const nb::object& events, const Chosen& chosen, bool dump) {
+auto track(const LstJob& job, const nb::object& events, const Chosen& chosen, bool dump, bool truth, bool features,
+           bool ntuple) {
   const io::EventInput input = event_input_of(events, chosen);
-  const jobs::TrackTables tables = without_gil([&] { return job.track(input, dump, interruption_check()); });
+  const jobs::TrackTables tables =
+      without_gil([&] { return job.track(input, dump, interruption_check(), {truth, features, ntuple}); });
   return std::tuple(export_table(tables.candidates), export_tables(tables.stages), tables.summary);
 }
 
@@ -55,6 +57,29 @@ auto score_candidates(const nb::object& events, const Chosen& chosen, const nb::
   Warnings warnings;
   const auto figures = without_gil([&] { return jobs::score_chosen_events(input, found, listener_for(warnings)); });
   return std::pair(values_of(figures), warnings);
+}
+
+auto match_candidates(const nb::object& events, const Chosen& chosen, const nb::object& candidates, bool ntuple) {
+  const io::EventInput input = event_input_of(events, chosen);
+  const io::TableSource found = source_of(candidates);
+  Warnings warnings;
+  const io::Table table =
+      without_gil([&] { return jobs::match_candidates(input, found, ntuple, listener_for(warnings)); });
+  return std::pair(export_table(table), warnings);
+}
+
+std::optional<ArrowTable> candidates_of_ntuple(const nb::object& ntuple) {
+  const io::TableSource source = source_of(ntuple);
+  const std::optional<io::Table> table = without_gil([&] { return jobs::candidates_of_ntuple(source); });
+  return table ? std::optional(export_table(*table)) : std::nullopt;
+}
+
+void write_ntuple(const nb::object& ntuple, const Path& path) {
+  const io::Table table = import_table(ntuple);
+  without_gil([&] {
+    io::require_usable_output(path);
+    io::write_table(table, path);
+  });
 }
 
 auto explain(const LstJob& job, const nb::object& events, const Chosen& chosen) {
@@ -130,7 +155,8 @@ void bind_lst(nb::module_& module) {
       .def("material_estimator", [](const LstJob& job) { return lst::MaterialEstimator(job.finder()); })
       .def("sample_material", sample_material, nb::arg("events"), nb::arg("chosen").none(), nb::arg("estimator"))
       .def("settings", settings_of<LstJob>)
-      .def("track", track, nb::arg("events"), nb::arg("chosen").none(), nb::arg("dump"))
+      .def("track", track, nb::arg("events"), nb::arg("chosen").none(), nb::arg("dump"), nb::arg("truth"),
+           nb::arg("features"), nb::arg("ntuple"))
       .def("explain", explain, nb::arg("events"), nb::arg("chosen").none())
       .def("training_tables", training_tables, nb::arg("events"), nb::arg("chosen").none(), nb::arg("most_per_event"))
       .def("modules", [](const LstJob& job) { return export_table(io::module_table(job.finder().geometry())); })
@@ -138,6 +164,10 @@ void bind_lst(nb::module_& module) {
   module.def("lst_simulate", simulate_events, nb::arg("workload"), nb::arg("geometry"), nb::arg("assignments"),
              nb::arg("threads"), nb::arg("field_map").none());
   module.def("lst_score", score_candidates, nb::arg("events"), nb::arg("chosen").none(), nb::arg("candidates"));
+  module.def("lst_match", match_candidates, nb::arg("events"), nb::arg("chosen").none(), nb::arg("candidates"),
+             nb::arg("ntuple"));
+  module.def("lst_write_ntuple", write_ntuple);
+  module.def("lst_candidates_of_ntuple", candidates_of_ntuple);
 }
 
 }  // namespace driftline::python

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import pyarrow as pa
 
 from driftline import _native
-from driftline._columns import FRAME_COLUMNS, load_columns, refusal
+from driftline._columns import load_columns, refusal
 from driftline._native import ColumnKind
 from driftline._ntuple import INPUT_BRANCHES, event_source, open_root, reading, root_path, tree_in
 from driftline._tables import TableLike, as_source
@@ -15,24 +15,32 @@ TYPES = ("pT5", "pT3", "T5", "T4", "pLS")
 _CANDIDATE_COLUMNS = {
     "event": ColumnKind.int32,
     "type": ColumnKind.text,
-    "seed": ColumnKind.int32,
-    "hits": ColumnKind.list,
     **dict.fromkeys(("pt", "eta", "phi"), ColumnKind.float32),
 }
-
-
-def load_candidates(candidates: TableLike, optional: Mapping[str, ColumnKind]) -> pa.Table:
-    if path := root_path(candidates):
-        with open_root(path) as file:
-            tree = tree_in(file, "candidates")
-            with reading(path):
-                return load_columns(tree.arrays(), "candidate", _CANDIDATE_COLUMNS, optional)
-    return load_columns(candidates, "candidate", _CANDIDATE_COLUMNS, optional)
+_HIT_COLUMNS = {"seed": ColumnKind.int32, "hits": ColumnKind.list}
 
 
 def candidate_source(candidates: TableLike) -> object:
     """As `as_source`, and for ROOT files too."""
-    return load_candidates(candidates, FRAME_COLUMNS) if root_path(candidates) else as_source(candidates)
+    if not (path := root_path(candidates)):
+        return as_source(candidates)
+    with open_root(path) as file:
+        tree = tree_in(file, "tree" if "tree" in file else "candidates")
+        with reading(path):
+            return as_source(tree.arrays())
+
+
+def load_candidates(candidates: TableLike, optional: Mapping[str, ColumnKind], *, needs_hits: bool = True) -> pa.Table:
+    """Without `needs_hits`, one that states its particles, as LST's ntuple does, may lack its seeds and hits."""
+    source = candidate_source(candidates)
+    flat = _native.lst_candidates_of_ntuple(source)
+    table = load_columns(
+        source if flat is None else flat, "candidate", _CANDIDATE_COLUMNS, {**_HIT_COLUMNS, **optional}
+    )
+    for name in _HIT_COLUMNS:
+        if name not in table.column_names and (needs_hits or "particle" not in table.column_names):
+            raise refusal(candidates, f"there is no column {name}" if flat is None else "LST's ntuple has no hits")
+    return table
 
 
 def load_event(events: TableLike, number: int) -> dict[str, pa.Table]:

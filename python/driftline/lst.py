@@ -16,7 +16,18 @@ from driftline._tables import Found, TableLike, as_source, assignments, field_as
 from driftline.settings import LstSettings as Settings
 from driftline.settings import LstSimulationSettings as SimulationSettings
 
-__all__ = ["Candidates", "Settings", "SimulationSettings", "Summary", "TrackFinder", "score", "simulate", "track"]
+__all__ = [
+    "Candidates",
+    "Settings",
+    "SimulationSettings",
+    "Summary",
+    "TrackFinder",
+    "match",
+    "score",
+    "simulate",
+    "track",
+    "write_ntuple",
+]
 
 _FEWEST_FOR_MATERIAL = 100
 
@@ -36,7 +47,7 @@ class TrackFinder:
         config: A TOML file of settings, which win over the preset.
         set: `Settings` or a dict, which win over `config`. They may also be given as keywords, such as
             `min_pt=0.6`, `cleaning="cms-2025"` or `triplet_seeds=True`.
-        networks: "shipped", "none", or a folder that `driftline lst train` wrote.
+        networks: "shipped", "none", or a folder with some or all of those that `driftline lst train` writes.
         field: Uniform along +z in T, or a table with the columns r, z, br and bz in cm and T.
         material: "shipped", "uniform", or a table from `estimate_material`. The default is that of `networks`.
         backend: "cpu", "reference", "cuda" or "cuda-on-host". All give the same bytes.
@@ -76,7 +87,7 @@ class TrackFinder:
             None if material is None else as_source(material),
             preset,
         )
-        self._arguments = {"networks": carried(networks, "*.onnx"), **execution._asdict()}
+        self._arguments = {"networks": carried(networks, "*.onnx*"), **execution._asdict()}
 
     def __reduce__(self) -> tuple[Callable[..., "TrackFinder"], tuple[object, ...]]:
         return rebuild, (
@@ -90,7 +101,16 @@ class TrackFinder:
         return Settings._from_rows(self._finder.settings())
 
     @taking_events_for_entries
-    def track(self, events: TableLike, *, dump: bool = False, entries: Chosen = None) -> Candidates:
+    def track(
+        self,
+        events: TableLike,
+        *,
+        dump: bool = False,
+        entries: Chosen = None,
+        truth: bool = False,
+        features: bool = False,
+        ntuple: bool = False,
+    ) -> Candidates:
         """Finds the candidates, with the GIL released. Bad input raises `driftline.InputError`.
 
         Args:
@@ -98,12 +118,19 @@ class TrackFinder:
             dump: Also give the intermediate results, as `stages`.
             entries: Only these events: a number, a range, a list, or text such as "0-9,20". They keep their numbers.
                 As on the command line it may be called `events`, here and below, if the input is given by place.
+            truth: Add `particle`, `fake` and `duplicate` to the candidates, and the truth to each of the `stages`.
+            features: Add the features of a graph, and the embeddings, to `stages`.
+            ntuple: Give LST's own ntuple, with a row per event, in place of the table of candidates.
         """
-        return self._track(events, dump, entries)
+        return self._track(events, entries, dump, truth, features, ntuple)
 
-    def _track(self, events: TableLike, dump: bool, entries: Chosen) -> Candidates:
-        with event_source(events, INPUT_BRANCHES) as source:
-            found = Candidates(*self._finder.track(source, as_text(entries), dump))
+    def _track(
+        self, events: TableLike, entries: Chosen, dump: bool, truth: bool, features: bool, ntuple: bool
+    ) -> Candidates:
+        if features and not dump:
+            warn(["features is idle without dump"], stacklevel=4)
+        with event_source(events, TRUTH_BRANCHES if truth or ntuple else INPUT_BRANCHES) as source:
+            found = Candidates(*self._finder.track(source, as_text(entries), dump, truth, features, ntuple))
         warn(found.summary.warnings(), stacklevel=4)
         return found
 
@@ -150,9 +177,18 @@ class TrackFinder:
 
 
 @taking_events_for_entries
-def track(events: TableLike, *, dump: bool = False, entries: Chosen = None, **options: Any) -> Candidates:  # noqa: ANN401
+def track(
+    events: TableLike,
+    *,
+    dump: bool = False,
+    entries: Chosen = None,
+    truth: bool = False,
+    features: bool = False,
+    ntuple: bool = False,
+    **options: Any,  # noqa: ANN401
+) -> Candidates:
     """Makes a `TrackFinder` from `options` and runs it. Bad input raises `driftline.InputError`."""
-    return TrackFinder(**options)._track(events, dump, entries)
+    return TrackFinder(**options)._track(events, entries, dump, truth, features, ntuple)
 
 
 def simulate(
@@ -177,8 +213,37 @@ def simulate(
 
 @taking_events_for_entries
 def score(events: TableLike, candidates: TableLike, *, entries: Chosen = None) -> dict[str, float]:
-    """Efficiencies, fake rates and duplicate rates by LST's definitions, in all events or those of `entries`."""
+    """Efficiencies, fake rates and duplicate rates by LST's definitions, in all events or those of `entries`.
+
+    `candidates` may be LST's own ntuple.
+    """
     with event_source(events, TRUTH_BRANCHES) as source:
         figures, lines = _native.lst_score(source, as_text(entries), candidate_source(candidates))
     warn(lines, stacklevel=3)
     return figures
+
+
+@taking_events_for_entries
+def match(events: TableLike, candidates: TableLike, *, entries: Chosen = None, ntuple: bool = False) -> pa.Table:
+    """Stored candidates with all their columns, and with `particle`, `fake` and `duplicate`.
+
+    Args:
+        events: The trackingNtuple that they were found in, with its truth.
+        candidates: A table of them, or LST's own ntuple.
+        entries: Only the candidates of these events.
+        ntuple: Give LST's own ntuple, with a row per event, in place of the table.
+    """
+    with event_source(events, TRUTH_BRANCHES) as source:
+        table, lines = _native.lst_match(source, as_text(entries), candidate_source(candidates), ntuple)
+    warn(lines, stacklevel=3)
+    return table
+
+
+def write_ntuple(ntuple: TableLike, path: str | os.PathLike[str]) -> None:
+    """Writes what `track` or `match` gave with `ntuple=True`: as .root for LST's programs, or as .parquet."""
+    table = pa.table(ntuple)
+    if "tc_pt" not in table.column_names:
+        raise _native.InputError("this is not LST's ntuple; make it with ntuple=True")
+    if not os.fspath(path).lower().endswith((".root", ".parquet")):
+        raise _native.InputError(f"{os.fspath(path)}: LST's ntuple needs the extension .root or .parquet")
+    _native.lst_write_ntuple(table, path)

@@ -19,7 +19,8 @@ driftline_library(io
   silicon/cells.cpp silicon/event_files.cpp silicon/event_source.cpp silicon/found_tracks.cpp silicon/geometry.cpp
   silicon/hits.cpp silicon/measurements.cpp silicon/modules.cpp silicon/reader.cpp silicon/tables.cpp silicon/truth.cpp
   file/spill.cpp table/parquet_numbers.cpp table/parquet_packer.cpp table/parquet_page.cpp
-  tpc/digit_feed.cpp tpc/digit_window.cpp tpc/survey.cpp)
+  tpc/digit_feed.cpp tpc/digit_window.cpp tpc/survey.cpp
+  lst/graph_columns.cpp lst/ntuple_reader.cpp lst/ntuple_writer.cpp table/passed_table.cpp)
 # Every batch pays for Arrow's headers, and so there are few.
 set_target_properties(driftline_io PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
 target_link_libraries(driftline_io PUBLIC driftline_sim Arrow::arrow_shared

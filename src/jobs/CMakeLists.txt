@@ -6,4 +6,5 @@ target_sources(driftline_io PRIVATE
   tpc/cluster_backlog.cpp tpc/fed_sector.cpp tpc/joined_rows.cpp
   tpc/o2_keys.cpp tpc/o2_options.cpp
   tpc/files.cpp tpc/job.cpp tpc/networks.cpp tpc/options.cpp tpc/parts.cpp tpc/scoring.cpp tpc/tables.cpp
-  tpc/truth.cpp tpc/writers.cpp)
+  tpc/truth.cpp tpc/writers.cpp
+  lst/batch_tables.cpp lst/matching.cpp lst/networks.cpp lst/stored_candidates.cpp)

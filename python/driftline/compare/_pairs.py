@@ -98,7 +98,7 @@ def _changes(
     """Which pairs differ, and for a quantity by how much."""
     if pa.types.is_large_list(a.type):
         return _lists_differ(a, b), None
-    if not _is_number(a) or name in ("seed", "flags"):
+    if not _is_number(a) or name in ("seed", "flags", "particle"):
         return np.asarray(a) != np.asarray(b), None
     before, after = np.asarray(a).astype(np.float64), np.asarray(b).astype(np.float64)
     equal = (before == after) | (np.isnan(before) & np.isnan(after))

@@ -126,6 +126,8 @@ truth::LstTruth truth_at(EntryCursor& entry, const Extent& outer_hits) {
   }
   truth.outer_hits = particles_behind(lists(entry, "ph2_simHitIdx", outer_hits), "ph2_simHitIdx", owners);
   truth.pixel_hits = particles_behind(entry.lists("pix_simHitIdx"), "pix_simHitIdx", owners);
+  if (entry.has("sim_pca_dxy")) truth.dxy = entry.numbers<float>("sim_pca_dxy");
+  if (entry.has("sim_pca_dz")) truth.dz = entry.numbers<float>("sim_pca_dz");
   return truth;
 }
 

@@ -5,8 +5,8 @@
 
 #include "driftline/io/lst/events.hpp"
 #include "io/lst/branches.hpp"
+#include "io/lst/entry_builder.hpp"
 #include "io/table/formats.hpp"
-#include "io/table/nested_values.hpp"
 
 namespace driftline::io {
 namespace {
@@ -15,35 +15,7 @@ namespace fs = std::filesystem;
 
 using Indices = std::vector<std::int32_t>;
 
-/// A table of a single row.
-class Entry {
- public:
-  template <class T>
-  void add(const std::string& name, const T& value) {
-    const auto builder = builder_for<T>();
-    append_row(*builder, value);
-    fields_.push_back(arrow::field(name, builder->type()));
-    columns_.push_back(checked(builder->Finish()));
-  }
-
-  /// A visitor of branches that adds one member of every item.
-  template <class Item>
-  auto adding(const std::vector<Item>& items) {
-    return [&](const std::string& name, auto member) {
-      std::vector<std::remove_cvref_t<decltype(member(items.front()))>> values(items.size());
-      std::ranges::transform(items, values.begin(), member);
-      add(name, values);
-    };
-  }
-
-  [[nodiscard]] Table table() const { return arrow::Table::Make(arrow::schema(fields_), columns_); }
-
- private:
-  arrow::FieldVector fields_;
-  arrow::ArrayVector columns_;
-};
-
-void add_seeds(Entry& entry, const std::vector<lst::Seed>& seeds) {
+void add_seeds(EntryBuilder& entry, const std::vector<lst::Seed>& seeds) {
   for_each_seed_branch(entry.adding(seeds));
   const auto each_hit = [](auto field) {
     return [field](const lst::Seed& seed) {
@@ -70,7 +42,7 @@ std::vector<Indices> simulated_hits(const truth::HitParticles& hits, std::size_t
   return lists;
 }
 
-void add_truth(Entry& entry, const truth::LstTruth& truth, std::size_t outer_hits) {
+void add_truth(EntryBuilder& entry, const truth::LstTruth& truth, std::size_t outer_hits) {
   const auto add = entry.adding(truth.particles);
   for_each_particle_branch(add);
   Indices own_vertex(truth.particles.size());
@@ -87,7 +59,7 @@ void add_truth(Entry& entry, const truth::LstTruth& truth, std::size_t outer_hit
 
 Table entry_of(const truth::LabelledEvent& labelled) {
   const lst::Event& event = labelled.event;
-  Entry entry;
+  EntryBuilder entry;
   entry.add("run", event.id.run);
   entry.add("lumi", event.id.lumi);
   entry.add("event", event.id.event);

@@ -1,46 +1,20 @@
-#include <cmath>
 #include <format>
 
-#include "driftline/truth/tracker/score.hpp"
-#include "io/lst/rows.hpp"
+#include "io/lst/object_truth.hpp"
 #include "tracking/fit/fit_values.hpp"
 
 namespace driftline::io {
 namespace {
 
-struct Truth {
-  std::int32_t particle = -1;
-  float purity = 0;
-  float pt = 0;
-  float vertex_radius = 0;
-};
-
-template <class Object>
-Truth truth_of(const Row<Object>& row) {
-  const std::vector<std::int32_t> hits = hits_of(row);
-  const lst::Seed* seed = row.object.seed < 0 ? nullptr : &row.event.event.seeds[input_seed_of(row)];
-  const std::vector<truth::Match> matches = truth::matches_of(row.event.truth, hits, seed);
-  if (matches.empty()) return {};
-  const truth::Particle& particle = row.event.truth.particles[matches[0].particle];
-  const auto length = static_cast<float>(std::ssize(hits) + (seed ? seed->hit_count : 0));
-  return {matches[0].particle, static_cast<float>(matches[0].true_hits) / length, particle.pt,
-          std::hypot(particle.vertex.x, particle.vertex.y)};
-}
-
 /// `verdict` names the one column that differs between chains and tracks.
 template <class Object, class FeaturesOf>
 TableBuilder labelled(const std::vector<Row<Object>>& rows, const InputNames& names, FeaturesOf features,
                       const char* verdict, bool Object::* member) {
-  std::vector<Truth> truth(rows.size());
-  std::ranges::transform(rows, truth.begin(), truth_of<Object>);
   TableBuilder table = numbered(rows);
   table.add("eta", rows, [](const auto& row) { return direction_of(row.object.fit).eta; })
       .add("cone_eta", rows, [&](const auto& row) { return features(row).direction.eta; })
-      .add("cone_phi", rows, [&](const auto& row) { return features(row).direction.phi; })
-      .add("particle", truth, &Truth::particle)
-      .add("purity", truth, &Truth::purity)
-      .add("true_pt", truth, &Truth::pt)
-      .add("vertex_radius", truth, &Truth::vertex_radius);
+      .add("cone_phi", rows, [&](const auto& row) { return features(row).direction.phi; });
+  add_truth_columns(table, rows);
 
   // The inputs stand twice and share their memory: by number, as released, and at the end by name.
   TableBuilder named;

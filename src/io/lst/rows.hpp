@@ -62,6 +62,12 @@ TableBuilder numbered(const std::vector<Row<Object>>& rows) {
   return TableBuilder().add("event", rows, &Row<Object>::number).add("index", rows, &Row<Object>::index);
 }
 
+inline std::array<std::int32_t, 2> hits_of(const Row<lst::MiniDoublet>& row) { return row.object.hits; }
+inline std::array<std::int32_t, 4> hits_of(const Row<lst::Segment>& row) {
+  const auto& inner = row.result.objects.mini_doublets[row.object.inner].hits;
+  const auto& outer = row.result.objects.mini_doublets[row.object.outer].hits;
+  return {inner[0], inner[1], outer[0], outer[1]};
+}
 inline std::vector<std::int32_t> hits_of(const Row<lst::Chain>& row) {
   const auto doublets = std::span(row.object.mini_doublets).first(row.object.length);
   return lst::hits_in(

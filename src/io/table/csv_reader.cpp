@@ -172,13 +172,19 @@ Table read_csv(const std::filesystem::path& path, Wanted wanted, const RowLimit&
   auto convert = arrow::csv::ConvertOptions::Defaults();
   convert.null_values = {""};  // "NaN" is a value, and is refused as one.
   arrow::FieldVector fields;
-  for (const WantedColumn& column : wanted) {
-    const auto count = std::ranges::count(header.names, column.name);
-    if (count > 1) throw InputError(std::format("the header names the column {} more than once", column.name));
+  std::vector<std::string> names = header.names;
+  if (!is_wanted(other_columns.name, wanted)) {
+    names.clear();
+    for (const WantedColumn& column : wanted) names.emplace_back(column.name);
+  }
+  for (const std::string& name : names) {
+    const auto count = name.empty() ? 0 : std::ranges::count(header.names, name);
+    if (count > 1) throw InputError(std::format("the header names the column {} more than once", name));
     if (count == 0) continue;
-    fields.push_back(arrow::field(std::string(column.name), type_of(column)));
-    convert.include_columns.emplace_back(column.name);
-    convert.column_types.emplace(column.name, type_of(column));
+    const auto known = std::ranges::find(wanted, name, &WantedColumn::name);
+    fields.push_back(arrow::field(name, type_of(known != wanted.end() ? *known : other_columns)));
+    convert.include_columns.push_back(name);
+    if (known != wanted.end()) convert.column_types.emplace(name, type_of(*known));
   }
   if (start->size() < header_search_bytes && trimmed(header.body, blanks).empty()) {
     return checked(arrow::Table::MakeEmpty(arrow::schema(fields)));

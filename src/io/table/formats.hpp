@@ -21,6 +21,16 @@ inline constexpr std::string_view npy_magic = "\x93NUMPY";
 /// A column's name without letter case, quotes or padding, and with underscores between its words.
 std::string plain_name(std::string_view name);
 bool is_wanted(std::string_view name, Wanted wanted);
+/// Among the wanted columns, it stands for all the others. In text, their values show their types.
+inline constexpr WantedColumn other_columns{"*", false};
+
+/// Whether it is a Parquet or ROOT file, by its name.
+inline bool holds_nested_lists(const std::filesystem::path& path) {
+  return format_of(path) == Format::parquet || format_of(path) == Format::root;
+}
+
+/// Spells a byte that is not UTF-8 as \xe9 is.
+std::string as_utf8(std::string_view bytes);
 
 /// As read_table. Formats that state their rows meet the limit before those are loaded.
 Table read_any_table(const std::filesystem::path& path, Wanted wanted, const RowLimit& limit = {});

@@ -12,6 +12,7 @@
 #include "driftline/io/table.hpp"
 #include "driftline/version.hpp"
 #include "io/file/arrow_status.hpp"
+#include "io/table/formats.hpp"
 
 namespace driftline::io {
 namespace {
@@ -20,6 +21,8 @@ Table with_first_column(const Table& table, const std::string& name, const std::
   return checked(
       table->AddColumn(0, arrow::field(name, column->type()), std::make_shared<arrow::ChunkedArray>(column)));
 }
+
+}  // namespace
 
 std::string as_utf8(std::string_view bytes) {
   constexpr std::size_t longest_character = 4;
@@ -34,8 +37,6 @@ std::string as_utf8(std::string_view bytes) {
   }
   return text;
 }
-
-}  // namespace
 
 Table with_provenance(const Table& table, const std::string& settings) {
   const auto provenance =

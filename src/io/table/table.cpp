@@ -45,7 +45,8 @@ std::string plain_name(std::string_view name) {
 }
 
 bool is_wanted(std::string_view name, Wanted wanted) {
-  return std::ranges::count(wanted, plain_name(name), &WantedColumn::name) > 0;
+  return std::ranges::count(wanted, plain_name(name), &WantedColumn::name) > 0 ||
+         std::ranges::count(wanted, other_columns.name, &WantedColumn::name) > 0;
 }
 
 Table read_any_table(const fs::path& path, Wanted wanted, const RowLimit& limit) {

@@ -88,6 +88,8 @@ lst::Summary track_in_batches(const LstJob& job, std::span<const io::EventInput>
   const auto find = [&](std::size_t slot) {
     EventBatch& batch = batches[slot];
     find_tracks(job.finder(), inputs[batch.input].name(), tracking.request, batch);
+    for (lst::Result& result : batch.results)
+      std::ranges::copy(job.warnings(), std::back_inserter(result.summary.setup_warnings));
     if (tracking.tabulate) batch.tables = tracking.tabulate(batch);
     progress.reach(batch.share_read);
   };
@@ -98,13 +100,6 @@ lst::Summary track_in_batches(const LstJob& job, std::span<const io::EventInput>
   };
   run({job.threads(), batches.size(), read, find, write});
   return summary;
-}
-
-NamedTables tables_of(const EventBatch& batch, const LstJob& job, const io::Selection& events, bool with_stages) {
-  NamedTables tables =
-      with_stages ? io::object_tables(batch.tracked(), job.finder().geometry().modules()) : NamedTables{};
-  tables["candidates"] = job.with_provenance(io::candidate_table(batch.tracked()), events);
-  return tables;
 }
 
 }  // namespace driftline::jobs

@@ -33,6 +33,7 @@ struct Tracking {
 lst::Summary track_in_batches(const LstJob& job, std::span<const io::EventInput> inputs, const Tracking& tracking);
 
 /// The table "candidates", and with the results' features the stages too.
-NamedTables tables_of(const EventBatch& batch, const LstJob& job, const io::Selection& events, bool with_stages);
+NamedTables tables_of(const EventBatch& batch, const LstJob& job, const io::EventInput& input, bool with_stages,
+                      const LstExtras& extras);
 
 }  // namespace driftline::jobs

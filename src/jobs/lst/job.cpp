@@ -5,28 +5,15 @@
 #include "driftline/io/lst/events.hpp"
 #include "driftline/io/lst/geometry.hpp"
 #include "driftline/jobs/provenance.hpp"
-#include "io/onnx/model.hpp"
 #include "io/table/builder.hpp"
 #include "jobs/lst/batches.hpp"
+#include "jobs/lst/networks.hpp"
 #include "truth/tracker/match.hpp"
 
 namespace driftline::jobs {
 namespace {
 
 namespace fs = std::filesystem;
-
-lst::Networks tracking_networks(const fs::path& folder) {
-  if (folder == "shipped") return lst::Networks::shipped();
-  lst::Networks networks;
-  if (folder == "none") return networks;
-  for (const auto& [name, network] : lst::Networks::all_files) {
-    const fs::path path = folder / name;
-    if (std::ranges::count(lst::Networks::optional_files, name, &lst::Networks::File::name) > 0 && !fs::exists(path))
-      continue;
-    networks.*network = io::read_network(path);
-  }
-  return networks;
-}
 
 std::optional<lst::Material> material_for(const LstOptions& options) {
   const fs::path trained = options.networks / material_file;
@@ -63,7 +50,7 @@ lst::TrackFinder finder_with(const LstOptions& options, const lst::Networks& net
 }  // namespace
 
 lst::TrackFinder make_track_finder(const LstOptions& options) {
-  return finder_with(options, tracking_networks(options.networks));
+  return finder_with(options, load_tracking_networks(options.networks).networks);
 }
 
 LstJob::LstJob(lst::TrackFinder finder) : finder_(std::move(finder)), threads_(finder_.threads()) {
@@ -71,25 +58,30 @@ LstJob::LstJob(lst::TrackFinder finder) : finder_(std::move(finder)), threads_(f
   provenance_ = to_toml(describe(settings)) + notes_on(finder_.geometry()) + notes_on(finder_.conditions());
 }
 
-LstJob::LstJob(const LstOptions& options) : LstJob(options, tracking_networks(options.networks)) {}
+LstJob::LstJob(const LstOptions& options) : LstJob(options, load_tracking_networks(options.networks)) {}
 
-LstJob::LstJob(const LstOptions& options, const lst::Networks& networks) : LstJob(finder_with(options, networks)) {
+LstJob::LstJob(const LstOptions& options, LoadedNetworks loaded) : LstJob(finder_with(options, loaded.networks)) {
   // Eight events keep a GPU busy while one thread reads and one writes. More would only take its memory.
   constexpr int most_threads_for_a_gpu = 10;
   if (options.execution.backend == Backend::cuda) threads_ = std::min(threads_, most_threads_for_a_gpu);
-  provenance_ += notes_on(networks);
+  provenance_ += notes_on(loaded.networks);
+  networks_ = std::move(loaded.networks);
+  warnings_ = std::move(loaded.warnings);
 }
 
-io::Table LstJob::with_provenance(const io::Table& candidates, const io::Selection& events) const {
-  return with_record(candidates, provenance_ + note("events", events.text()), "candidates");
+io::Table LstJob::with_provenance(const io::Table& candidates, const io::Selection& events,
+                                  const std::string& tree) const {
+  return with_record(candidates, provenance_ + note("events", events.text()), tree);
 }
 
-TrackTables LstJob::track(const io::EventInput& events, bool with_stages, const Progress& progress) const {
+TrackTables LstJob::track(const io::EventInput& events, bool with_stages, const Progress& progress,
+                          const LstExtras& extras) const {
   Gathered gathered;
   const lst::Summary summary = track_in_batches(
       *this, {&events, 1},
       {.request = {.features = with_stages},
-       .tabulate = [&](const EventBatch& batch) { return tables_of(batch, *this, events.events, with_stages); },
+       .with_truth = extras.need_truth(),
+       .tabulate = [&](const EventBatch& batch) { return tables_of(batch, *this, events, with_stages, extras); },
        .take = [&](const EventBatch& batch) { gathered.append(batch.tables); },
        .progress = progress});
   NamedTables stages = gathered.joined();

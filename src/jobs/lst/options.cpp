@@ -12,7 +12,7 @@ std::vector<Option> options_of(LstArguments& arguments) {
   LstOptions& options = arguments.options;
   std::vector<Option> table{
       {"--events", text, "LIST", "Only these events of each input, by entry from 0, as in 3 or 0-9,20,100-",
-       "track bench score train", choosing(arguments.events, "event")},
+       "track bench score match train", choosing(arguments.events, "event")},
       {"--geometry", path, "PATH", "builtin (default), a folder of tkLayout's or LST's files, or a module table",
        "track bench explain show train geometry simulate", storing(options.geometry)},
       {"--preset", text, "NAME", "default, or prompt, which is quicker and gives up displaced tracks", connecting,
@@ -32,13 +32,21 @@ std::vector<Option> options_of(LstArguments& arguments) {
        assigning(options.assignments, "triplet_seeds"), result, "geometry"},
       {"--skip-bad-seeds", toggle, "", "Leave out and count seeds with a NaN, instead of stopping", finding,
        assigning(options.assignments, "skip_bad_seeds")},
-      {"--networks", path, "PATH", "shipped (default), none, or a folder from `lst train`", finishing,
-       storing(options.networks), result, "geometry"}};
+      {"--networks", path, "PATH", "shipped (default), none, or a folder with some or all of those from `lst train`",
+       finishing, storing(options.networks), result, "geometry"},
+      {"--truth", toggle, "",
+       "Add particle, fake and duplicate to the candidates, and its particle to each dumped object", "track",
+       switching(arguments.extras.truth)},
+      {"--features", toggle, "", "Add the features of a graph and the embeddings to the dumps", "track",
+       switching(arguments.extras.features)},
+      {"--ntuple", toggle, "", "Write LST's own ntuple, for its plot scripts, in place of the table", "track match",
+       switching(arguments.extras.ntuple)}};
   add_execution_options(table, options.execution,
                         {.threads = "track bench explain show train geometry simulate",
+                         .no_threads = "match",
                          .back_end = finding,
                          .device_memory = "track bench explain",
-                         .no_back_end = "geometry simulate"});
+                         .no_back_end = "geometry simulate match"});
   add_picture_options(table,
                       "Only this panel, and may be repeated: efficiency_, fake_rate_ or duplicate_rate_, followed by "
                       "pt, eta or radius; fake_rate_ has type for radius");

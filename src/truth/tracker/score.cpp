@@ -33,6 +33,7 @@ constexpr std::array<TypeRule, 5> type_rules{
 bool is_valid(const lst::Event& event, const ScoredCandidate& candidate) {
   const auto rule = std::ranges::find(std::span(type_rules), candidate.type, &TypeRule::name);
   if (rule == std::span(type_rules).end() || !std::isfinite(candidate.pt + candidate.eta + candidate.phi)) return false;
+  if (candidate.particles) return true;
   std::set<std::uint32_t> sensors;
   for (const std::int32_t hit : candidate.hits) {
     if (hit < 0 || hit >= std::ssize(event.sensor)) return false;
@@ -71,17 +72,21 @@ CandidateOutcome judge(const LabelledEvent& event, const ScoredCandidate& candid
                        std::span<ParticleOutcome> particles) {
   if (!is_valid(event.event, candidate))
     return {.type = candidate.type, .valid = false, .in_acceptance = true, .counted = true, .central = true};
-  const lst::Seed* seed = candidate.seed >= 0 ? &event.event.seeds[candidate.seed] : nullptr;
+  const lst::Seed* seed = candidate.seed >= 0 && !candidate.particles ? &event.event.seeds[candidate.seed] : nullptr;
   std::vector<lst::SeedHit> hits;
   collect_distinct_hits(candidate.hits, seed, hits);
   std::vector<Match> matches = matches_of(event.truth, candidate.hits, seed);
-  std::erase_if(matches, [&](const Match& match) { return match.particle >= std::ssize(particles); });
+  if (candidate.particles) {
+    for (const std::int32_t particle : *candidate.particles) matches.push_back({particle, 0});
+  }
+  std::erase_if(matches,
+                [&](const Match& match) { return match.particle < 0 || match.particle >= std::ssize(particles); });
   for (const Match& match : matches) {
     ParticleOutcome& particle = particles[match.particle];
     ++particle.candidates;
     particle.hits = std::max(particle.hits, static_cast<int>(hits.size()));
     particle.true_hits = std::max(particle.true_hits, match.true_hits);
-    particle.with_outer_hits |= !candidate.hits.empty();
+    particle.with_outer_hits |= candidate.type != "pLS";
     particle.close |= is_close(candidate, event.truth.particles[match.particle]);
   }
   const bool in_acceptance = std::abs(candidate.eta) < largest_eta;
@@ -145,8 +150,9 @@ std::vector<LstScore::Figure> sums_of(const std::vector<ParticleOutcome>& partic
   sums.push_back(sum("invalid_rate", candidates, all, [](const auto& c) { return !c.valid; }));
 
   const auto matched = [&](const auto& p) { return core(p) && found(p); };
-  sums.push_back(sum("hits_per_matched_track", particles, matched, &ParticleOutcome::hits));
-  sums.push_back(sum("true_hits_per_matched_track", particles, matched, &ParticleOutcome::true_hits));
+  const auto with_known_hits = [&](const auto& p) { return matched(p) && p.hits > 0; };
+  sums.push_back(sum("hits_per_matched_track", particles, with_known_hits, &ParticleOutcome::hits));
+  sums.push_back(sum("true_hits_per_matched_track", particles, with_known_hits, &ParticleOutcome::true_hits));
   sums.push_back(sum("matched_with_close_kinematics", particles, matched, &ParticleOutcome::close));
   return sums;
 }

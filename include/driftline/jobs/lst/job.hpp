@@ -24,7 +24,7 @@ struct LstOptions {
   std::optional<std::filesystem::path> config;
   io::Assignments assignments;
   io::TableSource geometry = std::filesystem::path("builtin");
-  /// A folder with the files of lst::Networks, "shipped" or "none".
+  /// A folder with some or all files of lst::Networks, "shipped" or "none".
   std::filesystem::path networks = "shipped";
   Execution execution;
   std::optional<io::TableSource> field_map;
@@ -37,6 +37,17 @@ struct LstOptions {
 inline constexpr std::string_view material_file = "material.csv";
 
 lst::TrackFinder make_track_finder(const LstOptions& options);
+
+/// What a result has beyond the plain tables. docs/cms-files.md and docs/gnn.md list the columns.
+struct LstExtras {
+  bool truth = false;     ///< Candidates and stages gain their particles, and the stage "particles" is new.
+  bool features = false;  ///< The stages gain what a graph network would take, the embeddings' outputs too.
+  bool ntuple = false;    ///< LST's own ntuple, with a row per event, takes the place of the candidates.
+
+  [[nodiscard]] bool need_truth() const { return truth || ntuple; }
+};
+
+struct LoadedNetworks;
 
 struct TrackTables {
   io::Table candidates;
@@ -54,13 +65,18 @@ class LstJob {
   explicit LstJob(lst::TrackFinder finder);
 
   [[nodiscard]] const lst::TrackFinder& finder() const { return finder_; }
+  /// Empty if it was made of a finder.
+  [[nodiscard]] const lst::Networks& networks() const { return networks_; }
+  /// About their files. The summary of each event has them too.
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
   /// The threads that its events are shared between.
   [[nodiscard]] int threads() const { return threads_; }
-  /// Marks a table as the candidates that this job found in `events`.
-  [[nodiscard]] io::Table with_provenance(const io::Table& candidates, const io::Selection& events) const;
+  /// Marks a table as the candidates that this job found in `events`. `tree` is its name in a ROOT file.
+  [[nodiscard]] io::Table with_provenance(const io::Table& candidates, const io::Selection& events,
+                                          const std::string& tree = "candidates") const;
 
-  [[nodiscard]] TrackTables track(const io::EventInput& events, bool with_stages = false,
-                                  const Progress& progress = {}) const;
+  [[nodiscard]] TrackTables track(const io::EventInput& events, bool with_stages = false, const Progress& progress = {},
+                                  const LstExtras& extras = {}) const;
 
   /// For each kind of chain or track, the networks' inputs and its truth, with at most `most_per_event` evenly spaced
   /// rows per event.
@@ -76,11 +92,13 @@ class LstJob {
   [[nodiscard]] truth::LstExplanation explain(const io::EventInput& events, const Listener& listener = {}) const;
 
  private:
-  LstJob(const LstOptions& options, const lst::Networks& networks);
+  LstJob(const LstOptions& options, LoadedNetworks loaded);
 
   lst::TrackFinder finder_;
   std::string provenance_;
   int threads_;
+  lst::Networks networks_;
+  std::vector<std::string> warnings_;
 };
 
 /// The same for a finder, and all events.
@@ -95,15 +113,28 @@ truth::LstExplanation explain_events(const lst::TrackFinder& finder, const io::T
 struct LstArguments {
   LstOptions options;
   io::Selection events;  ///< Of each input.
+  LstExtras extras;
 };
 
 lst::Summary track_files(const LstArguments& arguments, const Files& files, const Listener& listener = {});
 
-/// Candidates of events that are not chosen are left out, and so are those of other files.
+/// Candidates of events that are not chosen are left out, and so are those of other files. Here and below, LST's ntuple
+/// may stand for a table of candidates.
 std::vector<truth::LstScore::Figure> score_chosen_events(const io::EventInput& events,
                                                          const io::TableSource& candidates,
                                                          const Listener& listener = {});
 std::vector<truth::LstScore::Figure> score_candidates(const io::TableSource& events, const io::TableSource& candidates);
+
+/// The candidates with all their columns, and with particle, fake and duplicate. Or else LST's ntuple of them.
+io::Table match_candidates(const io::EventInput& events, const io::TableSource& candidates, bool as_ntuple = false,
+                           const Listener& listener = {});
+/// The same from file to file. Returns the number of rows.
+std::size_t match_files(const LstArguments& arguments, const std::filesystem::path& events,
+                        const std::filesystem::path& candidates, const std::filesystem::path& output,
+                        const Listener& listener = {});
+
+/// A row for each candidate if the source is LST's ntuple, and else nothing.
+std::optional<io::Table> candidates_of_ntuple(const io::TableSource& source);
 
 /// The columns inner and outer, of module ids.
 io::Table connection_table(const lst::TrackFinder& finder);

@@ -41,6 +41,9 @@ struct LstTruth {
   std::vector<Particle> particles;
   HitParticles outer_hits;
   HitParticles pixel_hits;
+  /// Each particle's closest approach to the beam line, or empty.
+  std::vector<float> dxy;
+  std::vector<float> dz;
 };
 
 struct LabelledEvent {

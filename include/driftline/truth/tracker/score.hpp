@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -32,6 +33,8 @@ struct ScoredCandidate {
   double pt;
   double eta;
   double phi;
+  /// For one whose seed and hits are not known, as in LST's ntuple: the particles that it is said to match.
+  std::optional<std::vector<std::int32_t>> particles;
 };
 
 /// A particle, and the best that the candidates made of it.
