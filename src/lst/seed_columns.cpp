@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "lst/rules/input.hpp"
+
 namespace driftline::lst {
 
 Seed SeedColumns::seed(std::size_t index) const {
@@ -25,6 +27,16 @@ Seed SeedColumns::seed(std::size_t index) const {
   for (int place = 0; place < own.hit_count; ++place) own.hits[place] = hit_at(place);
   if (indices.size() > own.hits.size()) own.last_hit = hit_at(indices.size() - 1);
   return own;
+}
+
+void prefetch_seed(const SeedColumns& seeds, std::size_t index) {
+  const auto fetch = [index](const auto&... columns) {
+    (prefetch(columns.data() + (columns.empty() ? 0 : index)), ...);
+  };
+  for (const auto* vector : {&seeds.momentum, &seeds.last_position, &seeds.last_momentum})
+    fetch(vector->x, vector->y, vector->z);
+  fetch(seeds.dxy, seeds.dz, seeds.pt_error, seeds.eta_error, seeds.charge, seeds.hit_indices, seeds.hit_types,
+        seeds.iteration);
 }
 
 }  // namespace driftline::lst

@@ -18,6 +18,8 @@ struct EventInput : EventView {
   }
 };
 
+void prefetch_seed(const SeedColumns& seeds, std::size_t index);
+
 /// The caller's seeds, where they lie. A GPU is always given records.
 struct InputSeeds {
   Rows<InputSeedId> rows;
@@ -42,7 +44,12 @@ struct InputSeeds {
     return records[id].last_momentum.x;
   }
   DRIFTLINE_RULE void prefetch(InputSeedId id) const {
-    if (columns != nullptr) return;
+#ifndef DRIFTLINE_DEVICE_CODE
+    if (columns != nullptr) {
+      prefetch_seed(*columns, id.value);
+      return;
+    }
+#endif
     driftline::prefetch(&records[id]);
     driftline::prefetch(&records[id].last_momentum);
     driftline::prefetch(&records[id].last_hit.is_outer);
