@@ -6,6 +6,7 @@ option(DRIFTLINE_ROOT "ROOT files in the command line; needs ROOT and DRIFTLINE_
 option(DRIFTLINE_ONNXRUNTIME "Networks of any kind for the TPC; needs ONNX Runtime and DRIFTLINE_ARROW" OFF)
 option(DRIFTLINE_PYTHON "The Python package; needs nanobind and DRIFTLINE_ARROW" OFF)
 set(DRIFTLINE_CUDA AUTO CACHE STRING "The back end cuda: ON, OFF, or AUTO to have it if nvcc is found")
+option(DRIFTLINE_HIP "The back end hip in place of cuda; needs clang, HIP and rocPRIM" OFF)
 option(DRIFTLINE_TESTS "The C++ tests and examples; need GoogleTest" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

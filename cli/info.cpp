@@ -10,7 +10,8 @@ namespace driftline::cli {
 void print_info() {
   std::cout << "version: " << version() << "\ninstruction sets:";
   for (const std::string& name : instruction_sets()) std::cout << ' ' << name;
-  std::cout << "\nback ends: cpu reference" << (built_with_cuda() ? " cuda" : "") << " cuda-on-host\nGPUs:";
+  std::cout << "\nback ends: cpu reference" << (built_with_cuda() ? " cuda" : "") << (built_with_hip() ? " hip" : "")
+            << " cuda-on-host\nGPUs:";
   const std::vector<std::string> gpus = gpu_names();
   for (std::size_t device = 0; device < gpus.size(); ++device)
     std::cout << std::format(" {} ({})", device, gpus[device]);

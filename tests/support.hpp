@@ -34,7 +34,7 @@ inline std::size_t allocated_bytes() {
 /// The GPU's kernels on the processor, and on a GPU if there is one.
 inline std::vector<Execution> gpu_forms() {
   std::vector<Execution> forms{{.backend = Backend::cuda_on_host}};
-  if (!gpu_names().empty()) forms.push_back({.backend = Backend::cuda});
+  if (!gpu_names().empty()) forms.push_back({.backend = built_with_hip() ? Backend::hip : Backend::cuda});
   return forms;
 }
 

@@ -23,9 +23,11 @@ class DeviceMemoryError : public DeviceError {
   using DeviceError::DeviceError;
 };
 
+/// A build has at most one of the two.
 bool built_with_cuda();
+bool built_with_hip();
 
-/// By Execution::device. Empty without CUDA or a driver.
+/// By Execution::device. Empty without CUDA or HIP, or a driver.
 std::vector<std::string> gpu_names();
 
 namespace gpu {

@@ -14,10 +14,11 @@ enum class Backend : std::uint8_t {
   reference,     ///< Scalar, slow and easy to read.
   cuda,          ///< An NVIDIA GPU.
   cuda_on_host,  ///< The GPU's kernels on the processor, for checking them.
+  hip,           ///< An AMD GPU.
 };
 
 constexpr bool runs_gpu_kernels(Backend backend) {
-  return backend == Backend::cuda || backend == Backend::cuda_on_host;
+  return backend == Backend::cuda || backend == Backend::hip || backend == Backend::cuda_on_host;
 }
 
 /// How work is carried out. Nothing here changes a result.
@@ -29,7 +30,7 @@ struct Execution {
   std::size_t device_memory = 0;  ///< The most bytes that a finder holds there; 0 takes three quarters of what is free.
 };
 
-/// cpu, reference, cuda or cuda-on-host. Throws InputError for any other name.
+/// cpu, reference, cuda, hip or cuda-on-host. Throws InputError for any other name.
 Backend backend_named(std::string_view name);
 
 /// The instruction sets that both this build and this processor have, best first.

@@ -50,7 +50,7 @@ class TrackFinder:
         networks: "shipped", "none", or a folder with some or all of those that `driftline lst train` writes.
         field: Uniform along +z in T, or a table with the columns r, z, br and bz in cm and T.
         material: "shipped", "uniform", or a table from `estimate_material`. The default is that of `networks`.
-        backend: "cpu", "reference", "cuda" or "cuda-on-host". All give the same bytes.
+        backend: "cpu", "reference", "cuda", "hip" or "cuda-on-host". All give the same bytes.
         threads: 0 takes every core.
         instruction_set: One of `driftline.instruction_sets()`. The default is the best.
         device: Which of `driftline.gpu_names()`.

@@ -102,7 +102,7 @@ class ClusterFinder:
         regressor: An ONNX network that measures one cluster.
         pair_regressor: An ONNX network that measures two.
         onnx_runtime: Give even dense networks to ONNX Runtime, in floats.
-        backend: "cpu", "reference", "cuda" or "cuda-on-host". All give the same bytes.
+        backend: "cpu", "reference", "cuda", "hip" or "cuda-on-host". All give the same bytes.
         threads: 0 takes every core.
         instruction_set: One of `driftline.instruction_sets()`. The default is the best.
         device: Which of `driftline.gpu_names()`.

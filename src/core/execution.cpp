@@ -22,8 +22,9 @@ Backend backend_named(std::string_view name) {
   if (name == "cpu") return Backend::cpu;
   if (name == "reference") return Backend::reference;
   if (name == "cuda") return Backend::cuda;
+  if (name == "hip") return Backend::hip;
   if (name == "cuda-on-host") return Backend::cuda_on_host;
-  throw InputError(std::format("there is no back end '{}'; choose cpu, reference, cuda or cuda-on-host", name));
+  throw InputError(std::format("there is no back end '{}'; choose cpu, reference, cuda, hip or cuda-on-host", name));
 }
 
 std::vector<std::string> instruction_sets() {

@@ -49,7 +49,7 @@ void add_execution_options(std::vector<Option>& table, Execution& execution, con
                {{"--threads", integer, "N", "In all; default: every core", users.threads,
                  counting(execution.threads, "--threads"), machine, users.no_threads},
                 {"--backend", text, "NAME",
-                 "cpu (default), reference, cuda, or cuda-on-host to check the GPU's kernels without one",
+                 "cpu (default), reference, cuda, hip, or cuda-on-host to check the GPU's kernels without one",
                  users.back_end, choose_back_end, machine, users.no_back_end},
                 {"--device", integer, "N", "Which GPU; default: 0", users.back_end,
                  counting(execution.device, "--device"), machine, users.no_back_end},

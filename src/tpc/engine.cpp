@@ -175,7 +175,7 @@ void Engine::find(BasicResult<AnyCluster>& result, const Input& input, const Req
 template <class AnyCluster>
 void Engine::find_on_device(BasicDeviceResult<AnyCluster>& result, const DigitView& digits, After after,
                             const Request& request) const {
-  if (!cuda_) throw InputError("digits in device memory need the back end cuda or cuda-on-host");
+  if (!cuda_) throw InputError("digits in device memory need the back end cuda, hip or cuda-on-host");
   if (digits.has_labels() || request.digit_states || request.windows || setup_.settings.neural.class_scores)
     throw InputError("labels, digit states, windows and class_scores need digits in the host's memory");
   if (behind_stage_) throw InputError("hip_tail_filter and rebin_time need digits in the host's memory");

@@ -18,8 +18,9 @@ def command(*arguments, code=0):
     return done
 
 
-HAS_GPU = "GPUs: none" not in command("info").stdout
-GPU_BACKENDS = ["cuda-on-host", "cuda"] if HAS_GPU else ["cuda-on-host"]
+INFO = command("info").stdout
+HAS_GPU = "GPUs: none" not in INFO
+GPU_BACKENDS = ["cuda-on-host", "hip" if " hip " in INFO else "cuda"] if HAS_GPU else ["cuda-on-host"]
 
 
 def refusal(*arguments):

@@ -39,7 +39,7 @@ TEST(SiliconDetector, WhatCannotWorkIsRefused) {
   const Geometry one_layer = toy_detector_with([](std::vector<Module>& modules) { modules.resize(10); });
   EXPECT_THAT([&] { return TrackFinder(one_layer); }, refuses_with("must have 3 to"));
   EXPECT_THAT([] { return TrackFinder(toy_detector(), {.field = 0}); }, refuses_with("field"));
-  for (const Backend backend : {Backend::cuda, Backend::cuda_on_host})
+  for (const Backend backend : {Backend::cuda, Backend::hip, Backend::cuda_on_host})
     EXPECT_THAT([&] { return TrackFinder(toy_detector(), {}, Networks::shipped(), {.backend = backend}); },
                 refuses_with("GPU"));
   Networks swapped = Networks::shipped();

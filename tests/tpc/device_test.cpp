@@ -116,9 +116,12 @@ TEST(TpcDevice, ManyClustersAtOneTimeAreSorted) {
 }
 
 TEST(TpcDevice, AMissingGpuIsNeverReplacedInSilence) {
-  const Execution absent{.backend = Backend::cuda, .device = static_cast<int>(gpu_names().size())};
-  EXPECT_THAT([&] { return ClusterFinder(Geometry::alice(), {}, {}, absent); },
-              refuses_with(gpu_names().empty() ? "the back end cuda" : "there is no GPU"));
+  for (const std::string name : {"cuda", "hip"}) {
+    const Execution absent{.backend = backend_named(name), .device = static_cast<int>(gpu_names().size())};
+    EXPECT_THAT(
+        [&] { return ClusterFinder(Geometry::alice(), {}, {}, absent); },
+        refuses_with(gpu_forms().back().backend == absent.backend ? "there is no GPU" : "the back end " + name));
+  }
 }
 
 }  // namespace

@@ -63,7 +63,8 @@ LstJob::LstJob(const LstOptions& options) : LstJob(options, load_tracking_networ
 LstJob::LstJob(const LstOptions& options, LoadedNetworks loaded) : LstJob(finder_with(options, loaded.networks)) {
   // Eight events keep a GPU busy while one thread reads and one writes. More would only take its memory.
   constexpr int most_threads_for_a_gpu = 10;
-  if (options.execution.backend == Backend::cuda) threads_ = std::min(threads_, most_threads_for_a_gpu);
+  if (options.execution.backend == Backend::cuda || options.execution.backend == Backend::hip)
+    threads_ = std::min(threads_, most_threads_for_a_gpu);
   provenance_ += notes_on(loaded.networks);
   networks_ = std::move(loaded.networks);
   warnings_ = std::move(loaded.warnings);

@@ -113,7 +113,7 @@ DRIFTLINE_RULE SeedUse use_of(const Seed& seed, const Settings& settings) {
 }
 
 DRIFTLINE_RULE std::size_t& count_of(SeedUse use, SeedCounts& counts) {
-  return *std::array{
+  return *std::array<std::size_t*, 6>{
       &counts.used,        &counts.other_iterations, &counts.bad,
       &counts.failed_fits, &counts.without_charge,   &counts.below_threshold}[static_cast<std::size_t>(use)];
 }
