@@ -4,6 +4,7 @@
 #include "commands.hpp"
 #include "driftline/device.hpp"
 #include "driftline/version.hpp"
+#include "io/table/formats.hpp"
 
 namespace driftline::cli {
 
@@ -16,10 +17,7 @@ void print_info() {
   for (std::size_t device = 0; device < gpus.size(); ++device)
     std::cout << std::format(" {} ({})", device, gpus[device]);
   std::cout << (gpus.empty() ? " none" : "") << "\nformats: .parquet .csv .csv.gz .tsv .tsv.gz .npy .npy.gz .zs .zs.gz";
-#ifdef DRIFTLINE_ROOT
-  std::cout << " .root";
-#endif
-  std::cout << '\n';
+  std::cout << (io::has_root_format() ? " .root\n" : "\n");
 }
 
 void print_settings(const std::vector<Setting>& settings) {

@@ -12,6 +12,8 @@ namespace {
 
 /// A virtual environment keeps its Python beside its commands, which may be called without activating it.
 std::string interpreter() {
+  // The command of a wheel names its own.
+  if (const char* named = std::getenv("DRIFTLINE_PYTHON")) return named;  // NOLINT(concurrency-mt-unsafe)
   std::error_code unknown;
   const Path beside = std::filesystem::read_symlink("/proc/self/exe", unknown).replace_filename("python3");
   return !unknown && access(beside.c_str(), X_OK) == 0 ? beside.string() : "python3";

@@ -29,6 +29,7 @@ if(DRIFTLINE_ROOT)
 endif()
 
 configure_file(cmake/DriftlineConfig.cmake.in DriftlineConfig.cmake @ONLY)
-write_basic_package_version_file(${PROJECT_BINARY_DIR}/DriftlineConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+# Every release keeps what the earlier ones offered.
+write_basic_package_version_file(${PROJECT_BINARY_DIR}/DriftlineConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/DriftlineConfig.cmake ${PROJECT_BINARY_DIR}/DriftlineConfigVersion.cmake
         DESTINATION ${package_folder})

@@ -1,38 +1,44 @@
-# What a wheel holds beside the Python sources: the extension, the command line, Highway and oneTBB.
-# Arrow and Parquet are pyarrow's, since a process can load only one library of a name.
+# What a wheel holds beside the Python sources: the extension, which is the command line too, and its libraries.
+# Tables reach pyarrow by Arrow's C interface, so the user's pyarrow need not be of the version that is carried here.
 
-file(STRINGS pyproject.toml pyarrow_pin REGEX "pyarrow==")
-if(NOT pyarrow_pin MATCHES "pyarrow==([0-9]+)")
-  message(FATAL_ERROR "pyproject.toml must pin the major version of pyarrow")
+set(programs _native)
+if(DRIFTLINE_ROOT)
+  list(APPEND programs driftline_cli)
+else()
+  set_target_properties(driftline_cli PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
-set(pyarrow_major ${CMAKE_MATCH_1})
-find_package(Arrow CONFIG REQUIRED)
-if(NOT Arrow_VERSION_MAJOR EQUAL pyarrow_major)
-  message(FATAL_ERROR "The wheel runs on the libraries of pyarrow ${pyarrow_major}, but this is Arrow ${Arrow_VERSION}. "
-                      "Build with Arrow ${pyarrow_major}, or change the pin in pyproject.toml.")
-endif()
+install(TARGETS ${programs} DESTINATION driftline)
+install(FILES python/driftline_command.py DESTINATION .)
 
-find_package(HWY CONFIG REQUIRED)
-find_package(TBB CONFIG REQUIRED)
-foreach(library hwy::hwy hwy::hwy_contrib TBB::tbb)
+set(carried hwy::hwy hwy::hwy_contrib TBB::tbb)
+if(pyarrow_library)
+  list(APPEND carried Arrow::arrow_shared Parquet::parquet_shared)
+  driftline_package_files(notices pyarrow "*.dist-info/licenses/*")
+  install(FILES ${notices} DESTINATION driftline/lib/licenses/arrow)
+endif()
+if(tbb_package)
+  driftline_package_files(notices tbb "*.txt")
+  install(FILES ${notices} DESTINATION driftline/lib/licenses/tbb)
+endif()
+foreach(library ${carried})
   get_target_property(type ${library} TYPE)
   if(type STREQUAL SHARED_LIBRARY)
-    install(FILES $<TARGET_FILE:${library}> RENAME $<TARGET_SONAME_FILE_NAME:${library}> DESTINATION driftline/lib)
+    install(CODE "file(REAL_PATH $<TARGET_FILE:${library}> library)
+                  file(INSTALL \${library} DESTINATION \${CMAKE_INSTALL_PREFIX}/driftline/lib TYPE FILE)")
   endif()
 endforeach()
 
-# In this order: our copies, pyarrow from PyPI, a conda environment's lib, and last the places used for the build.
-set(CMAKE_INSTALL_RPATH $ORIGIN/lib $ORIGIN/../pyarrow $ORIGIN/../../..)
-set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
-# Conda names its environment in the linker's flags, where it would come first.
-string(REGEX MATCHALL "-Wl,-rpath,[^ ]+" flags "${CMAKE_EXE_LINKER_FLAGS}")
-foreach(flag ${flags})
-  string(REPLACE ${flag} "" CMAKE_EXE_LINKER_FLAGS "${CMAKE_EXE_LINKER_FLAGS}")
-  string(REPLACE ${flag} "" CMAKE_MODULE_LINKER_FLAGS "${CMAKE_MODULE_LINKER_FLAGS}")
-  string(REPLACE -Wl,-rpath, "" folder ${flag})
-  list(APPEND CMAKE_INSTALL_RPATH ${folder})
-endforeach()
+if(pyarrow_library AND NOT DRIFTLINE_ROOT AND NOT DRIFTLINE_ONNXRUNTIME)
+  include(cmake/old_runtime.cmake)
+  driftline_use_old_runtime(_native)
+else()
+  set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  set(keep --keep-search-paths)
+endif()
 
-# Once the targets exist.
-cmake_language(DEFER CALL install TARGETS _native driftline_cli DESTINATION driftline)
-install(FILES python/driftline_command.py DESTINATION .)
+find_program(PATCHELF patchelf)
+if(NOT PATCHELF)
+  driftline_stop("needs patchelf to build a wheel")
+endif()
+install(CODE "execute_process(COMMAND ${Python_EXECUTABLE} ${CMAKE_CURRENT_LIST_DIR}/bind_libraries.py ${PATCHELF}
+                              \${CMAKE_INSTALL_PREFIX}/driftline ${keep} COMMAND_ERROR_IS_FATAL ANY)")

@@ -1,7 +1,3 @@
-find_package(HWY 1.3 CONFIG REQUIRED)
-find_package(TBB CONFIG REQUIRED)
-find_package(Threads REQUIRED)
-
 function(driftline_library name)
   add_library(driftline_${name} STATIC ${ARGN})
   add_library(Driftline::${name} ALIAS driftline_${name})

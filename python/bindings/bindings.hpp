@@ -83,6 +83,10 @@ SettingRows settings_of(const Job& job) {
   return export_settings(describe(settings));
 }
 
+/// Where C++ needs ROOT or ONNX Runtime and does not link it, Python's packages stand in.
+void offer_root_files();
+void offer_onnx_runtime();
+
 void bind_settings(nb::module_& module);
 void bind_options(nb::module_& module);
 void bind_tpc(nb::module_& module);

@@ -2,6 +2,7 @@
 #include "driftline/device.hpp"
 #include "driftline/error.hpp"
 #include "driftline/version.hpp"
+#include "program.hpp"
 
 namespace driftline::python {
 namespace {
@@ -13,6 +14,16 @@ void construct_execution(Execution* place, std::string_view backend, int threads
   if (!is_size) throw InputError("device_memory must be a number of bytes, or 0 for the default");
   new (place) Execution{backend_named(backend), threads, std::move(instruction_set), device,
                         static_cast<std::size_t>(device_memory)};
+}
+
+/// The words are bytes, since a file's name need not be UTF-8.
+int run_program(const std::vector<nb::bytes>& words) {
+  std::vector<std::string> texts;
+  std::vector<char*> pointers;
+  texts.reserve(words.size());
+  pointers.reserve(words.size());
+  for (const nb::bytes& word : words) pointers.push_back(texts.emplace_back(word.c_str()).data());
+  return without_gil([&] { return cli::run_program(static_cast<int>(pointers.size()), pointers.data()); });
 }
 
 template <class Error>
@@ -39,6 +50,9 @@ NB_MODULE(_native, module) {
   nanobind::set_leak_warnings(false);  // A daemon thread keeps its objects.
   python::wait_for_work_at_exit();
   python::bind_errors(module);
+  python::offer_root_files();
+  python::offer_onnx_runtime();
+  module.def("run_program", python::run_program, "The driftline command, which takes over the process's signals.");
   module.def("version", driftline::version);
   module.def("instruction_sets", driftline::instruction_sets, "The instruction sets that can run here, best first.");
   module.def("built_with_cuda", driftline::built_with_cuda, "Whether this build has the back end cuda.");

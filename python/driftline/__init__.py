@@ -3,15 +3,7 @@
 import importlib
 from types import ModuleType
 
-# Before NumPy, which would settle on the system's C++ runtime even if the extension was built with a newer one.
-try:
-    from driftline import _native
-except ImportError as error:
-    if "GLIBCXX" in str(error) or "CXXABI" in str(error):
-        error.add_note("An older C++ runtime is loaded. Import driftline first, or use the Python it was built with.")
-    raise
-
-from driftline import lst, silicon, tpc
+from driftline import _native, lst, silicon, tpc
 from driftline._native import DeviceError, DeviceMemoryError, InputError, built_with_cuda, gpu_names, instruction_sets
 
 __all__ = [

@@ -1,9 +1,7 @@
 """Any input as checked columns, for pictures and comparisons."""
 
 import os
-import shutil
 import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -15,7 +13,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from driftline import _native
-from driftline._command import read_log
+from driftline._command import find_program, read_log
 from driftline._native import ColumnKind, InputError
 from driftline._tables import TableLike, as_source, warn
 
@@ -53,17 +51,17 @@ def load_columns(
 
 @contextmanager
 def tpc_source(table: TableLike) -> Iterator[TableLike]:
-    """The extension leaves ROOT out, so the command turns O2's files into Parquet for as long as they are needed."""
+    """The command, which has ROOT if any part has, turns O2's files into Parquet for as long as they are needed."""
     path = path_of(table)
     if path is None or path.suffix.lower() != ".root":
         yield table
         return
-    command = shutil.which("driftline", path=Path(sys.executable).parent) or shutil.which("driftline")
+    command = find_program()
     if command is None:
         raise refusal(table, "O2's ROOT files need the driftline command on PATH")
     with tempfile.TemporaryDirectory() as folder:
         decoded = Path(folder) / "decoded.parquet"
-        words = [command, "tpc", "decode", "--quiet", "--log-json", f"--output={decoded}", "--", str(path)]
+        words = [str(command), "tpc", "decode", "--quiet", "--log-json", f"--output={decoded}", "--", str(path)]
         done = subprocess.run(words, capture_output=True, text=True, errors="replace", check=False)
         message, warnings = read_log(done.stderr)
         warn(warnings, stacklevel=1)

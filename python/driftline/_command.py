@@ -2,13 +2,21 @@
 
 import json
 import os
+import shutil
 import signal
 import sys
 import warnings
 from collections.abc import Callable
+from pathlib import Path
 from typing import NoReturn
 
 from driftline._native import InputError
+
+
+def find_program() -> Path | None:
+    """The driftline command. That of this Python comes first, even if its environment is not activated."""
+    found = shutil.which("driftline", path=os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]))
+    return Path(found).absolute() if found else None
 
 
 def reporter(quiet: bool) -> Callable[[str], None]:

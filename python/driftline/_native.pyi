@@ -21,6 +21,9 @@ class DeviceError(RuntimeError):
 class DeviceMemoryError(DeviceError):
     """The job does not fit into the GPU's memory. The finder stays usable."""
 
+def run_program(arg: Sequence[bytes], /) -> int:
+    """The driftline command, which takes over the process's signals."""
+
 def version() -> str: ...
 
 def instruction_sets() -> list[str]:

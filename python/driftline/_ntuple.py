@@ -32,6 +32,12 @@ def root_path(table: TableLike) -> str | None:
     return os.fspath(table) if is_root else None
 
 
+def cause_of(error: Exception) -> str:
+    cause = getattr(error, "strerror", None) or " ".join(str(error).split())
+    is_plain = isinstance(error, InputError) or getattr(error, "errno", None)
+    return cause if is_plain else f"the file is damaged, or uproot cannot read it: {cause}"
+
+
 @contextmanager
 def reading(name: str) -> Iterator[None]:
     """Makes any error of uproot's an InputError that names the file."""
@@ -40,10 +46,7 @@ def reading(name: str) -> Iterator[None]:
     except MemoryError:
         raise
     except Exception as error:  # Each of uproot's decompressors has errors of its own.
-        cause = getattr(error, "strerror", None) or " ".join(str(error).split())
-        if not isinstance(error, InputError) and not getattr(error, "errno", None):
-            cause = f"the file is damaged, or uproot cannot read it: {cause}"
-        raise InputError(f"{name}: {cause}") from error
+        raise InputError(f"{name}: {cause_of(error)}") from error
 
 
 def open_root(path: str) -> Any:  # noqa: ANN401

@@ -1,6 +1,3 @@
-find_package(Arrow CONFIG REQUIRED GLOBAL)
-find_package(Parquet CONFIG REQUIRED)
-find_package(tomlplusplus CONFIG REQUIRED)
 driftline_library(io
   file/config.cpp file/content.cpp file/file.cpp file/output_checks.cpp file/pending_file.cpp file/selection.cpp
   lst/conditions.cpp lst/entry.cpp lst/event_reader.cpp lst/event_writer.cpp lst/feature_tables.cpp lst/geometry.cpp
@@ -20,7 +17,9 @@ driftline_library(io
   silicon/hits.cpp silicon/measurements.cpp silicon/modules.cpp silicon/reader.cpp silicon/tables.cpp silicon/truth.cpp
   file/spill.cpp table/parquet_numbers.cpp table/parquet_packer.cpp table/parquet_page.cpp
   tpc/digit_feed.cpp tpc/digit_window.cpp tpc/survey.cpp
-  lst/graph_columns.cpp lst/ntuple_reader.cpp lst/ntuple_writer.cpp table/passed_table.cpp)
+  lst/graph_columns.cpp lst/ntuple_reader.cpp lst/ntuple_writer.cpp table/passed_table.cpp
+  onnx/runner.cpp tpc/o2/cluster_reader.cpp tpc/o2/cluster_writer.cpp tpc/o2/digit_reader.cpp tpc/o2/labels.cpp
+  tpc/o2/tree.cpp)
 # Every batch pays for Arrow's headers, and so there are few.
 set_target_properties(driftline_io PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
 target_link_libraries(driftline_io PUBLIC driftline_sim Arrow::arrow_shared
@@ -38,10 +37,8 @@ else()
 endif()
 
 if(DRIFTLINE_ROOT)
-  find_package(ROOT CONFIG REQUIRED COMPONENTS RIO ROOTNTuple Tree GLOBAL)
   driftline_library(root
-    tpc/o2/cluster_reader.cpp tpc/o2/cluster_writer.cpp tpc/o2/digit_reader.cpp tpc/o2/labels.cpp
-    tpc/o2/tree.cpp
+    table/root/o2_input.cpp table/root/o2_output.cpp
     table/root/records.cpp table/root/rntuple_reader.cpp table/root/session.cpp table/root/stored_entry.cpp
     table/root/tables.cpp table/root/tree_reader.cpp table/root/tree_writer.cpp)
   target_link_libraries(driftline_root PUBLIC driftline_io PRIVATE ROOT::ROOTNTuple ROOT::Tree)

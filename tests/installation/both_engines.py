@@ -3,6 +3,10 @@
 import json
 from pathlib import Path
 
+# First, so that they choose the C++ runtime.
+import numpy  # noqa: F401
+import pyarrow.parquet  # noqa: F401
+
 import driftline
 from driftline import lst, silicon, tpc
 

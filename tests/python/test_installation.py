@@ -1,8 +1,9 @@
 """Each way to install, from a copy of the sources and into places that know nothing of the checkout.
 
-The builds are not optimised and share a compiler cache, so that each source is compiled about once.
+The wheel is that of ./run wheel. The other builds are not optimised, and share a compiler cache.
 """
 
+import io
 import json
 import os
 import re
@@ -12,15 +13,19 @@ import sys
 import zipfile
 from pathlib import Path
 
+import pyarrow.csv
 import pyarrow.parquet as pq
 import pytest
 
 import driftline
-from support import ROOT, command
+from support import ROOT
+from test_tpc_neural import DIGITS, agreement, flags_of
 
 pytestmark = pytest.mark.slow
 
 CONSUMER = ROOT / "tests" / "installation"
+DATA = ROOT / "tests" / "data"
+ANY_NETWORK = ("tpc", "cluster", DIGITS, *flags_of("conv"), "--packed", "-o", "-")
 QUICK = {
     "CMAKE_CXX_COMPILER_LAUNCHER": "ccache",
     "CMAKE_CXX_FLAGS_RELEASE": "-O0",
@@ -114,49 +119,130 @@ def test_the_development_build_installs_with_all_that_it_has(tmp_path):
 
 
 def new_environment(folder):
-    run(sys.executable, "-m", "venv", folder / "venv")
+    """Of the system's Python, whose C++ runtime is older than the compiler's."""
+    run(shutil.which("python3", path=os.defpath), "-m", "venv", folder / "venv", env=BARE)
     return folder / "venv" / "bin"
 
 
-def check_package(programs, folder):
+def installed(programs, *words, code=0):
     """Nothing is activated, and no variable leads to the checkout or its environment."""
+    return run(programs / "driftline", *words, cwd=programs.parents[1], env=BARE, code=code)
+
+
+def assert_same_result(programs, *words):
+    folder = programs.parents[1]
+    installed(programs, *words, "-o", "theirs.parquet")
+    run("driftline", *words, "-o", "ours.parquet", cwd=folder)
+    ours = pq.read_table(folder / "ours.parquet")
+    assert len(ours) > 0
+    assert pq.read_table(folder / "theirs.parquet").equals(ours)
+
+
+def check_module(programs):
+    folder = programs.parents[1]
     script = shutil.copy(CONSUMER / "both_engines.py", folder)
     report = json.loads(run(programs / "python", script, cwd=folder, env=BARE))
     expected = json.loads(run(sys.executable, script, cwd=Path(driftline.__file__).parents[1], env={"PYTHONPATH": "."}))
-    libraries = [path for path in report.pop("libraries") if re.search("libarrow|libparquet|libtbb|libhwy", path)]
+    libraries = report.pop("libraries")
     del expected["libraries"]
     assert report == expected
-    assert len(libraries) >= 4
-    assert all(Path(path).is_relative_to(programs.parent) for path in libraries), libraries
+    assert [path for path in libraries if path.startswith(str(ROOT))] == []
+    carried = [path for path in libraries if re.search("lib(driftline_)?(arrow|parquet|tbb|hwy)", path)]
+    assert len(carried) >= 5
+    assert all(Path(path).is_relative_to(programs.parent) for path in carried), carried
 
-    def installed(*words, code=0):
-        return run(programs / "driftline", *words, cwd=folder, env=BARE, code=code)
 
-    installed("tpc", "simulate", "--occupancy", 0.02, "--time-bins", 100, "-o", "digits.parquet")
-    installed("lst", "simulate", "muons", "--events", 2, "-o", "events.parquet")
-    for job, given in ((("tpc", "cluster", "--neural"), "digits.parquet"), (("lst", "track"), "events.parquet")):
-        installed(*job, given, "-o", "theirs.parquet")
-        command(*job, folder / given, "-o", folder / "ours.parquet")
-        assert pq.read_table(folder / "theirs.parquet").equals(pq.read_table(folder / "ours.parquet"))
-    assert "DRIFTLINE_ROOT" in installed("lst", "track", "events.parquet", "-o", "c.root", code=2)
+def check_commands(programs):
+    installed(programs, "tpc", "simulate", "--occupancy", 0.02, "--time-bins", 100, "-o", "digits.parquet")
+    installed(programs, "silicon", "simulate", "--pileup", 1, "-o", "hits")
+    installed(programs, "lst", "simulate", "muons", "--events", 2, "-o", "events.parquet")
+    assert_same_result(programs, "tpc", "cluster", "--neural", "digits.parquet")
+    assert_same_result(programs, "silicon", "track", "hits", "--geometry", "hits/detectors.csv")
+    assert_same_result(programs, "lst", "track", "events.parquet")
     # These hand over to Python.
-    installed("lst", "compare", "theirs.parquet", "ours.parquet")
-    assert "pip install torch" in installed("lst", "train", "events.parquet", "-o", "networks", code=1)
+    installed(programs, "lst", "compare", "theirs.parquet", "ours.parquet")
+    assert "pip install torch" in installed(programs, "lst", "train", "events.parquet", "-o", "networks", code=1)
+    # Parquet's library throws this, and the extension catches it.
+    whole = (programs.parents[1] / "events.parquet").read_bytes()
+    (programs.parents[1] / "damaged.parquet").write_bytes(whole[:-300] + bytes(292) + whole[-8:])
+    assert "damaged.parquet" in installed(programs, "lst", "track", "damaged.parquet", "-o", "-", code=2)
 
 
-def test_a_wheel_installs_into_a_clean_environment(source, tmp_path):
-    run(sys.executable, "-m", "pip", "wheel", "--no-build-isolation", "--no-deps", *QUICK_PIP, "-w", tmp_path, source)
-    shutil.rmtree(source)
-    (wheel,) = tmp_path.glob("*.whl")
-    assert wheel.name.startswith(f"driftline-{driftline.__version__}-")
+def check_extras(programs):
+    assert_same_result(programs, "lst", "track", DATA / "released" / "lst" / "muons.root")
+    assert_same_result(programs, "tpc", "cluster", DATA / "o2" / "tpcdigits.root")
+    installed(programs, "tpc", "cluster", DATA / "o2" / "tpcdigits.root", "-o", "tpc-native-clusters.root")
+    assert_same_result(programs, "tpc", "decode", "tpc-native-clusters.root")
+    # ONNX Runtime's sums may differ between its releases, so the bounds are those of the tests against O2.
+    found = installed(programs, *ANY_NETWORK, "--threads", 2)
+    expected = pyarrow.csv.read_csv(DATA / "tpc_neural" / "conv_clusters.csv.gz")
+    assert agreement(pyarrow.csv.read_csv(io.BytesIO(found.encode())), expected, 2) >= 0.99
+
+
+@pytest.fixture(scope="module")
+def wheel():
+    run(ROOT / "run", "wheel", env=os.environ | {"PATH": f"{os.defpath}:{os.environ['PATH']}"})
+    return max((ROOT / "dist").glob("*.whl"), key=lambda path: path.stat().st_mtime)
+
+
+def test_the_wheel_installs_into_a_clean_environment(wheel, tmp_path):
+    assert re.fullmatch(rf"driftline-{driftline.__version__}-cp31\d-(cp311|abi3)-.*manylinux_2_28_.*", wheel.name)
     with zipfile.ZipFile(wheel) as archive:
         assert {"driftline/py.typed", "driftline/_native.pyi", "driftline/settings.pyi"} < set(archive.namelist())
     programs = new_environment(tmp_path)
     run(programs / "pip", "install", wheel)
-    check_package(programs, tmp_path)
+    check_module(programs)
+    check_commands(programs)
+    assert "pip install uproot" in installed(programs, "lst", "track", "events.parquet", "-o", "c.root", code=2)
+    assert "pip install onnxruntime" in installed(programs, *ANY_NETWORK, code=2)
+    run(programs / "pip", "install", f"{wheel}[root,onnx]")
+    check_extras(programs)
+    # The oldest that is allowed, and the one whose libraries the wheel carries.
+    for version in (17, 24):
+        run(programs / "pip", "install", f"pyarrow=={version}.*")
+        check_module(programs)
 
 
 def test_a_git_url_installs_into_a_clean_environment(repository, tmp_path):
     programs = new_environment(tmp_path)
-    run(programs / "pip", "install", *QUICK_PIP, f"git+{repository.as_uri()}")
-    check_package(programs, tmp_path)
+    run(programs / "pip", "install", *QUICK_PIP, f"driftline[root,onnx] @ git+{repository.as_uri()}")
+    check_module(programs)
+    check_commands(programs)
+    check_extras(programs)
+
+
+def complaint(folder, *options):
+    errors = run("cmake", "-GNinja", "-S", ROOT, "-B", folder / "build", *options, code=1)
+    (line,) = re.findall(r"^ +Driftline (.*); run ./run wheel, or build in .*", errors, re.MULTILINE)
+    return line
+
+
+def test_missing_libraries_are_named_together(tmp_path):
+    hidden = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("HWY", "CLI11")]
+    assert complaint(tmp_path, *hidden) == "cannot find Highway 1.3 or later, CLI11"
+
+
+def test_an_old_compiler_is_refused(tmp_path):
+    system = shutil.which("g++", path=os.defpath)
+    if system is None or int(run(system, "-dumpversion").split(".")[0]) >= 14:
+        pytest.skip("the system has no old compiler")
+    assert "needs GCC 14 or later" in complaint(tmp_path, f"-DCMAKE_CXX_COMPILER={system}")
+
+
+def test_an_old_arrow_is_refused(tmp_path):
+    for name in ("Arrow", "Parquet"):
+        target = f"add_library({name}::{name.lower()}_shared INTERFACE IMPORTED)"
+        (tmp_path / f"{name}Config.cmake").write_text(f"set({name}_VERSION 15.0.2)\n{target}\n")
+    line = complaint(tmp_path, f"-DArrow_DIR={tmp_path}", f"-DParquet_DIR={tmp_path}")
+    assert line == "needs Arrow and Parquet of one version, 24 or later, not 15.0.2 and 15.0.2"
+
+
+def test_run_makes_an_environment_without_a_conda_tool(tmp_path):
+    if any(shutil.which(tool, path=os.defpath) for tool in ("micromamba", "mamba", "conda")):
+        pytest.skip("the system has a conda tool")
+    shutil.copytree(ROOT / "environment", tmp_path / "environment")
+    shutil.copy(ROOT / "run", tmp_path)
+    # With no sources beside it, it gets as far as CMake.
+    errors = run(tmp_path / "run", "demo", env=os.environ | BARE, code=1)
+    assert "Could not read presets" in errors
+    run(tmp_path / ".build" / "environment-run" / "bin" / "python", "-c", "import matplotlib, pyarrow")

@@ -1,7 +1,6 @@
 """An engine's command with its options. Each file gets a process, so that a crash costs that file alone."""
 
 import os
-import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,9 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, Self, TypeAlias
 
-import driftline
 from driftline import _native
-from driftline._command import read_log
+from driftline._command import find_program, read_log
 from driftline._native import InputError, Option, OptionKind, OptionTopic
 from driftline._options import options_of
 from driftline._selection import as_text
@@ -49,12 +47,10 @@ class Command:
     def of(cls, engine: Engine) -> Self:
         if engine not in VERBS:
             raise InputError(f"there is no engine '{engine}'; choose tpc, lst or silicon")
-        # A wheel carries the program in the package, and has only a launcher on PATH.
-        package = Path(driftline.__file__).parent
-        program = shutil.which("driftline", path=os.pathsep.join([str(package), *os.get_exec_path()]))
+        program = find_program()
         if program is None:
             raise FileNotFoundError("a batch needs the driftline command on PATH")
-        return cls(Path(program).absolute(), engine, Path.cwd())
+        return cls(program, engine, Path.cwd())
 
     @property
     def declared(self) -> dict[str, Option]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from driftline import _native
 from driftline.batch.command import Command
 
 # In an ONNX file, the key "location" and the length of its value, which names a file of weights.
@@ -33,7 +34,8 @@ def files_read(command: Command) -> list[Path]:
 
 def fingerprint(command: Command, version: str) -> str:
     """Of the options, the contents of the files that they name, and the program with its built-in networks."""
-    contents = [(file.name, _digest(file)) for file in [command.program, *files_read(command)]]
+    extension = Path(_native.__file__)  # The program of a wheel only calls it.
+    contents = [(file.name, _digest(file)) for file in [command.program, extension, *files_read(command)]]
     return hashlib.sha256(json.dumps([version, command.engine, command.options, contents]).encode()).hexdigest()
 
 

@@ -1,10 +1,7 @@
-#include "driftline/error.hpp"
-#include "io/onnx/model.hpp"
+#include "io/onnx/session.hpp"
 
 namespace driftline::io {
 
-nn::Model open_in_onnx_runtime(const OnnxSource& /*source*/) {
-  throw InputError("this build has no ONNX Runtime; configure one with -DDRIFTLINE_ONNXRUNTIME=ON");
-}
+OpenOnnxSession linked_onnx_runtime() { return nullptr; }
 
 }  // namespace driftline::io

@@ -57,9 +57,10 @@ std::unique_ptr<RowSink> create_csv(const OutputStream& stream, char separator =
 std::unique_ptr<RowSink> create_npy(const OutputStream& stream, const arrow::Schema& schema, std::int64_t rows);
 std::unique_ptr<RowSink> create_parquet(const OutputStream& stream, const arrow::Schema& schema);
 
-/// All that needs ROOT. A tree's name may start with a folder. To open, no name means the file's only tree.
+/// All that needs ROOT or, in Python, uproot. A tree's name may start with a folder. To open, no name means the file's
+/// only tree.
 struct RootFormat {
-  Table (*read)(const std::filesystem::path& path, Wanted wanted, const RowLimit& limit);
+  bool (*is_installed)();
   std::unique_ptr<ColumnSource> (*open)(const std::filesystem::path& path, const std::string& tree);
   std::unique_ptr<RowSink> (*create)(const std::filesystem::path& path, const std::string& tree,
                                      const arrow::Schema& schema);
@@ -70,7 +71,8 @@ struct RootFormat {
 };
 
 void set_root_format(const RootFormat& format);
-/// Throws InputError unless one has been set.
+bool has_root_format();
+/// Throws InputError unless there is one.
 const RootFormat& root_format();
 
 }  // namespace driftline::io

@@ -1,5 +1,6 @@
 #include "driftline/io/table.hpp"
 
+#include <arrow/array.h>
 #include <arrow/table.h>
 
 #include <algorithm>
@@ -19,11 +20,24 @@ namespace fs = std::filesystem;
 
 std::optional<RootFormat> enabled_root_format;
 
+Table read_root_table(const fs::path& path, Wanted wanted, const RowLimit& limit) {
+  const auto source = root_format().open(path, "");
+  limit.require(source->rows());
+  arrow::FieldVector fields;
+  arrow::ArrayVector columns;
+  for (const std::string& name : source->names()) {
+    if (!is_wanted(name, wanted)) continue;
+    columns.push_back(naming(name, [&] { return source->open(name)(source->rows()); }));
+    fields.push_back(arrow::field(name, columns.back()->type()));
+  }
+  return arrow::Table::Make(arrow::schema(fields), columns);
+}
+
 Table read_own_columns(const fs::path& path, Wanted wanted, const RowLimit& limit) {
   const Format format = format_of(path);
   if (format == Format::parquet) return read_parquet(path, wanted, limit);
   if (format == Format::csv) return read_csv(path, wanted, limit);
-  if (format == Format::root) return root_format().read(path, wanted, limit);
+  if (format == Format::root) return read_root_table(path, wanted, limit);
   const auto content = read_npy(path, wanted, limit);
   if (const Table* table = std::get_if<Table>(&content)) return *table;
   throw InputError("this is a plain array, and a table needs a structured one with named fields");
@@ -33,9 +47,13 @@ Table read_own_columns(const fs::path& path, Wanted wanted, const RowLimit& limi
 
 void set_root_format(const RootFormat& format) { enabled_root_format = format; }
 
+bool has_root_format() { return enabled_root_format && enabled_root_format->is_installed(); }
+
 const RootFormat& root_format() {
-  if (enabled_root_format) return *enabled_root_format;
-  throw InputError("this build has no ROOT support; the CMake option DRIFTLINE_ROOT adds it to the command line");
+  if (!enabled_root_format)
+    throw InputError("this build has no ROOT support; the CMake option DRIFTLINE_ROOT adds it to the command line");
+  if (!has_root_format()) throw InputError("ROOT files need uproot; run: pip install uproot");
+  return *enabled_root_format;
 }
 
 std::string plain_name(std::string_view name) {

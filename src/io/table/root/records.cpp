@@ -8,8 +8,8 @@
 #include <optional>
 #include <string>
 
+#include "io/table/root/big_endian.hpp"
 #include "io/table/root/session.hpp"
-#include "io/table/root/stored_entry.hpp"
 
 namespace driftline::io::root {
 namespace {

@@ -124,7 +124,7 @@ void enable_root_files() {
   gSystem->ResetSignals();
   SetErrorHandler(root::keep_error);
   root::declare_index_lists();
-  set_root_format({root::read_tree, root::open_tree, root::create_tree, root::o2_file_kind, root::open_o2_digits,
+  set_root_format({[] { return true; }, root::open_tree, root::create_tree, root::o2_file_kind, root::open_o2_digits,
                    root::open_o2_clusters, root::create_o2_clusters});
 }
 

@@ -39,8 +39,7 @@ TTree& tree_in(TFile& file, const std::string& name);
 std::unique_ptr<ColumnSource> open_ttree(std::unique_ptr<TFile> file, const std::string& name);
 std::unique_ptr<ColumnSource> open_rntuple(std::unique_ptr<TFile> file, const std::string& name);
 
-// These take either kind.
-Table read_tree(const std::filesystem::path& path, Wanted wanted, const RowLimit& limit);
+/// Of either kind.
 std::unique_ptr<ColumnSource> open_tree(const std::filesystem::path& path, const std::string& tree);
 
 std::unique_ptr<RowSink> create_tree(const std::filesystem::path& path, const std::string& tree,

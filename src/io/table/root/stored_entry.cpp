@@ -3,6 +3,7 @@
 #include <TBasket.h>
 #include <TBuffer.h>
 
+#include <algorithm>
 #include <format>
 
 #include "io/table/root/records.hpp"

@@ -1,7 +1,4 @@
 // Finds the TTree or RNTuple in a file.
-#include <arrow/array.h>
-#include <arrow/table.h>
-
 #include <format>
 #include <set>
 
@@ -70,19 +67,6 @@ std::unique_ptr<ColumnSource> open_tree(const std::filesystem::path& path, const
   std::unique_ptr<TFile> file = open_for_reading(path);
   const std::string name = tree.empty() ? only_table_in(*file) : tree;
   return open_table(std::move(file), name);
-}
-
-Table read_tree(const std::filesystem::path& path, Wanted wanted, const RowLimit& limit) {
-  const auto source = open_tree(path, "");
-  limit.require(source->rows());
-  arrow::FieldVector fields;
-  arrow::ArrayVector columns;
-  for (const std::string& name : source->names()) {
-    if (!is_wanted(name, wanted)) continue;
-    columns.push_back(naming(name, [&] { return source->open(name)(source->rows()); }));
-    fields.push_back(arrow::field(name, columns.back()->type()));
-  }
-  return arrow::Table::Make(arrow::schema(fields), columns);
 }
 
 }  // namespace driftline::io::root

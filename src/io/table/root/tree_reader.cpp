@@ -3,6 +3,7 @@
 
 #include "core/text.hpp"
 #include "io/table/nested_values.hpp"
+#include "io/table/root/big_endian.hpp"
 #include "io/table/root/session.hpp"
 #include "io/table/root/stored_entry.hpp"
 #include "io/table/root/type_names.hpp"

@@ -1,11 +1,12 @@
+#include <algorithm>
 #include <cstring>
 #include <format>
 #include <numeric>
 #include <utility>
 
 #include "driftline/error.hpp"
-#include "io/tpc/o2/files.hpp"
 #include "io/tpc/o2/labels.hpp"
+#include "io/tpc/o2/layout.hpp"
 #include "io/tpc/o2/tree.hpp"
 
 namespace driftline::io::root {
@@ -38,10 +39,10 @@ void append_rows(std::span<const char> buffer, std::vector<PackedRow>& rows) {
 }
 
 /// The branch has one list for each cluster of `rows`.
-void add_labels(TBranch& branch, std::int64_t entry, std::span<PackedRow> rows) {
+void add_labels(StoredTree& tree, const std::string& branch, std::int64_t entry, std::span<PackedRow> rows) {
   const std::size_t clusters = std::transform_reduce(rows.begin(), rows.end(), std::size_t{0}, std::plus{},
                                                      [](const PackedRow& row) { return row.clusters.size(); });
-  const tpc::LabelLists all = read_labels(branch, entry, clusters);
+  const tpc::LabelLists all = read_labels(tree, branch, entry, clusters);
   std::size_t first = 0;
   for (PackedRow& row : rows) {
     const auto offsets = std::span(all.offsets).subspan(first, row.clusters.size() + 1);
@@ -53,21 +54,21 @@ void add_labels(TBranch& branch, std::int64_t entry, std::span<PackedRow> rows) 
 
 class ClusterReader final : public O2ClusterReader {
  public:
-  explicit ClusterReader(const std::filesystem::path& path) : tree_(path, cluster_tree) {
+  explicit ClusterReader(std::unique_ptr<StoredTree> tree) : tree_(std::move(tree)) {
     for (int sector = 0; sector < o2_sectors; ++sector) {
-      if (tree_.find(cluster_branch + sector_suffix(sector)) != nullptr) suffixes_.push_back(sector_suffix(sector));
+      if (tree_->has({cluster_branch + sector_suffix(sector)})) suffixes_.push_back(sector_suffix(sector));
     }
     if (suffixes_.empty()) suffixes_.emplace_back();
     for (const std::string& suffix : suffixes_) {
-      const TBranch& branch = tree_.require(cluster_branch + suffix);
-      if (std::string_view(branch.GetClassName()) != "vector<char>") {
-        throw InputError(std::format("the branch {} must hold vector<char>", branch.GetName()));
+      const BranchName name = require_branch(*tree_, {cluster_branch + suffix});
+      if (tree_->type_of(name) != "vector<char>") {
+        throw InputError(std::format("the branch {} must hold vector<char>", name.branch));
       }
-      has_labels_ = has_labels_ || tree_.find(cluster_label_branch + suffix) != nullptr;
+      has_labels_ = has_labels_ || tree_->has({cluster_label_branch + suffix});
     }
   }
 
-  [[nodiscard]] std::int64_t entries() const override { return tree_.entries(); }
+  [[nodiscard]] std::int64_t entries() const override { return tree_->entries(); }
   [[nodiscard]] bool has_labels() const override { return has_labels_; }
 
   std::vector<PackedRow> read(std::int64_t entry) override {
@@ -75,26 +76,25 @@ class ClusterReader final : public O2ClusterReader {
     for (const std::string& suffix : suffixes_) {
       naming(std::format("entry {} of {}{}", entry, cluster_branch, suffix), [&] {
         const std::size_t first = rows.size();
-        const StoredEntry stored(tree_.require(cluster_branch + suffix), entry);
-        if (stored.bytes().size() < vector_header_bytes) throw InputError("it holds no vector");
-        append_rows(stored.bytes().subspan(vector_header_bytes), rows);
-        if (has_labels_)
-          add_labels(tree_.require(cluster_label_branch + suffix), entry, std::span(rows).subspan(first));
+        const StoredBytes stored = tree_->read({cluster_branch + suffix}, entry);
+        if (stored.bytes.size() < vector_header_bytes) throw InputError("it holds no vector");
+        append_rows(stored.bytes.subspan(vector_header_bytes), rows);
+        if (has_labels_) add_labels(*tree_, cluster_label_branch + suffix, entry, std::span(rows).subspan(first));
       });
     }
     return rows;
   }
 
  private:
-  O2Tree tree_;
+  std::unique_ptr<StoredTree> tree_;
   std::vector<std::string> suffixes_;
   bool has_labels_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<O2ClusterReader> open_o2_clusters(const std::filesystem::path& path) {
-  return std::make_unique<ClusterReader>(path);
+std::unique_ptr<O2ClusterReader> o2_cluster_reader(std::unique_ptr<StoredTree> tree) {
+  return std::make_unique<ClusterReader>(std::move(tree));
 }
 
 }  // namespace driftline::io::root

@@ -1,0 +1,50 @@
+# Finds all that the chosen parts need, or stops with one line before anything is compiled.
+
+# CMake wraps a message unless it starts with a space.
+function(driftline_stop problem)
+  message(FATAL_ERROR " Driftline ${problem}; run ./run wheel, or build in the environment of docs/installation.md.")
+endfunction()
+
+include(CheckIncludeFileCXX)
+check_include_file_cxx(format DRIFTLINE_HAS_STD_FORMAT)
+if(NOT DRIFTLINE_HAS_STD_FORMAT OR (CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 14))
+  unset(DRIFTLINE_HAS_STD_FORMAT CACHE)
+  driftline_stop("needs GCC 14 or later, and ${CMAKE_CXX_COMPILER} is version ${CMAKE_CXX_COMPILER_VERSION}")
+endif()
+
+# driftline_find(TITLE TARGET PACKAGE...): a target that exists already is taken as it is.
+set(missing)
+macro(driftline_find title target)
+  if(NOT TARGET ${target})
+    find_package(${ARGN} QUIET)
+  endif()
+  if(NOT TARGET ${target})
+    list(APPEND missing "${title}")
+  endif()
+endmacro()
+
+driftline_find("threads" Threads::Threads Threads)
+driftline_find("Highway 1.3 or later" hwy::hwy_contrib HWY 1.3 CONFIG)
+driftline_find("oneTBB" TBB::tbb TBB CONFIG)
+if(DRIFTLINE_ARROW)
+  driftline_find("Arrow" Arrow::arrow_shared Arrow CONFIG GLOBAL)
+  driftline_find("Parquet" Parquet::parquet_shared Parquet CONFIG)
+  driftline_find("toml++" tomlplusplus::tomlplusplus tomlplusplus CONFIG)
+  driftline_find("CLI11" CLI11::CLI11 CLI11 CONFIG)
+  driftline_find("indicators" indicators::indicators indicators CONFIG)
+endif()
+if(DRIFTLINE_ROOT)
+  driftline_find("ROOT" ROOT::ROOTNTuple ROOT CONFIG COMPONENTS RIO ROOTNTuple Tree GLOBAL)
+endif()
+if(DRIFTLINE_PYTHON)
+  driftline_find("the headers of Python 3.11 or later" Python::Module
+                 Python 3.11 COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
+endif()
+if(missing)
+  list(JOIN missing ", " missing)
+  driftline_stop("cannot find ${missing}")
+endif()
+
+if(Arrow_FOUND AND Parquet_FOUND AND (Arrow_VERSION VERSION_LESS 24 OR NOT Parquet_VERSION VERSION_EQUAL Arrow_VERSION))
+  driftline_stop("needs Arrow and Parquet of one version, 24 or later, not ${Arrow_VERSION} and ${Parquet_VERSION}")
+endif()

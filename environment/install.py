@@ -1,0 +1,25 @@
+"""install.py PREFIX SPECIFICATION...: what `conda create` does, by py-rattler."""
+
+import asyncio
+import os
+import sys
+
+import rattler
+from rattler.exceptions import SolverError
+
+
+async def create(prefix: str, *specifications: str) -> None:
+    platform = rattler.Platform(os.environ.get("CONDA_SUBDIR") or str(rattler.Platform.current()))
+    packages = await rattler.solve(
+        ["conda-forge"],
+        [rattler.MatchSpec(each, strict=False) for each in specifications],
+        platforms=[platform, rattler.Platform("noarch")],
+        virtual_packages=rattler.VirtualPackage.detect(),
+    )
+    await rattler.install(packages, prefix, platform=platform, show_progress=sys.stderr.isatty())
+
+
+try:
+    asyncio.run(create(*sys.argv[1:]))
+except SolverError as error:
+    sys.exit(str(error))
