@@ -3,7 +3,7 @@
 workloads, any number of them (by default: lst 10 tpc 100 classical neural pages interface):
   lst PILEUP|jets [standard] [cms-2025]       one simulated event, twice; by default with the standard cleaning
   tpc TIME_BINS [classical] [neural] [pages]  one simulated sector at 10% occupancy; by default classical
-  tpc TIME_BINS interface                     a caller's streams, events, pointers and current GPU, with two GPUs
+  lst PILEUP|tpc TIME_BINS interface          a caller's streams, events, pointers and current GPU, with two GPUs
 
 exit status: 0 if all is well, 1 for a difference, fault, race or error in a run, 2 if no run could be started.
 The counts are not times: see ptx/README.md.
@@ -24,7 +24,7 @@ from validation.command import new_parser, run
 from validation.ptx.build import Build, prepare, say
 from validation.ptx.counts import print_kernels, print_totals, read_log, totals_of
 
-VARIANTS = {"lst": ["standard", "cms-2025"], "tpc": ["classical", "neural", "pages", "interface"]}
+VARIANTS = {"lst": ["standard", "cms-2025", "interface"], "tpc": ["classical", "neural", "pages", "interface"]}
 DEFAULT_WORKLOADS = "lst 10 tpc 100 classical neural pages interface"
 
 Workload = tuple[str, str, str]

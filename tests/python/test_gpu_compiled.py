@@ -29,7 +29,7 @@ def test_results_are_the_cpus_with_no_race_and_no_stray_access(workloads, option
 
 
 def test_a_callers_streams_pointers_and_current_gpu_are_respected():
-    check_ptx("tpc 100 interface")
+    check_ptx("tpc 100 interface lst 1 interface")
 
 
 def test_an_event_has_a_short_critical_path_and_few_launches():

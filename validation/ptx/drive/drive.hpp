@@ -33,7 +33,8 @@ inline bool report(const char* pass, bool equal, const char* inputs, std::size_t
 
 bool find_tracks(const std::string& pileup, const std::string& cleaning);
 bool find_clusters(int time_bins, const std::string& pass);
-/// Throws if a promise of the interface is broken.
-bool check_interface(int time_bins);
+/// These throw if a promise of the interface is broken.
+bool check_cluster_interface(int time_bins);
+bool check_track_interface(float pileup);
 
 }  // namespace driftline::drive

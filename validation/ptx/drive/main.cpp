@@ -1,5 +1,5 @@
 // check_ptx builds this program and checks its arguments:
-//   drive lst PILEUP|jets standard|cms-2025
+//   drive lst PILEUP|jets standard|cms-2025|interface
 //   drive tpc TIME_BINS classical|neural|pages|interface
 
 #include <stdexcept>
@@ -13,8 +13,10 @@ int main(int count, char** arguments) try {
   const std::string engine = arguments[1];
   const std::string size = arguments[2];
   const std::string variant = arguments[3];
+  if (variant == "interface")
+    return (engine == "lst" ? check_track_interface(std::stof(size)) : check_cluster_interface(std::stoi(size))) ? 0
+                                                                                                                 : 1;
   if (engine == "lst") return find_tracks(size, variant) ? 0 : 1;
-  if (variant == "interface") return check_interface(std::stoi(size)) ? 0 : 1;
   return find_clusters(std::stoi(size), variant) ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "drive: %s\n", error.what());

@@ -1,36 +1,15 @@
-// A caller with streams, memory and a current GPU of its own.
+// A caller with streams, memory and a current GPU of its own hands over digits.
 
 #include <cuda_runtime_api.h>
 
-#include <stdexcept>
 #include <utility>
 
-#include "driftline/error.hpp"
+#include "caller.hpp"
 #include "driftline/sim/tpc/simulation.hpp"
-#include "drive.hpp"
 #include "tpc/device_digits.hpp"
 
 namespace driftline::drive {
 namespace {
-
-const Execution on_second{.backend = Backend::cuda, .threads = 2, .device = 1};
-
-void require(bool holds, const std::string& otherwise) {
-  if (!holds) throw std::runtime_error(otherwise);
-}
-
-void require_current(int expected, const std::string& after) {
-  int current = -1;
-  cudaGetDevice(&current);
-  require(current == expected, "the current GPU has changed after " + after);
-}
-
-cudaStream_t stream_on(int gpu) {
-  cudaStream_t stream = nullptr;
-  cudaSetDevice(gpu);
-  cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
-  return stream;
-}
 
 /// The finder is on GPU 1.
 class Caller {
@@ -45,27 +24,10 @@ class Caller {
   [[nodiscard]] bool finds() { return finds(on_device_.view()); }
 
   void check_waits() {
-    cudaStream_t stream = stream_on(1);
-    cudaEvent_t written = nullptr;
-    cudaEventCreateWithFlags(&written, cudaEventDisableTiming);
-    cudaSetDevice(0);
     tpc::DigitView view = on_device_.view();
     const auto late = DeviceArray<float>::copy_of(digits_.charge, on_second);
-    const std::span<const float> charges = std::exchange(view.charge, late.span());
-    // The interpreter runs a stream only once something waits for it.
-    const auto write_late = [&] {
-      cudaMemsetAsync(late.span().data(), 0, charges.size_bytes(), stream);
-      cudaStreamSynchronize(stream);
-      cudaMemcpyAsync(late.span().data(), charges.data(), charges.size_bytes(), cudaMemcpyDefault, stream);
-      cudaEventRecord(written, stream);
-    };
-    write_late();
-    require(finds(view, After::stream(stream)), "the caller's stream was not waited for");
-    write_late();
-    require(finds(view, After::event(written)), "the caller's event was not waited for");
-    write_late();
-    require(!finds(view), "the charges came in time without a wait, so the waits were not put to the test");
-    cudaStreamDestroy(stream);
+    require_waits(late.span(), std::exchange(view.charge, late.span()),
+                  [&](After after) { return finds(view, after); });
     require_refusal(view, After::stream(stream_on(0)), "not one of the finder's GPU");
     require_refusal(view, After::event(nullptr), "is null");
   }
@@ -93,14 +55,7 @@ class Caller {
 
  private:
   void require_refusal(const tpc::DigitView& view, After after, const std::string& words) {
-    try {
-      finder_.find_on_device(found_, view, after);
-    } catch (const InputError& error) {
-      require(std::string(error.what()).find(words) != std::string::npos, error.what());
-      require_current(0, "a refusal");
-      return;
-    }
-    throw std::runtime_error("there was no refusal with the words: " + words);
+    drive::require_refusal([&] { finder_.find_on_device(found_, view, after); }, words);
   }
 
   const tpc::Digits& digits_;
@@ -112,7 +67,7 @@ class Caller {
 
 }  // namespace
 
-bool check_interface(int time_bins) {
+bool check_cluster_interface(int time_bins) {
   const tpc::Geometry geometry = tpc::Geometry::rectangular(4, 40);
   const tpc::Digits digits =
       sim::simulate_tpc(geometry, {.occupancy = 0.1F, .time_bins = time_bins, .sectors = {0, 1, 2, 3}}).digits;
