@@ -19,4 +19,12 @@ function(driftline_use_old_runtime target)
   # The linker meets the stand-in first, and so takes from the archive only what that lacks.
   target_link_options(${target} PRIVATE LINKER:--push-state,--no-as-needed,${folder}/libstdc++.so.6,--pop-state
                                         -static-libstdc++ LINKER:--exclude-libs,ALL)
+  # That libgcc cannot convert half-precision floats.
+  target_link_options(${target} PRIVATE LINKER:-u,__extendhfsf2,-lgcc)
+  driftline_package_files(lief lief METADATA)
+  if(NOT lief)
+    driftline_stop("needs the Python package lief to build a wheel")
+  endif()
+  install(CODE "execute_process(COMMAND ${Python_EXECUTABLE} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/old_highway.py
+                                \${CMAKE_INSTALL_PREFIX}/driftline/lib COMMAND_ERROR_IS_FATAL ANY)")
 endfunction()
