@@ -12,6 +12,10 @@
 #include <concepts>
 #include <cstdint>
 
+#ifdef __NO_INLINE__
+#error "Vector kernels are only right if they are flattened. Do not compile them with -O0 or -fno-inline."
+#endif
+
 // Not always_inline: that cannot be honoured inside a rule, which has no instruction set. Kernels are flattened
 // instead, which inlines these once the rule is inside the kernel.
 #define DRIFTLINE_LANE_OP HWY_ATTR inline
@@ -42,7 +46,12 @@ struct Lanes {
 
   hn::Vec<Tag> raw;
 
+#if HWY_ARCH_X86
   Lanes() = default;
+#else
+  /// Rules count on `F{}` being zero, and NEON's vectors have a constructor that leaves them undefined.
+  DRIFTLINE_LANE_OP Lanes() : raw(hn::Zero(Tag{})) {}
+#endif
   DRIFTLINE_LANE_OP Lanes(hn::Vec<Tag> vector) : raw(vector) {}
   DRIFTLINE_LANE_OP Lanes(Scalar value) : raw(hn::Set(Tag{}, static_cast<T>(value))) {}
 
