@@ -27,10 +27,12 @@ target_compile_definitions(driftline_simd INTERFACE
   "HWY_DISABLED_TARGETS=(~(${others}HWY_AVX3|HWY_SSE2|HWY_NEON_WITHOUT_AES|HWY_EMU128))")
 target_compile_options(driftline_simd INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wno-psabi>)
 
-# Adds sources that include themselves once per instruction set, and so cannot be batched.
+# Adds sources that include themselves once per instruction set, and so cannot be batched. They are optimised in every
+# type of build: only then are kernels flattened, and a call across instruction sets would look for vectors in the wrong place.
 function(driftline_vector_kernels name)
   target_sources(driftline_${name} PRIVATE ${ARGN})
-  set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+    COMPILE_OPTIONS $<IF:$<CONFIG:Sanitize>,-O1,$<$<NOT:$<CONFIG:Release>>:-O2>>)
 endfunction()
 
 foreach(layer core gpu nn tracking tpc lst silicon truth sim)

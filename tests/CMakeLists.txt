@@ -13,7 +13,7 @@ endfunction()
 
 # These read no files, and so can travel to a GPU.
 driftline_tests(driftline_tests driftline_sim
-  core/arena_test.cpp core/executor_test.cpp core/lanes_test.cpp core/portable_math_test.cpp core/setting_test.cpp
+  core/arena_test.cpp core/executor_test.cpp core/portable_math_test.cpp core/setting_test.cpp
   gpu/device_test.cpp gpu/pass_test.cpp nn/evaluator_test.cpp nn/onnx_test.cpp
   lst/device_test.cpp lst/cms_rules_test.cpp lst/equivalence_test.cpp lst/geometry_test.cpp lst/odd_events_test.cpp
   lst/detector_checks_test.cpp lst/quality_test.cpp lst/shortcuts_test.cpp lst/conditions_test.cpp lst/fit_test.cpp
@@ -29,7 +29,7 @@ target_sources(driftline_tests PRIVATE
   embedding/callers_arena_test.cpp embedding/flat_clusters_test.cpp embedding/o2_digits_test.cpp
   embedding/reused_results_test.cpp embedding/seed_columns_test.cpp)
 target_link_libraries(driftline_tests PRIVATE TBB::tbb)
-set_source_files_properties(core/lanes_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+driftline_vector_kernels(tests core/lanes_test.cpp)
 
 driftline_tests(driftline_thread_tests driftline_sim threads/shared_finder_test.cpp)
 

@@ -9,7 +9,7 @@ target_sources(driftline_silicon PRIVATE $<TARGET_OBJECTS:driftline_silicon_refe
 set(kernels cpu/fit_kernels.cpp cpu/following_kernels.cpp cpu/refinement_kernels.cpp cpu/seeding_kernels.cpp)
 driftline_vector_kernels(silicon ${kernels})
 # These checks take many minutes to compile into kernels so large. The reference runs the same rules with them.
-set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
+set_property(SOURCE ${kernels} APPEND PROPERTY COMPILE_OPTIONS
   "$<$<CONFIG:Sanitize>:-fno-sanitize-address-use-after-scope;-fno-sanitize=null,alignment,object-size,pointer-overflow>")
 driftline_embed_models(silicon hit_classifier.onnx seed_classifier.onnx track_classifier.onnx)
 target_link_libraries(driftline_silicon PUBLIC driftline_tracking PRIVATE driftline_simd)

@@ -28,13 +28,16 @@ DATA = ROOT / "tests" / "data"
 ANY_NETWORK = ("tpc", "cluster", DIGITS, *flags_of("conv"), "--packed", "-o", "-")
 QUICK = {
     "CMAKE_CXX_COMPILER_LAUNCHER": "ccache",
-    "CMAKE_CXX_FLAGS_RELEASE": "-O0",
+    # This type of build has the fewest instruction sets.
+    "CMAKE_BUILD_TYPE": "Sanitize",
+    "CMAKE_CXX_FLAGS_SANITIZE": "-O0",
     "CMAKE_UNITY_BUILD": "ON",
     "CMAKE_UNITY_BUILD_BATCH_SIZE": "14",
     "DRIFTLINE_CUDA": "OFF",
 }
 QUICK_CMAKE = [f"-D{name}={value}" for name, value in QUICK.items()]
-QUICK_PIP = ["-Cbuild-dir=build", *(f"-Ccmake.define.{name}={value}" for name, value in QUICK.items())]
+QUICK_PIP = ["-Cbuild-dir=build", f"-Ccmake.build-type={QUICK['CMAKE_BUILD_TYPE']}"]
+QUICK_PIP += [f"-Ccmake.define.{name}={value}" for name, value in QUICK.items() if name != "CMAKE_BUILD_TYPE"]
 BARE = {"PATH": os.defpath}
 
 
@@ -155,7 +158,7 @@ def check_module(programs):
 def check_commands(programs):
     installed(programs, "tpc", "simulate", "--occupancy", 0.02, "--time-bins", 100, "-o", "digits.parquet")
     installed(programs, "silicon", "simulate", "--pileup", 1, "-o", "hits")
-    installed(programs, "lst", "simulate", "muons", "--events", 2, "-o", "events.parquet")
+    installed(programs, "lst", "simulate", "jets", "--events", 2, "-o", "events.parquet")
     assert_same_result(programs, "tpc", "cluster", "--neural", "digits.parquet")
     assert_same_result(programs, "silicon", "track", "hits", "--geometry", "hits/detectors.csv")
     assert_same_result(programs, "lst", "track", "events.parquet")
