@@ -9,6 +9,8 @@ endif()
 enable_language(HIP)
 # The kernels' objects are whole, so the C++ compiler links them, here as in a project that uses the installed library.
 set(CMAKE_HIP_LINKER_PREFERENCE_PROPAGATES OFF)
+set(CMAKE_HIP_IMPLICIT_LINK_DIRECTORIES "")
+set(CMAKE_HIP_IMPLICIT_LINK_LIBRARIES "")
 find_library(DRIFTLINE_HIP_RUNTIME amdhip64 HINTS ${CMAKE_HIP_COMPILER_ROCM_ROOT}/lib REQUIRED)
 find_path(DRIFTLINE_ROCPRIM rocprim/rocprim.hpp HINTS ${CMAKE_HIP_COMPILER_ROCM_ROOT}/include REQUIRED)
 set(CMAKE_HIP_STANDARD 20)

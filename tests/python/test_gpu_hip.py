@@ -58,7 +58,7 @@ def bench():
     flags += f" -L{LIBRARIES} -Wl,--allow-shlib-undefined -Qunused-arguments"
     settings = {
         "DRIFTLINE_HIP": "ON",
-        "DRIFTLINE_ARROW": "OFF",
+        "DRIFTLINE_ARROW": "ON",
         "DRIFTLINE_TESTS": "ON",
         "CMAKE_HIP_COMPILER": TOOLCHAIN / "bin" / "clang++",
         "CMAKE_HIP_COMPILER_ROCM_ROOT": DEBIAN,
@@ -72,7 +72,7 @@ def bench():
     options = [f"-D{name}={value}" for name, value in settings.items()]
     environment = os.environ | {"CMAKE_PREFIX_PATH": f"{DEBIAN}:{LIBRARIES}/cmake"}
     run("cmake", "--preset", "demo", "-B", BUILD, *options, cwd=ROOT, env=environment)
-    run("cmake", "--build", BUILD, "--target", "driftline_gpu_bench")
+    run("cmake", "--build", BUILD, "--target", "driftline_gpu_bench", "driftline_cli")
     return BUILD / "bin" / "driftline_gpu_bench"
 
 
@@ -98,7 +98,7 @@ def test_every_kernel_that_the_host_launches_is_compiled(bench, architecture, tm
         assert any(part in kernel for kernel in compiled), part
 
 
-def test_clangs_twins_of_the_kernels_give_the_cpus_results(bench):
+def test_clangs_twins_of_the_kernels_give_the_results_of_a_cpu_build_without_optimisation(bench):
     done = run_bench(bench, "cuda-on-host", "--quick")
     assert done.returncode == 0, done.stderr
 
@@ -107,3 +107,11 @@ def test_the_back_end_runs_or_names_what_it_lacks(bench):
     done = run_bench(bench, "hip", "--quick")
     assert done.returncode == 0 or "the back end hip needs an AMD GPU" in done.stderr, done.stderr
     assert "the back end cuda is not in this build" in run_bench(bench, "cuda").stderr
+
+
+def test_the_command_line_offers_it(bench, tmp_path):
+    program = bench.with_name("driftline")
+    assert re.search(r"(?m)^back ends: .*\bhip\b", run(program, "info"))
+    digits = ROOT / "tests" / "data" / "released" / "tpc" / "digits.parquet"
+    done = run_bench(program, "tpc", "cluster", digits, "--backend", "hip", "-o", tmp_path / "clusters.csv")
+    assert done.returncode == 0 or "the back end hip needs an AMD GPU" in done.stderr, done.stderr
