@@ -11,7 +11,7 @@ from pathlib import Path
 def main() -> int:
     package = importlib.util.find_spec("driftline")
     folder = Path(package.origin).parent if package and package.origin else None
-    extension = folder and importlib.machinery.PathFinder.find_spec("driftline._native", [str(folder)])
+    extension = importlib.machinery.PathFinder.find_spec("driftline._native", [str(folder)]) if folder else None
     if folder is None or extension is None or extension.loader is None:
         sys.exit("driftline: error: the Python package is missing; install it again")
     # Some commands hand over to Python, which must be this one even if its environment is not activated.

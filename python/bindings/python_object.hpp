@@ -44,7 +44,7 @@ class PythonObject {
     } else if constexpr (std::is_same_v<Value, std::span<const std::byte>>) {
       return nb::bytes(value.data(), value.size());
     } else {
-      return (value);
+      return value;
     }
   }
 

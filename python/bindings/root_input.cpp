@@ -38,7 +38,7 @@ class UprootColumns final : public io::ColumnSource {
                  piece = std::shared_ptr<arrow::Array>()](std::int64_t rows) mutable {
       if (!piece || *next + rows > first + piece->length()) {
         first = *next;
-        const io::Table table = columns_.call<io::Table>("read", name, first, rows);
+        const auto table = columns_.call<io::Table>("read", name, first, rows);
         piece = io::checked(table->CombineChunksToBatch())->column(0);
       }
       return piece->Slice(std::exchange(*next, *next + rows) - first, rows);

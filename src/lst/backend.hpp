@@ -22,8 +22,8 @@ class Finder {
                                                    Result reused) const = 0;
   /// The same for hits in the device's memory, whose faults it names itself.
   [[nodiscard]] virtual std::optional<Result> find_on_device(const EventView& /*event*/, After /*after*/,
-                                                             const Request& /*request*/, Result /*reused*/) const {
-    throw InputError("hits in device memory need the back end cuda or cuda-on-host");
+                                                             const Request& /*request*/, Result&& /*reused*/) const {
+    throw InputError("hits in device memory need the back end cuda, hip or cuda-on-host");
   }
   /// Calls work(index) for each of `count` events, as many at a time as pays.
   virtual void for_each_event(std::size_t count, const std::function<void(std::size_t)>& work) const = 0;

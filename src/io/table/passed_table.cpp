@@ -57,7 +57,7 @@ Table load_whole_table(const TableSource& source, std::span<const std::string_vi
   for (const std::string_view name : lists) wanted.push_back({name, false, WantedColumn::Type::text});
   const auto& path = std::get<std::filesystem::path>(source);
   return naming(path.string(), [&] {
-    const Table table = with_lists_parsed(read_any_table(path, wanted), lists);
+    Table table = with_lists_parsed(read_any_table(path, wanted), lists);
     if (format_of(path) != Format::parquet) return table;
     return table->ReplaceSchemaMetadata(own_notes(parquet::ReadMetaData(open_file(path))->key_value_metadata()));
   });

@@ -35,7 +35,7 @@ class GpuFinder final : public Finder {
   }
 
   [[nodiscard]] std::optional<Result> find_on_device(const EventView& event, After after, const Request& request,
-                                                     Result reused) const override {
+                                                     Result&& reused) const override {
     const on_gpu::GivenEvent given{event, device_.driver().get()};
     given.require_sound_places();
     return find_given(given, after, request, std::move(reused));

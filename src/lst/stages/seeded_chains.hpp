@@ -26,13 +26,12 @@ struct AttachSeeds : Cheapest<Pair<ChainId, SeedId>> {
     const float sigmas = event.settings.seed_sigmas;
     const auto reach = std::bit_cast<float>(event.counts().seed_impact_reach);
     if (magnitude(fit.d0) > reach + sigmas * square_root(fit.d0_variance)) return;
-    search_near(
-        best, event.seed_grid, direction_of(fit), seed_window_of(fit, sigmas), [&](ChainId seed, auto& kept) {
-          if (event.claims[claim_on(event, as_seed(seed))] != 0 || (takes_leftovers && taken_seeds[as_seed(seed)] != 0))
-            return;
-          const Verdict<float> verdict = matches(fit, event.seeds().fits[seed], sigmas);
-          if (verdict.accepted) kept.add({chain, as_seed(seed), verdict.cost});
-        });
+    search_near(best, event.seed_grid, direction_of(fit), seed_window_of(fit, sigmas), [&](ChainId seed, auto& kept) {
+      if (event.claims[claim_on(event, as_seed(seed))] != 0 || (takes_leftovers && taken_seeds[as_seed(seed)] != 0))
+        return;
+      const Verdict<float> verdict = matches(fit, event.seeds().fits[seed], sigmas);
+      if (verdict.accepted) kept.add({chain, as_seed(seed), verdict.cost});
+    });
   }
   [[nodiscard]] DRIFTLINE_RULE ChainParts parts_of(const Item& pair) const {
     return seeded_chain_of(chains, pair.from, pair.to);

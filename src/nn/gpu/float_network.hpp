@@ -47,11 +47,12 @@ struct FloatNetwork {
   }
 
   [[nodiscard]] DRIFTLINE_RULE int samples() const { return 1 << sample_bits; }
+  [[nodiscard]] DRIFTLINE_RULE int start_of(int sample) const { return sample * stride; }
   [[nodiscard]] DRIFTLINE_RULE float* inputs_of(Shared& shared, int sample) const {
-    return &shared.values[0][sample * stride];
+    return &shared.values[0][start_of(sample)];
   }
   [[nodiscard]] DRIFTLINE_RULE const float* outputs_of(const Shared& shared, int sample) const {
-    return &shared.values[layers.size() % 2][sample * stride];
+    return &shared.values[layers.size() % 2][start_of(sample)];
   }
 
   /// A phase for each layer, on the samples for which takes(sample).
@@ -63,8 +64,8 @@ struct FloatNetwork {
         const int sample = item & (samples() - 1);
         if (!takes(sample)) return;
         const auto row = static_cast<std::uint32_t>(item >> sample_bits) * 2;
-        const float* inputs = &shared.values[depth % 2][sample * stride];
-        float* outputs = &shared.values[1 - depth % 2][sample * stride];
+        const float* inputs = &shared.values[depth % 2][start_of(sample)];
+        float* outputs = &shared.values[1 - depth % 2][start_of(sample)];
         if (row + 1 < layer.outputs) {
           apply_rows<2>(layer, row, inputs, outputs);
         } else {
