@@ -24,10 +24,9 @@ FusedNetwork::FusedNetwork(const nn::Network& network, const WindowShape& shape,
       boundary_value_(boundary_value),
       slots_(slots_of_inputs(shape)),
       network_(network, slots_, (slots_.size() + 1) / 2 * 2),
-      summed_areas_(area(shape.rows, 0, 0)),
-      totals_(network_.first.outputs) {
+      summed_areas_(area(shape.rows, 0, 0)) {
   for (int row = 0; row < shape.rows; ++row) {
-    for (std::size_t output = 0; output < totals_.size(); ++output) {
+    for (std::size_t output = 0; output < network_.first.outputs; ++output) {
       for (int time = 0; time < shape.times; ++time) {
         int in_line = 0;
         for (int pad = 0; pad < shape.pads; ++pad) {
@@ -35,7 +34,6 @@ FusedNetwork::FusedNetwork(const nn::Network& network, const WindowShape& shape,
           summed_areas_[area(row, pad + 1, time + 1) + output] =
               summed_areas_[area(row, pad + 1, time) + output] + in_line;
         }
-        totals_[output] += in_line;
       }
     }
   }

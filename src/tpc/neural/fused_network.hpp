@@ -31,7 +31,6 @@ class FusedNetwork {
   [[nodiscard]] const std::int32_t* weights_before(int row, int pad, int time) const {
     return &summed_areas_[area(row, pad, time)];
   }
-  [[nodiscard]] const std::int32_t* all_weights() const { return totals_.data(); }
 
  private:
   [[nodiscard]] std::size_t area(int row, int pad, int time) const {
@@ -43,7 +42,6 @@ class FusedNetwork {
   std::vector<int> slots_;
   nn::IntegerNetwork network_;
   hwy::AlignedVector<std::int32_t> summed_areas_;
-  hwy::AlignedVector<std::int32_t> totals_;
 };
 
 }  // namespace driftline::tpc

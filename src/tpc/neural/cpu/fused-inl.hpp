@@ -11,6 +11,14 @@
 HWY_BEFORE_NAMESPACE();
 namespace driftline::tpc::cpu::HWY_NAMESPACE {
 
+/// Which of the vector of peaks from `first` need the task's outputs.
+HWY_INLINE Ints::Mask are_wanted(const InferenceTask& task, int first) {
+  const auto counts = Ints::counting_from(first) < task.count;
+  if (task.members == 0) return counts;
+  const Ints decision = Ints::load(task.queue[PeakQueue::decision] + first);
+  return counts && minimum(decision, task.setup.neural.pair_regressor ? 2 : 1) == task.members;
+}
+
 /// The first layer, for samples_at_once peaks.
 class FirstLayer {
  public:
@@ -22,7 +30,8 @@ class FirstLayer {
     for (const int half : {0, 1}) {
       const int from = first + half * static_cast<int>(Ints::count);
       const auto field = [&](PeakQueue::Field which) HWY_ATTR { return Ints::load(task.queue[which] + from); };
-      const auto counts = Ints::counting_from(from) < task.count;
+      const auto counts = are_wanted(task, from);
+      wanted_ |= bits_of(counts) << half * Ints::count;
       per_charge_[half] = 1.0F / to_float(where(counts, field(PeakQueue::charge), 1));
       index_values_[half] =
           index_data<Floats>(task.sector, to_float(field(PeakQueue::row)), to_float(field(PeakQueue::pad)),
@@ -54,16 +63,23 @@ class FirstLayer {
   }
 
  private:
-  /// All the weights, less those of the rectangle that exists in each row.
+  /// Each row's weights, less those of the rectangle that exists in it.
   HWY_INLINE void sum_boundary_weights(const InferenceTask& task, int peak, int lane) {
     const std::size_t outputs = layer_.outputs;
     if (!std::exchange(sees_boundary_, true)) {
       for (std::size_t i = 0; i < outputs * samples_at_once; i += Ints::count) Ints(0).store(boundary_weights_ + i);
     }
     std::int32_t* const own = boundary_weights_ + outputs * samples_at_once;
-    const std::int32_t* so_far = fused_.all_weights();
-    for (int row = 0; row < task.setup.neural.shape.rows; ++row, so_far = own) {
+    const WindowShape& shape = task.setup.neural.shape;
+    for (std::size_t i = 0; i < outputs; i += Ints::count) Ints(0).store(own + i);
+    for (int row = 0; row < shape.rows; ++row) {
       const WindowPart part = task.inside(peak, row);
+      const int cells = (part.end_pad - part.first_pad) * (part.end_time - part.first_time);
+      if (cells == shape.pads * shape.times) continue;
+      const std::int32_t* whole = fused_.weights_before(row, shape.pads, shape.times);
+      for (std::size_t i = 0; i < outputs; i += Ints::count)
+        (Ints::load(own + i) + Ints::load(whole + i)).store(own + i);
+      if (cells == 0) continue;
       const std::int32_t* const corners[4] = {fused_.weights_before(row, part.end_pad, part.end_time),
                                               fused_.weights_before(row, part.first_pad, part.end_time),
                                               fused_.weights_before(row, part.end_pad, part.first_time),
@@ -71,7 +87,7 @@ class FirstLayer {
       for (std::size_t i = 0; i < outputs; i += Ints::count) {
         const Ints inside = (Ints::load(corners[0] + i) - Ints::load(corners[1] + i)) -
                             (Ints::load(corners[2] + i) - Ints::load(corners[3] + i));
-        (Ints::load(so_far + i) - inside).store(own + i);
+        (Ints::load(own + i) - inside).store(own + i);
       }
     }
     for (std::size_t first = 0; first < outputs; first += nn::IntegerLayer::granule) {
@@ -93,7 +109,7 @@ class FirstLayer {
     const std::uint64_t chosen = layer_.inputs >= large_window && sparse.pays() ? all_peaks : heavy;
     float* const by_peak = scratch.sums_by_peak.data();
     const std::size_t outputs = layer_.outputs;
-    for (std::uint64_t lanes = chosen; lanes != 0; lanes &= lanes - 1) {
+    for (std::uint64_t lanes = chosen & wanted_; lanes != 0; lanes &= lanes - 1) {
       const int lane = std::countr_zero(lanes);
       sparse.sum(lane, (heavy >> lane & 1) != 0, by_peak + lane * outputs);
       for (std::size_t output = 0; chosen != all_peaks && output < outputs; ++output)
@@ -150,6 +166,7 @@ class FirstLayer {
   Floats per_charge_[2];
   std::array<Floats, 3> index_values_[2];
   Ints::Mask is_heavy_[2];
+  std::uint64_t wanted_ = 0;
   bool sees_boundary_ = false;
 };
 

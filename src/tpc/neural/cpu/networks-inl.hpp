@@ -1,4 +1,4 @@
-// Peaks wait for the classifier, and then for their regressor, until they fill its lanes or its batch.
+// Peaks wait for the classifier, and if need be for their regressor, until they fill its lanes or its batch.
 #if defined(DRIFTLINE_TPC_NEURAL_CPU_NETWORKS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef DRIFTLINE_TPC_NEURAL_CPU_NETWORKS_INL
 #undef DRIFTLINE_TPC_NEURAL_CPU_NETWORKS_INL
@@ -7,6 +7,7 @@
 #endif
 
 #include "tpc/neural/cpu/fused-inl.hpp"
+#include "tpc/neural/cpu/tensor-inl.hpp"
 #include "tpc/neural/cpu/windows-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -28,7 +29,9 @@ class NetworkStages {
       PeakQueue& queue = scratch_.queues[stage];
       queue.start(has_runner ? static_cast<int>(network->runner->shape().batch) : samples_at_once,
                   neural_.shape.cells());
-      if (network) outputs = std::max<std::size_t>(outputs, network->outputs * queue.stride());
+      // A regressor may also work in the classifier's queue.
+      const std::ptrdiff_t stride = std::max(queue.stride(), scratch_.queues[0].stride());
+      if (network) outputs = std::max<std::size_t>(outputs, network->outputs * stride);
       waits_for_batches_ = waits_for_batches_ || has_runner;
     }
     scratch_.scores.resize(outputs);
@@ -61,7 +64,7 @@ class NetworkStages {
  private:
   static constexpr int usual_pads = 5;  ///< Of the shipped networks' window.
 
-  /// The outputs of one vector of peaks. The lanes after the last are zero.
+  /// The outputs of one vector of peaks. The lanes that do not count are zero.
   struct OutputLanes {
     const float* first;
     std::ptrdiff_t stride;
@@ -83,21 +86,23 @@ class NetworkStages {
     }
   }
 
-  [[nodiscard]] HWY_INLINE InferenceTask first_of(const PeakQueue& queue, int count) const {
-    return {task_.call.setup, queue, count, task_.source.sector, task_.fragments.last_time_bin(), scratch_.rows.data()};
+  [[nodiscard]] HWY_INLINE InferenceTask first_of(const PeakQueue& queue, int count, int members = 0) const {
+    return {task_.call.setup,     queue,  count, task_.source.sector, task_.fragments.last_time_bin(),
+            scratch_.rows.data(), members};
   }
 
   HWY_INLINE void run(const ReadyNetwork& network, const InferenceTask& peaks, float* outputs) {
     network.fused ? run_fused(*network.fused, network.outputs, peaks, scratch_, outputs)
-                  : run_in_floats(*network.runner, peaks, scratch_, outputs);
+                  : run_in_floats(*network.runner, peaks, write_charges, scratch_, outputs);
   }
 
   HWY_NOINLINE HWY_FLATTEN void classify(int count) {
     if (count == 0) return;
     task_.outcome.clock.book(Stage::windows);
     PeakQueue& queue = scratch_.queues[0];
-    if (task_.call.request.windows) add_windows(first_of(queue, count), task_.outcome.windows);
+    if (task_.call.request.windows) add_windows(first_of(queue, count), write_charges, task_.outcome.windows);
     if (neural_.classifier) run(*neural_.classifier, first_of(queue, count), scratch_.scores.data());
+    std::size_t singles = 0;
     for (int first = 0; first < count; first += Ints::count) {
       const auto counts = Ints::counting_from(first) < count;
       Ints decision = 1;
@@ -117,15 +122,23 @@ class NetworkStages {
               field(PeakQueue::centre + 3)});
         continue;
       }
-      const Ints members = neural_.pair_regressor ? decision : minimum(decision, 1);
-      for (const int wanted : {1, 2}) pass_on(queue, first, counts && members == wanted, decision, wanted);
+      decision.store_first(queue[PeakQueue::decision] + first, count - first);
+      singles += count_true(are_wanted(first_of(queue, count, 1), first));
+    }
+    if (neural_.regressor) {
+      // Where nearly all peaks go on, a fused network wastes less on the others than copying the windows would cost.
+      const bool stay = neural_.regressor->fused && 4 * singles >= 3 * static_cast<std::size_t>(count);
+      if (stay) measure(*neural_.regressor, 1, queue, count);
+      for (int first = 0; first < count; first += Ints::count) {
+        for (int members = stay ? 2 : 1; members <= 2; ++members)
+          pass_on(queue, first, are_wanted(first_of(queue, count, members), first), members);
+      }
     }
     drop_first(queue, count);
     task_.outcome.clock.book(Stage::networks);
   }
 
-  HWY_INLINE void pass_on(const PeakQueue& from, int first, const Ints::Mask& chosen, const Ints& decision,
-                          int members) {
+  HWY_INLINE void pass_on(const PeakQueue& from, int first, const Ints::Mask& chosen, int members) {
     if (!any(chosen)) return;
     PeakQueue& to = scratch_.queues[members];
     const std::int32_t* source = from[0] + first;
@@ -137,19 +150,24 @@ class NetworkStages {
     };
     copy(PeakQueue::time, PeakQueue::has_centre);
     copy(PeakQueue::fields, from.columns());
-    decision.append(chosen, to[PeakQueue::decision] + to.size);
     to.size += static_cast<int>(count_true(chosen));
     if (to.size >= to.batch) regress(members, whole_batches_of(to));
   }
 
-  HWY_NOINLINE HWY_FLATTEN void regress(int members, int count) {
+  HWY_INLINE void regress(int members, int count) {
     const std::optional<ReadyNetwork>& network = members == 1 ? neural_.regressor : neural_.pair_regressor;
     if (count == 0 || !network) return;
-    PeakQueue& queue = scratch_.queues[members];
+    measure(*network, members, scratch_.queues[members], count);
+    drop_first(scratch_.queues[members], count);
+    task_.outcome.clock.book(Stage::networks);
+  }
+
+  HWY_NOINLINE HWY_FLATTEN void measure(const ReadyNetwork& network, int members, const PeakQueue& queue, int count) {
     const Thresholds thresholds = task_.call.setup.thresholds;
-    run(*network, first_of(queue, count), scratch_.outputs.data());
+    const InferenceTask peaks = first_of(queue, count, members);
+    run(network, peaks, scratch_.outputs.data());
     for (int first = 0; first < count; first += Ints::count) {
-      const auto counts = Ints::counting_from(first) < count;
+      const auto counts = are_wanted(peaks, first);
       const auto field = [&](PeakQueue::Field which) HWY_ATTR { return Ints::load(queue[which] + first); };
       const Ints marks = marks_for(field(PeakQueue::marks), field(PeakQueue::decision), members);
       for (int member = 0; member < members; ++member) {
@@ -167,8 +185,6 @@ class NetworkStages {
              fields_of(found, field(PeakQueue::row), task_.core().begin));
       }
     }
-    drop_first(queue, count);
-    task_.outcome.clock.book(Stage::networks);
   }
 
   HWY_INLINE void emit(const PeakQueue& queue, int first, const Ints::Mask& chosen, const ClusterFields& fields) {

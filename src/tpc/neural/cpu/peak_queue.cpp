@@ -19,29 +19,15 @@ void write_boundary(const InferenceTask& task, int peak, float* inputs) {
   }
 }
 
-/// So few peaks' inputs stay in the cache, and the compiler divides them in vectors. A queue has the slack for that.
-constexpr int peaks_at_once = 8;
+/// So few peaks' inputs stay in the cache.
+constexpr int peaks_at_once = 32;
 
-/// A network's inputs in floats, peak after peak, for up to peaks_at_once.
-void write_inputs(const InferenceTask& task, int first, int count, float* tensor) {
+/// A network's inputs in floats, peak after peak.
+void write_inputs(const InferenceTask& task, WriteCharges write_charges, int first, int count, float* tensor) {
   const WindowShape shape = task.setup.neural.shape;
   const PeakQueue& queue = task.queue;
   const std::ptrdiff_t inputs = shape.inputs();
-  std::array<float, peaks_at_once> peak_charges{};
-  for (int k = 0; k < peaks_at_once; ++k)
-    peak_charges[k] = k < count ? to_float(queue[PeakQueue::charge][first + k]) : 1;
-  for (int row = 0, place = 0; row < shape.rows; ++row) {
-    for (int time = 0; time < shape.times; ++time) {
-      for (int pad = 0; pad < shape.pads; ++pad, ++place) {
-        const std::int32_t* pairs = queue[PeakQueue::fields + place / 2] + first;
-        std::array<float, peaks_at_once> ratios{};
-        for (int k = 0; k < peaks_at_once; ++k)
-          ratios[k] = to_float(pairs[k] >> place % 2 * 16 & 0xFFFF) / peak_charges[k];
-        float* input = tensor + shape.input(row, pad, time);
-        for (int k = 0; k < count; ++k) input[k * inputs] = ratios[k];
-      }
-    }
-  }
+  write_charges(task, first, count, tensor);
   for (int peak = first; peak < first + count; ++peak, tensor += inputs) {
     if (queue[PeakQueue::sees_boundary][peak] != 0) write_boundary(task, peak, tensor);
     if (shape.has_index_data)
@@ -63,7 +49,8 @@ std::vector<RowInWindow> rows_in_windows(const Setup& setup, const LineLayout& l
   return rows;
 }
 
-void run_in_floats(const nn::Runner& runner, const InferenceTask& task, NeuralScratch& scratch, float* outputs) {
+void run_in_floats(const nn::Runner& runner, const InferenceTask& task, WriteCharges write_charges,
+                   NeuralScratch& scratch, float* outputs) {
   const nn::Runner::Shape shape = runner.shape();
   scratch.tensor.resize(shape.batch * shape.inputs);
   scratch.runner_outputs.resize(shape.batch * shape.outputs);
@@ -71,7 +58,7 @@ void run_in_floats(const nn::Runner& runner, const InferenceTask& task, NeuralSc
   for (int first = 0; first < task.count; first += batch) {
     const int count = std::min(batch, task.count - first);
     for (int sample = 0; sample < count; sample += peaks_at_once)
-      write_inputs(task, first + sample, std::min(peaks_at_once, count - sample),
+      write_inputs(task, write_charges, first + sample, std::min(peaks_at_once, count - sample),
                    &scratch.tensor[sample * shape.inputs]);
     std::ranges::fill(std::span(scratch.tensor).subspan(count * shape.inputs), 0);
     runner.run(scratch.tensor, scratch.runner_outputs);
@@ -83,12 +70,12 @@ void run_in_floats(const nn::Runner& runner, const InferenceTask& task, NeuralSc
   }
 }
 
-void add_windows(const InferenceTask& task, std::vector<PeakWindow>& windows) {
+void add_windows(const InferenceTask& task, WriteCharges write_charges, std::vector<PeakWindow>& windows) {
   for (int peak = 0; peak < task.count; ++peak) {
     windows.push_back({task.queue.cell_of(peak, task.sector),
                        to_float(task.queue[PeakQueue::charge][peak]) / charge_steps,
                        std::vector<float>(task.setup.neural.shape.inputs())});
-    write_inputs(task, peak, 1, windows.back().inputs.data());
+    write_inputs(task, write_charges, peak, 1, windows.back().inputs.data());
   }
 }
 

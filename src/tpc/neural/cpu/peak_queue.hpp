@@ -90,6 +90,7 @@ struct InferenceTask {
   std::uint8_t sector;
   int last_time_bin;
   const RowInWindow* rows;  ///< As in NeuralScratch.
+  int members = 0;          ///< If set, only the outputs of the peaks that give so many clusters are read.
 
   /// The cells of that row of a peak's window that hold a charge rather than the boundary value.
   [[nodiscard]] WindowPart inside(int peak, int row) const {
@@ -104,9 +105,13 @@ struct InferenceTask {
 
 std::vector<RowInWindow> rows_in_windows(const Setup& setup, const LineLayout& layout);
 
-/// Writes output k of peak i to `outputs`[k * stride + i], as the queue lays out its columns.
-void run_in_floats(const nn::Runner& runner, const InferenceTask& task, NeuralScratch& scratch, float* outputs);
+/// Writes the cells of `count` peaks from `first`, as ratios to the peak's charge, in their places among the inputs.
+using WriteCharges = void (*)(const InferenceTask& task, int first, int count, float* tensor);
 
-void add_windows(const InferenceTask& task, std::vector<PeakWindow>& windows);
+/// Writes output k of peak i to `outputs`[k * stride + i], as the queue lays out its columns.
+void run_in_floats(const nn::Runner& runner, const InferenceTask& task, WriteCharges write_charges,
+                   NeuralScratch& scratch, float* outputs);
+
+void add_windows(const InferenceTask& task, WriteCharges write_charges, std::vector<PeakWindow>& windows);
 
 }  // namespace driftline::tpc::cpu

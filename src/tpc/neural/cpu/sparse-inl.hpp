@@ -48,7 +48,10 @@ class SparseSums {
     constexpr std::size_t most = std::min<std::size_t>(4 * granule, 8);
     std::size_t first = 0;
     if (is_heavy) {
-      for (; first < layer_.outputs; first += Ints::count) sum_in_halves(lit, lane, first, sums);
+      constexpr std::size_t half = std::max<std::size_t>(most / 2, granule);
+      for (; first + half * Ints::count <= layer_.outputs; first += half * Ints::count)
+        sum_in_halves<half>(lit, lane, first, sums);
+      for (; first < layer_.outputs; first += nn::IntegerLayer::granule) sum_in_halves<granule>(lit, lane, first, sums);
     }
     for (; first + most * Ints::count <= layer_.outputs; first += most * Ints::count)
       sum_block<most>(lit, lane, first, sums);
@@ -85,20 +88,27 @@ class SparseSums {
   }
 
   /// One pair never overflows, so the upper and the lower halves of those are added up, and rounded once.
+  template <std::size_t Vectors>
   HWY_INLINE void sum_in_halves(std::span<const std::int32_t> lit, int lane, std::size_t first, float* to) const {
     static_assert(2 * max_charge <= nn::safe_input_total);
-    Ints upper = 0;
-    Ints lower = 0;
+    Ints upper[Vectors]{};
+    Ints lower[Vectors]{};
     for (const int pair : lit) {
-      Ints part = 0;
-      add_pair<1>(pair, lane, first, &part);
-      upper = upper + (part >> 16);
-      lower = lower + (part & 0xFFFF);
+      Ints parts[Vectors]{};
+      add_pair<Vectors>(pair, lane, first, parts);
+      DRIFTLINE_UNROLL
+      for (std::size_t k = 0; k < Vectors; ++k) {
+        upper[k] = upper[k] + (parts[k] >> 16);
+        lower[k] = lower[k] + (parts[k] & 0xFFFF);
+      }
     }
-    std::int32_t halves[2][Ints::count];
-    upper.store(halves[0]);
-    lower.store(halves[1]);
-    for (std::size_t k = 0; k < Ints::count; ++k)
+    std::int32_t halves[2][Vectors * Ints::count];
+    DRIFTLINE_UNROLL
+    for (std::size_t k = 0; k < Vectors; ++k) {
+      upper[k].store(halves[0] + k * Ints::count);
+      lower[k].store(halves[1] + k * Ints::count);
+    }
+    for (std::size_t k = 0; k < Vectors * Ints::count; ++k)
       to[first + k] = static_cast<float>(65536.0 * halves[0][k] + halves[1][k]);
   }
 
