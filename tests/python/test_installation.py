@@ -36,8 +36,9 @@ QUICK = {
     "DRIFTLINE_CUDA": "OFF",
 }
 QUICK_CMAKE = [f"-D{name}={value}" for name, value in QUICK.items()]
-QUICK_PIP = ["-Cbuild-dir=build", f"-Ccmake.build-type={QUICK['CMAKE_BUILD_TYPE']}"]
-QUICK_PIP += [f"-Ccmake.define.{name}={value}" for name, value in QUICK.items() if name != "CMAKE_BUILD_TYPE"]
+PIP_SETTINGS = {"build-dir": "build", "cmake.build-type": QUICK["CMAKE_BUILD_TYPE"]}
+PIP_SETTINGS |= {f"cmake.define.{name}": value for name, value in QUICK.items() if name != "CMAKE_BUILD_TYPE"}
+QUICK_PIP = [f"--config-settings={name}={value}" for name, value in PIP_SETTINGS.items()]
 BARE = {"PATH": os.defpath}
 
 

@@ -35,6 +35,10 @@ def includes(files, brackets):
     return found
 
 
+def sources_in(folder):
+    return [file for file in folder.rglob("*") if file.suffix in (".cpp", ".hpp", ".cu")]
+
+
 def only_forwards(file):
     """A header that keeps a released path, and has nothing but includes and aliases."""
     text = file.read_text()
@@ -74,7 +78,7 @@ def test_only_the_vendors_headers_use_a_vendors_words():
     kernels = r"\b__(\w+_sync|syncwarp|activemask|shfl\w*|ballot|launch_bounds__|grid_constant__)\b|amdgcn|warpSize"
     source = ROOT / "src"
     found = {}
-    for file in [*source.rglob("*.[ch][pu]*"), *PUBLIC.rglob("*.hpp")]:
+    for file in [*sources_in(source), *PUBLIC.rglob("*.hpp")]:
         code = re.sub(r'(?m)//.*|^(#include.*)|"(?:\\.|[^"\\\n])*"', r"\1", file.read_text())
         # These lie below the launcher, and tell the compilers apart for everyone.
         tells_compilers = file in (source / "core" / "scalar_lane.hpp", source / "core" / "expect.hpp")
@@ -102,7 +106,7 @@ def test_rules_and_references_know_no_back_end(engine, part):
 def test_only_the_pinned_tests_use_released_paths():
     old = {str(file.relative_to(PUBLIC.parent)) for file in FORWARDING}
     folders = ("bench", "cli", "examples", "include", "python", "src", "tests")
-    files = [file for folder in folders for file in (ROOT / folder).rglob("*.[ch][pu]*") if file not in FORWARDING]
+    files = [file for folder in folders for file in sources_in(ROOT / folder) if file not in FORWARDING]
     ours = [file for file in files if ROOT / "tests" / "released" not in file.parents]
     assert old
     assert [pair for pair in includes(ours, ('["<]', '[">]')) if pair[1] in old] == []
