@@ -10,6 +10,7 @@ import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 import zipfile
 from pathlib import Path
 
@@ -27,7 +28,7 @@ CONSUMER = ROOT / "tests" / "installation"
 DATA = ROOT / "tests" / "data"
 ANY_NETWORK = ("tpc", "cluster", DIGITS, *flags_of("conv"), "--packed", "-o", "-")
 QUICK = {
-    "CMAKE_CXX_COMPILER_LAUNCHER": "ccache",
+    "CMAKE_CXX_COMPILER_LAUNCHER": shutil.which("ccache"),
     # This type of build has the fewest instruction sets.
     "CMAKE_BUILD_TYPE": "Sanitize",
     "CMAKE_CXX_FLAGS_SANITIZE": "-O0",
@@ -207,9 +208,14 @@ def test_the_wheel_installs_into_a_clean_environment(wheel, tmp_path):
         check_module(programs)
 
 
-def test_a_git_url_installs_into_a_clean_environment(repository, tmp_path):
-    programs = new_environment(tmp_path)
-    run(programs / "pip", "install", *QUICK_PIP, f"driftline[root,onnx] @ git+{repository.as_uri()}")
+def test_a_git_url_installs_into_the_documented_environment(repository, tmp_path):
+    micromamba = shutil.which("micromamba") or pytest.skip("needs micromamba")
+    outside = {name: value for name, value in os.environ.items() if sys.prefix not in value} | BARE
+    prefix = ("--prefix", tmp_path / "environment")
+    run(micromamba, "create", "--yes", *prefix, "-f", ROOT / "environment/run.yml", "python=3.11", "pip", env=outside)
+    wanted = f"driftline[root,onnx] @ git+{repository.as_uri()}"
+    run(micromamba, "run", *prefix, "pip", "install", *QUICK_PIP, wanted, env=outside)
+    programs = tmp_path / "environment" / "bin"
     check_module(programs)
     check_commands(programs)
     check_extras(programs)
@@ -231,6 +237,15 @@ def test_an_old_compiler_is_refused(tmp_path):
     if system is None or int(run(system, "-dumpversion").split(".")[0]) >= 14:
         pytest.skip("the system has no old compiler")
     assert "needs GCC 14 or later" in complaint(tmp_path, f"-DCMAKE_CXX_COMPILER={system}")
+
+
+def test_headers_of_python_that_the_compiler_cannot_read_are_refused(tmp_path):
+    """As conda's compiler cannot read Debian's."""
+    real = Path(sysconfig.get_path("include"))
+    headers = shutil.copytree(real, tmp_path / real.name)
+    (headers / "pyport.h").write_text("#include <elsewhere/pyport.h>\n")
+    line = complaint(tmp_path, "-DDRIFTLINE_PYTHON=ON", f"-DPython_INCLUDE_DIR={headers}")
+    assert line.startswith(f"cannot compile the Python headers in {headers} with ")
 
 
 def test_an_old_arrow_is_refused(tmp_path):
