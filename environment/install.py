@@ -19,7 +19,11 @@ async def create(prefix: str, *specifications: str) -> None:
     await rattler.install(packages, prefix, platform=platform, show_progress=sys.stderr.isatty())
 
 
+status = 0
 try:
     asyncio.run(create(*sys.argv[1:]))
 except SolverError as error:
-    sys.exit(str(error))
+    print(error, file=sys.stderr, flush=True)
+    status = 1
+# Rattler's threads outlive the job, and now and then crash a Python that shuts down in the usual way.
+os._exit(status)

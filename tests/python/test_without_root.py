@@ -146,7 +146,8 @@ def test_root_itself_reads_the_objects():
         size = file["tpcrec/TPCClusterNativeSize"].array()[0]
         last_part = file["tpcrec"]["part10"].basket(0).data[1:]
     expected = [sum(table["u8"].to_pylist()), *sums, letters, size, sum(last_part.tolist())]
-    assert [float(word) for word in done.stdout.split()] == expected
+    printed = done.stdout.partition("read_objects.C...")[2]  # ROOT first names the macro.
+    assert [float(word) for word in printed.split()] == expected
 
 
 def test_damage_is_named_and_nothing_is_written():
