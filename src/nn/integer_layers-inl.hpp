@@ -20,11 +20,14 @@ inline constexpr int samples_at_once = 2 * Ints::count;
 /// As many as leave their sums in registers.
 inline constexpr std::size_t outputs_at_once = HWY_TARGET <= HWY_AVX3 ? 8 : 4;
 
-/// Adds to each lane the products of its two halves in `a` and in `b`.
+/// Adds to each lane the products of its two halves in `a` and in `b`. Given intrinsics, GCC copies each sum to another
+/// register and back, and with only 16 registers it keeps one sum on the stack, which halves the speed.
 HWY_INLINE void add_products(Ints& sum, const Ints& a, const Ints& b) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
-  // Given the intrinsic, GCC copies each sum to another register and back.
   asm("vpdpwssd %2, %1, %0" : "+v"(sum.raw.raw) : "v"(a.raw.raw), "v"(b.raw.raw));
+#elif HWY_TARGET == HWY_AVX2
+  decltype(sum.raw.raw) products;
+  asm("vpmaddwd %3, %2, %1\n\tvpaddd %1, %0, %0" : "+v"(sum.raw.raw), "=v"(products) : "v"(a.raw.raw), "v"(b.raw.raw));
 #else
   sum = sum + hn::WidenMulPairwiseAdd(Ints::Tag{}, same_bits<Shorts>(a).raw, same_bits<Shorts>(b).raw);
 #endif

@@ -79,9 +79,14 @@ class Batch {
   HWY_INLINE Shorts blocks(const T* map, int cell) const {
     // Broadcasts and blends, unlike inserts, leave the shuffle units to the transposition.
     Ints all = broadcast_block(map + (index(cell) >> Shift));
+#if HWY_TARGET == HWY_AVX2
+    // A blend by a constant is cheaper than one by a vector of flags.
+    all = hn::ConcatUpperLower(Ints::Tag{}, broadcast_block(map + (index(4 + cell) >> Shift)).raw, all.raw);
+#else
     DRIFTLINE_UNROLL
     for (int block = 1; block < size / 8; ++block)
       all = where(!Ints::first(std::size_t{4} * block), broadcast_block(map + (index(4 * block + cell) >> Shift)), all);
+#endif
     return same_bits<Shorts>(all);
   }
   [[nodiscard]] HWY_INLINE std::uint32_t index(int cell) const { return cells_[cell]; }
