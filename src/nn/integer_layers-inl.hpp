@@ -21,7 +21,7 @@ inline constexpr int samples_at_once = 2 * Ints::count;
 inline constexpr std::size_t outputs_at_once = HWY_TARGET <= HWY_AVX3 ? 8 : 4;
 
 /// Adds to each lane the products of its two halves in `a` and in `b`. Given intrinsics, GCC copies each sum to another
-/// register and back, and with only 16 registers it keeps one sum on the stack, which halves the speed.
+/// register and back, and with only 16 registers it keeps one sum on the stack, so that each step waits for a store.
 HWY_INLINE void add_products(Ints& sum, const Ints& a, const Ints& b) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
   asm("vpdpwssd %2, %1, %0" : "+v"(sum.raw.raw) : "v"(a.raw.raw), "v"(b.raw.raw));
